@@ -1,0 +1,1 @@
+//! Every decision that Knowhow makes. It does no I/O and has no clock.
