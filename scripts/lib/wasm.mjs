@@ -1,0 +1,52 @@
+// Compiles crates/knowhow-wasm into dist/wasm, which package.json maps to `#core`.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import { output, ROOT, run } from "./process.mjs";
+import { WASM_TARGET, wasmEnvironment } from "./toolchain.mjs";
+
+const CRATE = "crates/knowhow-wasm";
+const OUT = path.join(ROOT, "dist", "wasm");
+
+/** A Cargo profile that rebuilds in seconds and still runs the tests' large libraries at a useful speed. */
+const QUICK_PROFILE = {
+  CARGO_PROFILE_QUICK_INHERITS: "release",
+  CARGO_PROFILE_QUICK_OPT_LEVEL: "1",
+  CARGO_PROFILE_QUICK_LTO: "off",
+  CARGO_PROFILE_QUICK_CODEGEN_UNITS: "64",
+  CARGO_PROFILE_QUICK_INCREMENTAL: "true",
+};
+
+export function buildWasm({ dev }) {
+  const tools = wasmEnvironment();
+  const env = { ...tools, ...QUICK_PROFILE, CARGO_ENCODED_RUSTFLAGS: pathRemapping(tools).join("\x1f") };
+  const profile = dev ? "quick" : "release";
+
+  // wasm-pack always repeats its slow steps, so Cargo goes first to show whether anything changed.
+  run("cargo", ["build", "--package", "knowhow-wasm", "--target", WASM_TARGET, "--profile", profile], { env });
+  const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version=1"], { env }));
+  const compiled = path.join(metadata.target_directory, WASM_TARGET, profile, "knowhow_wasm.wasm");
+  const packed = path.join(OUT, "knowhow_bg.wasm");
+  const stamp = `${compiled}.packed`;
+  const state = () => digest([compiled, packed, path.join(ROOT, CRATE, "Cargo.toml")]);
+  if ([stamp, packed].every(existsSync) && readFileSync(stamp, "utf8") === state()) return;
+
+  const mode = dev ? ["--profile", profile, "--no-opt"] : ["--release"];
+  const layout = ["--target", "nodejs", "--no-pack", "--out-dir", OUT, "--out-name", "knowhow"];
+  run("wasm-pack", ["--log-level", "warn", "build", CRATE, ...mode, ...layout], { env });
+  // npm would honour this file and leave the WASM out of the tarball.
+  rmSync(path.join(OUT, ".gitignore"), { force: true });
+  writeFileSync(stamp, state());
+}
+
+/** Panic messages name source files. These flags keep the builder's folders out of them. */
+function pathRemapping(env) {
+  const cargoHome = env.CARGO_HOME ?? path.join(homedir(), ".cargo");
+  const sysroot = output("rustc", ["--print", "sysroot"], { env });
+  return [`--remap-path-prefix=${cargoHome}=/cargo`, `--remap-path-prefix=${sysroot}=/rust`];
+}
+
+function digest(files) {
+  return files.reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256")).digest("hex");
+}
