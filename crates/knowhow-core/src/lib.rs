@@ -1,1 +1,3 @@
 //! Every decision that Knowhow makes. It does no I/O and has no clock.
+
+pub mod rank;

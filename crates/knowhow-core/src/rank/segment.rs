@@ -1,0 +1,176 @@
+//! An immutable inverted index of up to 256 documents, searched in the form in which it is stored.
+//!
+//! Its bytes are a dictionary, sorted by term, and then the postings. A dictionary entry is a term and the number of
+//! postings up to the end of its own, both as little-endian `u32`. A posting is a document's slot and its [`Counts`].
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::DocumentId;
+use super::posting::{Analysis, Counts, FIELD_COUNT};
+use super::terms::Term;
+
+/// A slot is one byte.
+pub const MAX_LOAD: usize = 256;
+/// A document weighs one unit of load for each so many terms, which bounds the time and memory of a merge.
+const TERMS_PER_LOAD: usize = 2048;
+
+type Entry = [u8; 8];
+type Posting = [u8; 2];
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Member {
+    pub id: DocumentId,
+    pub lengths: [u16; FIELD_COUNT],
+    load: u8,
+}
+
+pub struct Segment {
+    header: Header,
+    /// Shared by the segments of one snapshot, and freed with the last of them.
+    buffer: Arc<Vec<u8>>,
+    dictionary: Range<usize>,
+    postings: Range<usize>,
+    live_load: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    /// By slot. A removed document leaves `None`, and its postings stay until the next merge.
+    members: Vec<Option<Member>>,
+    dictionary_bytes: usize,
+    postings_bytes: usize,
+}
+
+impl Segment {
+    pub fn of_one(id: DocumentId, analysis: Analysis) -> Self {
+        let load = (analysis.terms.len() / TERMS_PER_LOAD + 1) as u8;
+        let rows = analysis.terms.iter().map(|&(term, counts)| row(term, [0, counts.0])).collect();
+        Self::build(vec![Some(Member { id, lengths: analysis.lengths, load })], rows)
+    }
+
+    /// Joins segments whose live loads add up to [`MAX_LOAD`] at most, and drops their removed documents.
+    pub fn merge(segments: Vec<Self>) -> Self {
+        let mut members = Vec::new();
+        let mut rows = Vec::with_capacity(segments.iter().map(|segment| segment.all_postings().len()).sum());
+        for segment in segments {
+            let mut new_slots = [None; MAX_LOAD];
+            for (new_slot, member) in new_slots.iter_mut().zip(segment.members()).filter(|(_, old)| old.is_some()) {
+                *new_slot = Some(members.len() as u8);
+                members.push(*member);
+            }
+            for (index, entry) in segment.entries().iter().enumerate() {
+                for &[slot, counts] in segment.postings_at(index) {
+                    rows.extend(new_slots[usize::from(slot)].map(|slot| row(entry_term(entry), [slot, counts])));
+                }
+            }
+        }
+        Self::build(members, rows)
+    }
+
+    /// Adopts the bytes at `*at` and moves past them. `None` if the header cannot be right.
+    pub fn adopt(header: Header, buffer: &Arc<Vec<u8>>, at: &mut usize) -> Option<Self> {
+        let dictionary = *at..at.checked_add(header.dictionary_bytes)?;
+        let postings = dictionary.end..dictionary.end.checked_add(header.postings_bytes)?;
+        *at = postings.end;
+        let live_load = live_load(&header.members);
+        (postings.end <= buffer.len() && header.members.len() <= MAX_LOAD && live_load <= MAX_LOAD).then(|| Self {
+            header,
+            buffer: Arc::clone(buffer),
+            dictionary,
+            postings,
+            live_load,
+        })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[self.dictionary.start..self.postings.end]
+    }
+
+    pub fn members(&self) -> &[Option<Member>] {
+        &self.header.members
+    }
+
+    pub fn live_load(&self) -> usize {
+        self.live_load
+    }
+
+    pub fn is_mostly_removed(&self) -> bool {
+        self.members().iter().flatten().count() * 2 < self.members().len()
+    }
+
+    /// Returns whether the document was here.
+    pub fn remove(&mut self, id: DocumentId) -> bool {
+        let removed = self.header.members.iter_mut().find_map(|slot| slot.take_if(|member| member.id == id));
+        if removed.is_some() {
+            self.live_load = live_load(self.members());
+        }
+        removed.is_some()
+    }
+
+    /// The slots that hold `term`, removed documents included.
+    pub fn postings(&self, term: Term) -> impl Iterator<Item = (u8, Counts)> {
+        let found = self.entries().binary_search_by_key(&term, entry_term);
+        found.map_or(&[][..], |index| self.postings_at(index)).iter().map(|&[slot, counts]| (slot, Counts(counts)))
+    }
+
+    fn build(members: Vec<Option<Member>>, mut rows: Vec<u64>) -> Self {
+        rows.sort_unstable();
+        let by_term = || rows.chunk_by(|left, right| left >> 32 == right >> 32);
+        let dictionary_bytes = by_term().count() * size_of::<Entry>();
+        let postings_bytes = rows.len() * size_of::<Posting>();
+        let mut bytes = Vec::with_capacity(dictionary_bytes + postings_bytes);
+        let mut end = 0;
+        for group in by_term() {
+            end += group.len() as u64;
+            bytes.extend((end << 32 | group[0] >> 32).to_le_bytes());
+        }
+        bytes.extend(rows.iter().flat_map(|&row| (row as u16).to_be_bytes()));
+        Self {
+            live_load: live_load(&members),
+            header: Header { members, dictionary_bytes, postings_bytes },
+            dictionary: 0..dictionary_bytes,
+            postings: dictionary_bytes..bytes.len(),
+            buffer: Arc::new(bytes),
+        }
+    }
+
+    fn entries(&self) -> &[Entry] {
+        self.buffer[self.dictionary.clone()].as_chunks().0
+    }
+
+    fn all_postings(&self) -> &[Posting] {
+        self.buffer[self.postings.clone()].as_chunks().0
+    }
+
+    /// Empty where a damaged entry points outside the postings, or at more than a segment can hold.
+    fn postings_at(&self, index: usize) -> &[Posting] {
+        let entries = self.entries();
+        let start = index.checked_sub(1).map_or(0, |previous| entry_end(&entries[previous]));
+        let postings = self.all_postings().get(start..entry_end(&entries[index]));
+        postings.filter(|postings| postings.len() <= MAX_LOAD).unwrap_or_default()
+    }
+}
+
+/// A posting with its term, as one number that sorts by term and then by slot.
+fn row(term: Term, posting: Posting) -> u64 {
+    u64::from(term.0) << 32 | u64::from(u16::from_be_bytes(posting))
+}
+
+fn entry_term(entry: &Entry) -> Term {
+    Term(u64::from_le_bytes(*entry) as u32)
+}
+
+fn entry_end(entry: &Entry) -> usize {
+    (u64::from_le_bytes(*entry) >> 32) as usize
+}
+
+fn live_load(members: &[Option<Member>]) -> usize {
+    members.iter().flatten().map(|member| usize::from(member.load.max(1))).sum()
+}
