@@ -1,4 +1,4 @@
-// Bundles the TypeScript, and the npm libraries that it imports, into dist/.
+// Bundles the TypeScript, and the npm libraries that it imports.
 import { build } from "esbuild";
 import { ROOT } from "./process.mjs";
 
@@ -11,26 +11,28 @@ const ENTRIES = {
   cli: "extension/cli/main.ts",
 };
 
-/** Returns the paths of the source files that went into the bundles. */
+const OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  // ES modules first: unused parts can be dropped, and UMD builds hide their imports from the bundler.
+  mainFields: ["module", "main"],
+  external: ["vscode", "#core", ...Object.keys(ENTRIES).map((name) => `./${name}.js`)],
+  // `import()` becomes `require`, which spares a cold start the ES module loader.
+  supported: { "dynamic-import": false },
+  legalComments: "none",
+  logLevel: "warning",
+};
+
+/** Writes what is shipped to dist/, and returns the paths of the files that went into it. */
 export async function bundle({ dev }) {
-  const { metafile } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: ENTRIES,
-    outdir: "dist",
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    format: "cjs",
-    // ES modules first: unused parts can be dropped, and UMD builds hide their imports from the bundler.
-    mainFields: ["module", "main"],
-    external: ["vscode", "#core", ...Object.keys(ENTRIES).map((name) => `./${name}.js`)],
-    // `import()` becomes `require`, which spares a cold start the ES module loader.
-    supported: { "dynamic-import": false },
-    minify: !dev,
-    sourcemap: dev && "inline",
-    legalComments: "none",
-    metafile: true,
-    logLevel: "warning",
-  });
+  const { metafile } = await build({ ...OPTIONS, entryPoints: ENTRIES, outdir: "dist", minify: !dev, metafile: true });
   return Object.keys(metafile.inputs);
+}
+
+/** Makes a TypeScript program that is not shipped runnable by Node. */
+export async function bundleProgram(entry, outfile) {
+  await build({ ...OPTIONS, entryPoints: [entry], outfile });
 }

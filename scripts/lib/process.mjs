@@ -36,6 +36,11 @@ export function run(program, args, options = {}) {
   if (status !== 0) fail(`Failed: ${program} ${args.join(" ")}${error ? ` (${error.message})` : ""}`);
 }
 
+/** Runs the command of one of the project's npm packages. */
+export function runTool(program, args) {
+  run(program, args, { env: withPath(process.env, path.join(ROOT, "node_modules", ".bin")) });
+}
+
 /** What a program prints, or undefined if it is missing or fails. */
 export function output(program, args, options = {}) {
   const { status, stdout } = spawn(program, args, { encoding: "utf8", maxBuffer: Infinity, ...options });

@@ -1,0 +1,44 @@
+// The editor that tests and `npm run editor` use: code-server, which is VS Code in a browser, with Copilot Chat.
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { cached, condaEnvironment } from "./cache.mjs";
+import { fail, run, which, withPath } from "./process.mjs";
+
+const VERSION = "4.139.1";
+const NODE_MAJOR = "24";
+
+/** Installs code-server if need be, and returns the command line that starts it. */
+export function codeServer() {
+  const prefix = nodePrefix();
+  const folder = cached(`code-server-${VERSION}`, [`node=${NODE_MAJOR}`], (target) => install(target, prefix));
+  return [path.join(prefix, "bin", "node"), path.join(folder, "node_modules/code-server/out/node/entry.js")];
+}
+
+/** The installation folder of a Node that code-server accepts. */
+function nodePrefix() {
+  if (process.platform === "win32") fail("code-server does not run on Windows. Use WSL for the editor tests.");
+  // Conda's comes first, as it brings the Kerberos headers that one of the native modules needs.
+  if (which("micromamba")) return condaEnvironment("editor-node", [`nodejs=${NODE_MAJOR}`, "krb5"]);
+  if (process.versions.node.startsWith(`${NODE_MAJOR}.`)) return path.resolve(process.execPath, "../..");
+  fail(
+    `The test editor needs Node ${NODE_MAJOR}. Run this command with it, or install micromamba, which can fetch it.`,
+  );
+}
+
+function install(folder, prefix) {
+  const missing = ["c++", "make", "python3"].filter((program) => !which(program));
+  if (missing.length > 0) fail(`The test editor compiles native modules. Install ${missing.join(", ")} first.`);
+  mkdirSync(folder);
+  writeFileSync(path.join(folder, "package.json"), '{ "private": true }\n');
+  // An outer `npm run` exports settings that describe this project, which code-server's own installs must not see.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(package|config_(local_)?prefix)/.test(name));
+  const env = {
+    ...withPath(Object.fromEntries(inherited), path.join(prefix, "bin")),
+    CPATH: path.join(prefix, "include"),
+    LIBRARY_PATH: path.join(prefix, "lib"),
+    JOBS: "max",
+    npm_config_nodedir: prefix,
+    npm_config_legacy_peer_deps: "true",
+  };
+  run("npm", ["install", `code-server@${VERSION}`], { cwd: folder, env });
+}

@@ -1,0 +1,17 @@
+// `npm run lint`: every static check.
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { installDependencies } from "./lib/dependencies.mjs";
+import { ROOT, run, runTool } from "./lib/process.mjs";
+import { rustEnvironment } from "./lib/toolchain.mjs";
+import { buildWasm } from "./lib/wasm.mjs";
+
+installDependencies();
+const env = rustEnvironment();
+run("cargo", ["fmt", "--all", "--check"], { env });
+run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"], { env });
+runTool("prettier", ["--check", "."]);
+// The types of `#core` are generated from the Rust.
+if (!existsSync(path.join(ROOT, "dist", "wasm"))) buildWasm({ dev: false });
+runTool("tsc", []);
+runTool("eslint", ["--max-warnings=0", "."]);

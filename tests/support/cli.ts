@@ -1,0 +1,42 @@
+// Runs the built `knowhow` command as a user would.
+import { execFile } from "node:child_process";
+import path from "node:path";
+import { homeEnvironment, ROOT, scratchFolder } from "./scratch";
+
+export const CLI = path.join(ROOT, "dist", "cli.js");
+
+export interface CliOptions {
+  /** Defaults to the home folder. */
+  cwd?: string;
+  /** Defaults to a new, empty folder. Pass the same one again to keep caches and state. */
+  home?: string;
+  stdin?: string | Uint8Array;
+  env?: Record<string, string>;
+}
+
+export interface CliResult {
+  /** Null if the process was killed. */
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export function knowhow(args: string[], options: CliOptions = {}): Promise<CliResult> {
+  const { home = scratchFolder({}, "home"), cwd = home, stdin } = options;
+  const env = { ...homeEnvironment(home), ...options.env };
+  return new Promise((resolve) => {
+    const limits = { timeout: 50_000, maxBuffer: Infinity };
+    const child = execFile(process.execPath, [CLI, ...args], { cwd, env, ...limits }, (_error, stdout, stderr) =>
+      resolve({ status: child.exitCode, stdout, stderr }),
+    );
+    // A command may exit without reading its input.
+    child.stdin?.on("error", () => {}).end(stdin);
+  });
+}
+
+/** The parsed output of a command run with `--json`, which must succeed. */
+export async function knowhowJson<T = unknown>(args: string[], options?: CliOptions): Promise<T> {
+  const { status, stdout, stderr } = await knowhow([...args, "--json"], options);
+  if (status !== 0) throw new Error(`knowhow ${args.join(" ")} exited with ${status}: ${stderr}`);
+  return JSON.parse(stdout) as T;
+}

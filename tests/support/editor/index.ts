@@ -1,0 +1,124 @@
+// A real VS Code with Copilot Chat, the packaged extension and a mock model, driven through a browser.
+import path from "node:path";
+import { chromium, type Page } from "playwright-core";
+import { inject, vi } from "vitest";
+import { MockModel } from "../model";
+import { homeEnvironment, ROOT } from "../scratch";
+import { Chat } from "./chat";
+import { createProfile, type EditorOptions, type Profile } from "./profile";
+import { startServer } from "./server";
+
+export type { Reply } from "./chat";
+export type { EditorOptions } from "./profile";
+
+/** Generous, since CI machines are slow and shared. */
+const TIMEOUT_MS = 120_000;
+
+type Cleanup = () => unknown;
+
+export class Editor {
+  readonly chat: Chat;
+
+  private constructor(
+    readonly page: Page,
+    readonly model: MockModel,
+    readonly profile: Profile,
+    private readonly cleanups: Cleanup[],
+  ) {
+    this.chat = new Chat(page, model);
+  }
+
+  /** Resolves when the chat can take a message. */
+  static async start(options: EditorOptions): Promise<Editor> {
+    const { trusted = true } = options;
+    const cleanups: Cleanup[] = [];
+    let editor: Editor | undefined;
+    try {
+      const model = await MockModel.start();
+      cleanups.push(() => model.stop());
+      const profile = createProfile(options, model.origin);
+      const server = await startServer(profile, trusted);
+      cleanups.push(() => server.stop());
+      const browser = await chromium.launch({
+        executablePath: inject("editor").browser,
+        args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        env: homeEnvironment(profile.data),
+      });
+      cleanups.push(() => browser.close());
+      const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
+      page.setDefaultTimeout(TIMEOUT_MS);
+
+      editor = new Editor(page, model, profile, cleanups);
+      await page.goto(`${server.url}?${profile.query}`);
+      await page.locator(".part.auxiliarybar .interactive-input-part").waitFor();
+      if (trusted) await editor.connectModel();
+      await editor.widenChat();
+      return editor;
+    } catch (error) {
+      await editor?.screenshot("failed-to-start").catch(() => {});
+      await runCleanups(cleanups);
+      throw error;
+    }
+  }
+
+  /** Runs a command by its title in the palette, such as `View: Toggle Problems`. */
+  async command(title: string): Promise<void> {
+    await this.pick(`>${title}`, title);
+  }
+
+  /** Opens a workspace file by its relative path. */
+  async openFile(file: string): Promise<void> {
+    await this.pick(file, path.basename(file));
+    await this.page.locator(".tab.active", { hasText: path.basename(file) }).waitFor();
+  }
+
+  /** Saves test-results/NAME.png, and returns its path. */
+  async screenshot(name: string): Promise<string> {
+    const file = path.join(ROOT, "test-results", `${name}.png`);
+    await this.page.screenshot({ path: file });
+    return file;
+  }
+
+  async stop(): Promise<void> {
+    await runCleanups(this.cleanups);
+  }
+
+  private async pick(query: string, label: string): Promise<void> {
+    const input = this.page.locator(".quick-input-widget input[type=text]");
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+    // A list does not gain the commands that are registered while it is open, so it is opened again.
+    await vi.waitFor(
+      async () => {
+        await this.page.keyboard.press("F1");
+        await input.fill(query, { timeout: 5000 });
+        await row.click({ timeout: 5000 }).catch(async (error) => {
+          await this.page.keyboard.press("Escape");
+          throw error;
+        });
+      },
+      { timeout: TIMEOUT_MS },
+    );
+  }
+
+  /** Copilot Chat starts disabled for a user who is signed out. Opening its list of models enables it. */
+  private async connectModel(): Promise<void> {
+    await this.command("Chat: Manage Language Models");
+    await this.page.locator('.model-picker-name[aria-label*="Mock"]').waitFor();
+    await this.page.keyboard.press("Escape");
+  }
+
+  /** Gives the chat half of the window, so that a screenshot shows a whole reply. */
+  private async widenChat(): Promise<void> {
+    const { mouse } = this.page;
+    const chat = await this.page.locator(".part.auxiliarybar").boundingBox();
+    if (!chat) throw new Error("The chat view is not open.");
+    await mouse.move(chat.x, 500);
+    await mouse.down();
+    await mouse.move(740, 500);
+    await mouse.up();
+  }
+}
+
+async function runCleanups(cleanups: Cleanup[]): Promise<void> {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+}

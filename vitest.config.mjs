@@ -1,0 +1,36 @@
+import { defineConfig } from "vitest/config";
+import { offlinePool } from "./tests/support/editor/offline-pool.mjs";
+
+const setupFiles = ["tests/support/cleanup.ts"];
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "node",
+          include: ["tests/**/*.test.ts"],
+          exclude: ["tests/editor/**"],
+          setupFiles,
+          testTimeout: 60_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: "editor",
+          include: ["tests/editor/**/*.test.ts"],
+          pool: offlinePool,
+          setupFiles,
+          globalSetup: "tests/support/editor/setup.ts",
+          // An editor keeps two cores busy, so they run one at a time, after the other tests.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 180_000,
+          hookTimeout: 300_000,
+          expect: { poll: { timeout: 30_000, interval: 200 } },
+        },
+      },
+    ],
+  },
+});
