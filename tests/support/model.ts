@@ -18,6 +18,7 @@ export interface ModelRequest {
   body: RequestBody;
 }
 
+/** An HTTP error reaches an extension's participant. Copilot's own, when signed out, never finishes after one. */
 export type Answer = string | StreamedAnswer | { status: number; message: string; code?: string };
 
 interface StreamedAnswer {

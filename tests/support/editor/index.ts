@@ -105,6 +105,8 @@ export class Editor {
     await this.command("Chat: Manage Language Models");
     await this.page.locator('.model-picker-name[aria-label*="Mock"]').waitFor();
     await this.page.keyboard.press("Escape");
+    // A banner that offers to configure more models would be in every screenshot.
+    await this.page.locator('.interactive-input-part [aria-label="Dismiss notification"]').click();
   }
 
   /** Gives the chat half of the window, so that a screenshot shows a whole reply. */
@@ -112,9 +114,10 @@ export class Editor {
     const { mouse } = this.page;
     const chat = await this.page.locator(".part.auxiliarybar").boundingBox();
     if (!chat) throw new Error("The chat view is not open.");
-    await mouse.move(chat.x, 500);
+    // The divider lies just outside the view.
+    await mouse.move(chat.x - 2, 500);
     await mouse.down();
-    await mouse.move(740, 500);
+    await mouse.move(720, 500, { steps: 4 });
     await mouse.up();
   }
 }

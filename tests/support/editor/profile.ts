@@ -9,7 +9,7 @@ export interface EditorOptions {
   /** The user's home folder. Defaults to an empty one. */
   home?: string;
   settings?: Record<string, unknown>;
-  /** False opens the workspace in Restricted Mode, where Copilot Chat, and so the model, is off. */
+  /** False opens the workspace in Restricted Mode, where VS Code answers any chat message by asking for trust. */
   trusted?: boolean;
   theme?: "dark" | "light";
   /** The size of the model's window. */
@@ -29,6 +29,7 @@ export interface Profile {
 
 const SETTINGS = {
   "chat.disableAIFeatures": false,
+  "chat.viewSessions.enabled": false,
   "extensions.autoCheckUpdates": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
