@@ -7,6 +7,9 @@ import { fail, run, which, withPath } from "./process.mjs";
 const VERSION = "4.139.1";
 const NODE_MAJOR = "24";
 
+/** What an outer `npm run` exports about this project and its own Node, which would mislead code-server's install. */
+const OUTER_NPM = /^(NODE$|npm_(?!config_)|npm_config_(user_agent|node_gyp|local_prefix|call)$)/;
+
 /** Installs code-server if need be, and returns the command line that starts it. */
 export function codeServer() {
   const prefix = nodePrefix();
@@ -30,8 +33,7 @@ function install(folder, prefix) {
   if (missing.length > 0) fail(`The test editor compiles native modules. Install ${missing.join(", ")} first.`);
   mkdirSync(folder);
   writeFileSync(path.join(folder, "package.json"), '{ "private": true }\n');
-  // An outer `npm run` exports settings that describe this project, which code-server's own installs must not see.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(package|config_(local_)?prefix)/.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !OUTER_NPM.test(name));
   const env = {
     ...withPath(Object.fromEntries(inherited), path.join(prefix, "bin")),
     CPATH: path.join(prefix, "include"),
