@@ -1,3 +1,27 @@
-//! Every decision that Knowhow makes. It does no I/O and has no clock.
+//! Every decision that Knowhow makes. It does no I/O and has no clock: the host answers through [`files::FileSystem`].
+//!
+//! [`scan`] finds files, [`skill_file`] reads each, [`library`] names them, [`select`] chooses for a message with the
+//! help of [`rank`], and [`prompt`] writes the text. [`engine::Engine`] holds them together.
 
+pub mod catalog;
+pub mod config;
+pub mod engine;
+pub mod eval;
+pub mod explain;
+pub mod files;
+pub mod frontmatter;
+pub mod glob;
+pub mod library;
+pub mod load;
+pub mod path;
+pub mod problem;
+pub mod prompt;
 pub mod rank;
+pub mod scan;
+pub mod select;
+pub mod skill_file;
+pub mod snapshot;
+pub mod text;
+pub mod tokens;
+pub mod window;
+pub mod workspace;

@@ -1,0 +1,187 @@
+//! `knowhow.json`. A bad key or entry is one problem, and the rest of the file still applies.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+
+use crate::glob::{self, Pattern};
+use crate::path;
+use crate::problem::{Code, Fault};
+use crate::text::{line_number, one_line, thousands};
+
+pub const CONFIG_FILE: &str = "knowhow.json";
+pub const MAX_WORKSPACE_BUDGET: usize = 32_000;
+const MAX_ENTRIES: usize = 5000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    User,
+    /// It may come from a stranger's repository, so it can do less.
+    Workspace,
+}
+
+#[derive(Debug, Default)]
+pub struct Config {
+    pub roots: Vec<String>,
+    pub pinned: Vec<Selector>,
+    pub disabled: Vec<Selector>,
+    pub budget: Option<usize>,
+    pub faults: Vec<Fault>,
+}
+
+/// An entry of `pinned` or `disabled`: a name, a URI or a path, or a glob over one of those.
+#[derive(Debug)]
+pub struct Selector {
+    pub text: String,
+    glob: Option<Pattern>,
+}
+
+impl Selector {
+    /// A name such as `[draft] notes` is no glob, so the text itself always counts.
+    pub fn matches(&self, candidate: &str) -> bool {
+        self.text == candidate || self.glob.as_ref().is_some_and(|glob| glob.matches(candidate))
+    }
+}
+
+/// The files in force: the user's, and one for each workspace folder.
+#[derive(Debug, Default)]
+pub struct Configs {
+    pub user: Config,
+    pub folders: Vec<Config>,
+}
+
+impl Configs {
+    pub fn budget(&self) -> Option<usize> {
+        self.folders.iter().find_map(|config| config.budget).or(self.user.budget)
+    }
+
+    /// A workspace folder's file governs only that folder's skills.
+    pub fn governing(&self, folder: Option<usize>) -> impl Iterator<Item = &Config> {
+        folder.and_then(|folder| self.folders.get(folder)).into_iter().chain([&self.user])
+    }
+}
+
+impl Config {
+    pub fn broken(fault: Fault) -> Self {
+        Self { faults: vec![fault], ..Self::default() }
+    }
+
+    pub fn parse(text: &str, owner: Owner) -> Self {
+        let object =
+            match parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).map(|json| json.value) {
+                Ok(Some(Value::Object(object))) => object,
+                Ok(None) => return Self::default(),
+                Ok(Some(_)) => return Self::broken(invalid("It must hold one JSON object, so none of it applies.")),
+                Err(error) => {
+                    let fault = invalid(format!("It is not valid JSON, so none of it applies: {}.", error.kind()));
+                    return Self::broken(fault.on_line(line_number(text, error.range().start)));
+                }
+            };
+        let mut reader = Reader { text, faults: Vec::new() };
+        let mut config = Self::default();
+        for property in &object.properties {
+            let value = &property.value;
+            match property.name.as_str() {
+                "$schema" => {}
+                "roots" => config.roots.extend(reader.entries("roots", value, |entry| root(entry, owner))),
+                "pinned" => config.pinned.extend(reader.entries("pinned", value, selector)),
+                "disabled" => config.disabled.extend(reader.entries("disabled", value, selector)),
+                "budget" => config.budget = reader.budget(value, owner),
+                key => {
+                    let message = format!(
+                        "\"{}\" is ignored. The keys are roots, pinned, disabled and budget.",
+                        one_line(key, 80)
+                    );
+                    reader.report(property, Fault::new(Code::UnknownKey, message));
+                }
+            }
+        }
+        Self { faults: reader.faults, ..config }
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    faults: Vec<Fault>,
+}
+
+impl Reader<'_> {
+    fn report(&mut self, node: &impl Ranged, fault: Fault) {
+        self.faults.push(fault.on_line(line_number(self.text, node.start())));
+    }
+
+    /// A lone string counts as a list of one.
+    fn entries<T>(&mut self, key: &str, value: &Value, read: impl Fn(&str) -> Result<T, Fault>) -> Vec<T> {
+        let values = match value {
+            Value::Array(array) => array.elements.as_slice(),
+            Value::NullKeyword(_) => &[],
+            _ => std::slice::from_ref(value),
+        };
+        if values.len() > MAX_ENTRIES {
+            self.report(
+                value,
+                invalid(format!("Only the first {} entries of \"{key}\" apply.", thousands(MAX_ENTRIES))),
+            );
+        }
+        let entry = |value: &Value| {
+            let entry = match value {
+                Value::StringLit(string) => read(string.value.trim()),
+                Value::NumberLit(number) => read(number.value),
+                _ => Err(invalid(format!("\"{key}\" must be a list of strings."))),
+            };
+            entry.map_err(|fault| self.report(value, fault)).ok()
+        };
+        values.iter().take(MAX_ENTRIES).filter_map(entry).collect()
+    }
+
+    fn budget(&mut self, value: &Value, owner: Owner) -> Option<usize> {
+        let typed = match value {
+            Value::NullKeyword(_) => return None,
+            Value::NumberLit(number) => number.value.parse::<f64>().ok(),
+            Value::StringLit(string) => string.value.trim().parse::<u32>().ok().map(f64::from),
+            _ => None,
+        };
+        let Some(budget) = typed.filter(|number| *number >= 0.0 && number.fract() == 0.0) else {
+            self.report(value, invalid("\"budget\" must be a whole number of tokens, such as 16000."));
+            return None;
+        };
+        if owner == Owner::Workspace && budget as usize > MAX_WORKSPACE_BUDGET {
+            let limit = thousands(MAX_WORKSPACE_BUDGET);
+            let message =
+                format!("A workspace's budget is held to {limit}. Set a larger one in your own {CONFIG_FILE}.");
+            self.report(value, Fault::new(Code::InvalidValue, message));
+            return Some(MAX_WORKSPACE_BUDGET);
+        }
+        Some(budget as usize)
+    }
+}
+
+fn root(entry: &str, owner: Owner) -> Result<String, Fault> {
+    let root = path::normalize(&entry.replace('\\', "/"));
+    let shown = one_line(entry, 80);
+    if root.is_empty() || root.contains(char::is_control) {
+        return Err(invalid(format!("The root \"{shown}\" is not a path. Write / between its folders.")));
+    }
+    if root.split('/').any(|part| part == "..") || (owner == Owner::Workspace && is_personal_root(&root)) {
+        return Err(invalid(format!(
+            "The root \"{shown}\" leads outside the workspace. Name it in your own {CONFIG_FILE}, by its full path."
+        )));
+    }
+    root.split('/').try_for_each(|part| glob::parse(part).map(drop))?;
+    Ok(root)
+}
+
+/// Other roots are relative to each workspace folder.
+pub fn is_personal_root(root: &str) -> bool {
+    root == "~" || root.starts_with("~/") || path::is_absolute(root)
+}
+
+fn selector(entry: &str) -> Result<Selector, Fault> {
+    let text = entry.trim_start_matches("./").trim_end_matches('/').to_owned();
+    let glob = (!glob::is_literal(&text)).then(|| Pattern::new(&text)).transpose()?;
+    Ok(Selector { text, glob })
+}
+
+fn invalid(message: impl Into<String>) -> Fault {
+    Fault::new(Code::InvalidConfig, message)
+}

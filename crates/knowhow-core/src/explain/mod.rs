@@ -1,0 +1,82 @@
+//! Why a message got what it got, and what would change that.
+
+mod verdict;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use self::verdict::Judge;
+pub use self::verdict::{Status, Verdict};
+use crate::library::{Library, Refusal};
+use crate::prompt::{Outcome, Prompt};
+use crate::rank::Index;
+use crate::select::{Message, Selection};
+use crate::text::{counted, thousands};
+
+const MAX_NEAR_MISSES: usize = 5;
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Explanation {
+    /// What was sent and what it cost, in a sentence.
+    pub summary: String,
+    pub tokens: usize,
+    pub budget: usize,
+    /// Of each body sent, to be compared with an earlier prompt's.
+    pub versions: Vec<String>,
+    /// Those asked about, or else the chosen skills and the nearest misses.
+    pub skills: Vec<Verdict>,
+}
+
+impl Explanation {
+    /// With a `subject`, the verdicts are on every skill of that name, or on the one at that URI.
+    pub fn new(
+        library: &Library,
+        index: &Index,
+        message: &Message,
+        selection: &Selection,
+        (prompt, outcomes): &(Prompt, Vec<Outcome>),
+        subject: Option<&str>,
+    ) -> Result<Self, Refusal> {
+        if !library.workspace.trusted {
+            return Err(Refusal::untrusted());
+        }
+        let skills: Vec<usize> = match subject {
+            Some(subject) => subjects(library, subject)?,
+            None => {
+                let misses = selection.matches().filter(|&skill| !selection.is_chosen(skill)).take(MAX_NEAR_MISSES);
+                selection.choices.iter().map(|choice| choice.skill).chain(misses).collect()
+            }
+        };
+        let judge = Judge { library, index, message, selection, outcomes };
+        let summary = format!(
+            "{} sent and {} listed, of {} in the library: {} tokens of a budget of {}.",
+            counted(prompt.injected.len(), "skill"),
+            thousands(prompt.listed.len()),
+            thousands(library.skills.len()),
+            thousands(prompt.tokens),
+            thousands(prompt.budget),
+        );
+        let skills = skills.into_iter().map(|skill| judge.verdict(skill)).collect();
+        let versions = prompt.injected.iter().map(|skill| skill.version.clone()).collect();
+        Ok(Self { summary, tokens: prompt.tokens, budget: prompt.budget, versions, skills })
+    }
+}
+
+fn subjects(library: &Library, subject: &str) -> Result<Vec<usize>, Refusal> {
+    let namesakes: Vec<usize> =
+        (0..library.skills.len()).filter(|&skill| library.skills[skill].name() == subject).collect();
+    match library.resolve(subject) {
+        Ok(_) if !namesakes.is_empty() => Ok(namesakes),
+        Ok((skill, _)) => Ok(vec![skill]),
+        Err(address) => {
+            // A file that failed to load has no name, so its path is all there is to go by.
+            let is_its_path = |path: &str| path.split('/').any(|part| crate::path::stem(part) == address.name);
+            Err(match library.problems.iter().find(|problem| is_its_path(&problem.path)) {
+                Some(problem) => {
+                    Refusal(format!("No skill is named \"{}\". {}: {}", address.name, problem.path, problem.message))
+                }
+                None => library.not_found(&address.name, |_| true),
+            })
+        }
+    }
+}

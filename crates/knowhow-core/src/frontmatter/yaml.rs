@@ -1,0 +1,41 @@
+//! Strict YAML, behind a guard: aliases can fill the memory, and deep nesting can overflow the stack.
+
+use gray_matter::Pod;
+use gray_matter::engine::{Engine, YAML};
+use yaml_rust2::parser::{Event, Parser};
+
+const MAX_DEPTH: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    /// Counted from 1.
+    pub line: u32,
+    pub cause: String,
+}
+
+pub fn parse(yaml: &str) -> Result<Pod, Refusal> {
+    guard(yaml)?;
+    // What passes the guard fails here only for a repeated key.
+    YAML::parse(yaml).map_err(|_| Refusal { line: 1, cause: "a key is given twice".to_owned() })
+}
+
+fn guard(yaml: &str) -> Result<(), Refusal> {
+    let mut parser = Parser::new_from_str(yaml);
+    let mut depth = 0;
+    loop {
+        let (event, marker) = parser
+            .next_token()
+            .map_err(|error| Refusal { line: error.marker().line() as u32, cause: error.info().to_owned() })?;
+        let refuse = |cause: &str| Err(Refusal { line: marker.line() as u32, cause: cause.to_owned() });
+        match event {
+            Event::StreamEnd => return Ok(()),
+            Event::Alias(_) => return refuse("aliases are not expanded"),
+            Event::MappingStart(..) | Event::SequenceStart(..) if depth == MAX_DEPTH => {
+                return refuse(&format!("it nests more than {MAX_DEPTH} levels deep"));
+            }
+            Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The one glob dialect of `roots`, `paths`, `pinned` and `disabled`. Matching takes linear time.
+
+use globset::{Candidate, Glob, GlobBuilder, GlobSet};
+
+use crate::problem::{Code, Fault};
+
+const MAX_PATTERN_BYTES: usize = 512;
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Literal(String),
+    Glob(GlobSet),
+}
+
+impl Pattern {
+    pub fn new(pattern: &str) -> Result<Self, Fault> {
+        if is_literal(pattern) {
+            return Ok(Self::Literal(pattern.to_owned()));
+        }
+        GlobSet::new([parse(pattern)?]).map(Self::Glob).map_err(|error| invalid(pattern, error.kind()))
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        match self {
+            Self::Literal(literal) => literal == text,
+            Self::Glob(glob) => glob.is_match_candidate(&Candidate::from_bytes(text)),
+        }
+    }
+}
+
+pub fn is_literal(pattern: &str) -> bool {
+    !pattern.contains(['*', '?', '[', '{'])
+}
+
+/// Checks the syntax, which costs far less than compiling.
+pub fn parse(pattern: &str) -> Result<Glob, Fault> {
+    if pattern.len() > MAX_PATTERN_BYTES {
+        return Err(invalid(pattern, format_args!("it is longer than {MAX_PATTERN_BYTES} bytes")));
+    }
+    GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .backslash_escape(false)
+        .empty_alternates(true)
+        .build()
+        .map_err(|error| invalid(pattern, error.kind()))
+}
+
+fn invalid(pattern: &str, cause: impl std::fmt::Display) -> Fault {
+    Fault::new(Code::InvalidGlob, format!("\"{}\" is not a valid glob: {cause}.", crate::text::one_line(pattern, 80)))
+}
+
+/// A skill's `paths`, read like a `.gitignore`: a pattern without a slash matches at any depth, a folder holds all
+/// that is in it, and a later `!pattern` takes files out again.
+#[derive(Clone, Debug)]
+pub struct PathFilter {
+    rules: Vec<(Pattern, bool)>,
+}
+
+impl PathFilter {
+    /// Leaves out invalid patterns, which were reported when the skill was read.
+    pub fn new(patterns: &[String]) -> Self {
+        let rule = |pattern: &String| {
+            let (pattern, holds) = pattern.strip_prefix('!').map_or((pattern.as_str(), true), |rest| (rest, false));
+            let pattern = pattern.trim_end_matches('/');
+            let anywhere = if pattern.contains('/') { "" } else { "**/" };
+            let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+            Some((Pattern::new(&format!("{anywhere}{pattern}")).ok()?, holds))
+        };
+        Self { rules: patterns.iter().filter_map(rule).collect() }
+    }
+
+    /// A folder's path ends with a slash.
+    pub fn holds(&self, path: &str) -> bool {
+        let matches = |pattern: &Pattern| {
+            pattern.matches(path) || path.match_indices('/').any(|(slash, _)| pattern.matches(&path[..slash]))
+        };
+        self.rules.iter().rev().find(|(pattern, _)| matches(pattern)).is_some_and(|&(_, holds)| holds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn holds(patterns: &[&str], path: &str) -> bool {
+        PathFilter::new(&patterns.iter().map(|&pattern| pattern.to_owned()).collect::<Vec<_>>()).holds(path)
+    }
+
+    #[test]
+    fn paths_read_like_an_ignore_file() {
+        assert!(holds(&["*.{ts,tsx}"], "src/deep/view.tsx"));
+        assert!(holds(&["./src/api/"], "src/api/v1/users.py"));
+        assert!(holds(&["src/**"], "src/"));
+        assert!(!holds(&["src/*.ts"], "lib/src/a.ts"));
+        assert!(!holds(&["*.ts", "!*.test.ts"], "a.test.ts"));
+    }
+
+    #[test]
+    fn an_explosive_glob_is_answered() {
+        assert!(!holds(&[&format!("{}b", "{a,aa}*".repeat(40))], &"a".repeat(200)));
+    }
+}

@@ -1,0 +1,86 @@
+//! The skills of a workspace, in order of precedence, and how a name or an address finds one.
+
+pub mod address;
+mod build;
+mod skill;
+
+use serde::Serialize;
+use tsify::Tsify;
+use unicode_normalization::UnicodeNormalization;
+
+use self::address::{Address, Part};
+pub use self::build::selects;
+pub use self::skill::{Local, Origin, Skill, State};
+use crate::problem::Problem;
+use crate::text::one_line;
+use crate::workspace::Workspace;
+
+const MAX_NEAREST_NAMES: usize = 3;
+const MIN_NAME_SIMILARITY: f64 = 0.8;
+const MAX_QUOTED_CHARS: usize = 80;
+
+#[derive(Default)]
+pub struct Library {
+    pub workspace: Workspace,
+    /// As configured.
+    pub budget: Option<usize>,
+    pub skills: Vec<Skill>,
+    pub problems: Vec<Problem>,
+}
+
+/// Why a request was not met, in sentences for whoever made it.
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+pub struct Refusal(pub String);
+
+impl Library {
+    /// The position of the skill that answers to a name, or to a name with a qualifier.
+    pub fn position(&self, id: &str) -> Option<usize> {
+        let exact = |skill: &Skill| match skill.qualified {
+            true => id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
+            false => skill.name() == id,
+        };
+        // macOS may store a folder's accents decomposed, while keyboards type them composed.
+        let equivalent = |skill: &Skill| !id.is_ascii() && !skill.qualified && skill.name().nfc().eq(id.nfc());
+        self.skills.iter().position(exact).or_else(|| self.skills.iter().position(equivalent))
+    }
+
+    /// Takes a name or an address.
+    pub fn resolve(&self, target: &str) -> Result<(usize, Part), Address> {
+        if let Some(position) = self.position(target) {
+            return Ok((position, Part::Body));
+        }
+        let address = Address::parse(target);
+        match self.position(&address.name) {
+            Some(position) => Ok((position, address.part)),
+            None => Err(address),
+        }
+    }
+
+    /// Offers the nearest names among the `visible` skills.
+    pub fn not_found(&self, name: &str, visible: impl Fn(&Skill) -> bool) -> Refusal {
+        let name = one_line(name, MAX_QUOTED_CHARS);
+        let wanted = name.to_lowercase();
+        let similarity = |candidate: &str| {
+            let candidate = candidate.to_lowercase();
+            let overlaps = wanted.len() > 2 && candidate.contains(&wanted);
+            strsim::jaro_winkler(&wanted, &candidate).max(if overlaps { MIN_NAME_SIMILARITY } else { 0.0 })
+        };
+        let names = self.skills.iter().filter(|skill| skill.state == State::Active && visible(skill)).map(Skill::name);
+        let mut near: Vec<_> =
+            names.map(|name| (similarity(name), name)).filter(|(score, _)| *score >= MIN_NAME_SIMILARITY).collect();
+        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let near: Vec<&str> = near.iter().take(MAX_NEAREST_NAMES).map(|(_, name)| *name).collect();
+        let offer = if near.is_empty() { String::new() } else { format!(" Did you mean {}?", near.join(", ")) };
+        Refusal(format!("No skill is named \"{name}\".{offer}"))
+    }
+}
+
+impl Refusal {
+    pub fn disabled(skill: &Skill) -> Self {
+        Self(format!("The skill {} is disabled in knowhow.json.", skill.name()))
+    }
+
+    pub fn untrusted() -> Self {
+        Self("No skill is sent, because this workspace is not trusted.".to_owned())
+    }
+}

@@ -1,0 +1,129 @@
+//! One skill of the library.
+
+use std::rc::Rc;
+
+use xxhash_rust::xxh64::xxh64;
+
+use super::address;
+use crate::path;
+use crate::rank::DocumentId;
+use crate::scan::{Found, Root};
+use crate::skill_file::SkillFile;
+use crate::workspace::Workspace;
+
+pub struct Skill {
+    pub file: Rc<SkillFile>,
+    pub origin: Origin,
+    pub document: DocumentId,
+    pub state: State,
+    pub pinned: bool,
+    /// Another skill answers to its name, so its address carries a qualifier.
+    pub qualified: bool,
+}
+
+pub enum Origin {
+    Local(Local),
+}
+
+pub struct Local {
+    pub found: Rc<Found>,
+    pub root: Rc<Root>,
+    /// The roots of its links and byte-identical copies, whose scopes it has too.
+    pub copies: Vec<Rc<Root>>,
+    /// A plain Markdown file among real skills, which is more likely a note than a skill.
+    pub is_note: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum State {
+    Active,
+    /// By the skill at this position in the library.
+    Shadowed(usize),
+    Disabled,
+}
+
+impl Skill {
+    pub fn local(&self) -> Option<&Local> {
+        match &self.origin {
+            Origin::Local(local) => Some(local),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match &self.origin {
+            Origin::Local(local) => self.file.name.as_deref().unwrap_or_else(|| local.found.default_name()),
+        }
+    }
+
+    /// Its name in its address.
+    pub fn id(&self, workspace: &Workspace) -> String {
+        match &self.origin {
+            Origin::Local(local) if self.qualified => {
+                // Not the absolute path where that can be avoided, so that teammates get the same address.
+                let is_first_folder = local.root.folder.is_none_or(|folder| folder == 0);
+                let place = if is_first_folder { self.source(workspace) } else { local.found.location.clone() };
+                format!("{}~{:08x}", self.name(), xxh64(place.as_bytes(), 0) as u32)
+            }
+            Origin::Local(_) => self.name().to_owned(),
+        }
+    }
+
+    pub fn uri(&self, workspace: &Workspace) -> String {
+        address::uri(address::LOCAL, &self.id(workspace))
+    }
+
+    /// The path within its workspace folder, or a `~/` path.
+    pub fn source(&self, workspace: &Workspace) -> String {
+        match &self.origin {
+            Origin::Local(local) => workspace.source(local.root.folder, &local.found.location),
+        }
+    }
+
+    /// The source, told apart from the same path in another workspace folder.
+    pub fn label(&self, workspace: &Workspace) -> String {
+        match &self.origin {
+            Origin::Local(local) => workspace.label(local.root.folder, &local.found.location),
+        }
+    }
+
+    /// The heading that it is listed under.
+    pub fn group(&self, workspace: &Workspace) -> String {
+        match &self.origin {
+            Origin::Local(local) => workspace.label(local.root.folder, &local.root.location),
+        }
+    }
+
+    /// The absolute path of its file.
+    pub fn location(&self) -> Option<&str> {
+        self.local().map(|local| local.found.location.as_str())
+    }
+
+    /// What its relative links start from.
+    pub fn folder(&self) -> Option<&str> {
+        self.local().map(|local| local.found.own_folder().unwrap_or(path::parent(local.found.real())))
+    }
+
+    /// Every root that it is in.
+    pub fn roots(&self) -> impl Iterator<Item = &Root> {
+        self.local().into_iter().flat_map(|local| [&local.root].into_iter().chain(&local.copies)).map(|root| &**root)
+    }
+
+    /// The files that it is for, in words, if it has `paths` or belongs to a package.
+    pub fn scope(&self, workspace: &Workspace) -> Option<String> {
+        let package = |root: &Root| Some(workspace.label(root.folder, root.package.as_ref()?));
+        let packages: Vec<String> = self.roots().filter_map(package).collect();
+        let place = if packages.is_empty() { String::new() } else { format!(" in {}", packages.join(" or ")) };
+        let paths = match self.file.paths.as_slice() {
+            [] => String::new(),
+            paths => format!(" matching {}", paths.join(", ")),
+        };
+        (!place.is_empty() || !paths.is_empty()).then(|| format!("files{place}{paths}"))
+    }
+
+    /// Whether it is one of the workspace's own unscoped skills, which go with every message if they all fit.
+    pub fn is_general(&self) -> bool {
+        self.file.paths.is_empty()
+            && self.local().is_some_and(|local| !local.is_note)
+            && self.roots().any(|root| root.folder.is_some() && root.package.is_none())
+    }
+}

@@ -1,0 +1,114 @@
+//! Reading one skill, or one of its files, for a user or for the model.
+
+pub mod supporting;
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use crate::files::{FileSystem, single};
+use crate::library::address::Part;
+use crate::library::{Library, Origin, Refusal, Skill, State};
+use crate::problem::Fault;
+use crate::prompt::{Arguments, frame};
+use crate::select::Kept;
+use crate::skill_file::MAX_SKILL_BYTES;
+use crate::text::{self, thousands};
+use crate::tokens;
+
+const DEFAULT_ROOM_TOKENS: usize = 128_000;
+
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct LoadRequest {
+    /// A name or a URI.
+    pub target: String,
+    pub arguments: Arguments,
+    /// For the model: its conversation's `keep`, which says what the user has named.
+    pub kept: Vec<Kept>,
+    /// For the model: the most tokens that it can take.
+    pub room: Option<usize>,
+}
+
+/// The skill's body, or the exact bytes of the file that the URI names.
+pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
+    let (skill, part) = find(library, &request.target, |_| true)?;
+    read_part(fs, skill, &part, &request.arguments).await
+}
+
+/// The answer of the `load_skill` tool.
+pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<String, Refusal> {
+    let workspace = &library.workspace;
+    if !workspace.trusted {
+        return Err(Refusal::untrusted());
+    }
+    let is_open = |skill: &Skill| {
+        let is_named = || request.kept.iter().any(|kept| kept.named && kept.uri == skill.uri(workspace));
+        skill.state != State::Disabled && (!skill.file.user_only || is_named())
+    };
+    let (skill, part) = find(library, &request.target, is_open)?;
+    if !is_open(skill) {
+        return Err(Refusal(format!("Only the user can start the skill {}.", skill.name())));
+    }
+    if let Part::File(relative) = &part {
+        let real = supporting::locate(fs, skill, relative).await?;
+        let is_that_file = |other: &Skill| other.local().is_some_and(|local| local.found.real() == real);
+        if library.skills.iter().any(|other| is_that_file(other) && !is_open(other)) {
+            return Err(Refusal("That file is a skill of its own, which is closed to the model.".to_owned()));
+        }
+    }
+    let bytes = read_part(fs, skill, &part, &request.arguments).await?;
+    let content = text::decode(&bytes).map_err(|_| {
+        let folder = skill.folder().map(|folder| format!(" It is in {folder}.")).unwrap_or_default();
+        Refusal(format!("That file is not text ({} bytes), so it cannot be shown.{folder}", thousands(bytes.len())))
+    })?;
+    let answer = frame::frame(skill, workspace, None, &content);
+    let (needed, room) = (tokens::estimate(&answer), request.room.unwrap_or(DEFAULT_ROOM_TOKENS));
+    if needed > room {
+        let (needed, room) = (thousands(needed), thousands(room));
+        return Err(Refusal(format!("That takes about {needed} tokens, and there is room for {room}. Tell the user.")));
+    }
+    Ok(answer)
+}
+
+/// Verbatim, as it is on disk now.
+pub async fn read_body(fs: &impl FileSystem, skill: &Skill) -> Result<String, Refusal> {
+    skill.file.body(&read_skill_file(fs, skill).await?).map_err(|fault| unreadable(skill, &fault))
+}
+
+pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<u8>, Refusal> {
+    match &skill.origin {
+        Origin::Local(local) => single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
+            .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause))),
+    }
+}
+
+fn find<'a>(
+    library: &'a Library,
+    target: &str,
+    visible: impl Fn(&Skill) -> bool,
+) -> Result<(&'a Skill, Part), Refusal> {
+    let (position, part) =
+        library.resolve(target.trim()).map_err(|address| library.not_found(&address.name, visible))?;
+    match &library.skills[position] {
+        skill if skill.state == State::Disabled => Err(Refusal::disabled(skill)),
+        skill => Ok((skill, part)),
+    }
+}
+
+async fn read_part(
+    fs: &impl FileSystem,
+    skill: &Skill,
+    part: &Part,
+    arguments: &Arguments,
+) -> Result<Vec<u8>, Refusal> {
+    match part {
+        Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.is_some()).into_bytes()),
+        Part::SkillFile => read_skill_file(fs, skill).await,
+        Part::Manifest => Ok(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?).await),
+        Part::File(relative) => supporting::read(fs, &supporting::locate(fs, skill, relative).await?).await,
+    }
+}
+
+fn unreadable(skill: &Skill, fault: &Fault) -> Refusal {
+    Refusal(format!("The skill {} was not loaded. {}", skill.name(), fault.message))
+}

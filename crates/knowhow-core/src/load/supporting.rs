@@ -1,0 +1,129 @@
+//! A skill's supporting files: those whose real path is inside its real folder, with no hidden part.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::files::{FileSystem, Kind, borrowed, single};
+use crate::library::{Refusal, Skill};
+use crate::path;
+use crate::scan::read_files;
+use crate::scan::rules::{MAX_DEPTH_FOLDERS, is_never_searched, is_skill_file};
+use crate::text::one_line;
+
+pub const MAX_FILES: usize = 512;
+pub const MAX_FILE_BYTES: usize = 16 * 1024 * 1024;
+const MAX_FOLDERS: usize = 2048;
+const MAX_FILES_OFFERED: usize = 40;
+
+/// The real path of a supporting file.
+pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Result<String, Refusal> {
+    let Some(folder) = own_folder(skill) else {
+        return Err(Refusal(format!("The skill {} is a single file, with no supporting files.", skill.name())));
+    };
+    let shown = one_line(relative, 200);
+    if !is_visible(relative) {
+        return Err(Refusal(format!("\"{shown}\" is hidden or outside the skill's folder, so it is not read.")));
+    }
+    if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
+        return Ok(real);
+    }
+    // The same answer for a link that leads out as for no file, so that it tells nothing of what is outside.
+    let files = list(fs, skill).await;
+    let offer = match files.len() {
+        0 => "It has none.".to_owned(),
+        1..=MAX_FILES_OFFERED => format!("It has: {}.", files.join(", ")),
+        _ => format!("It has {} and more; its _manifest lists them.", files[..MAX_FILES_OFFERED].join(", ")),
+    };
+    Err(Refusal(format!("The skill {} has no supporting file \"{shown}\" inside its folder. {offer}", skill.name())))
+}
+
+pub async fn read(fs: &impl FileSystem, real: &str) -> Result<Vec<u8>, Refusal> {
+    let stat = fs.stat(&[real]).await.pop().unwrap_or_default();
+    let bytes = read_files(fs, &[(real, stat)], MAX_FILE_BYTES).await.pop().unwrap_or(Ok(Vec::new()));
+    bytes.map_err(|fault| Refusal(format!("{}: {}", path::file_name(real), fault.message)))
+}
+
+/// Their relative paths, in order. The search stops at one more than `MAX_FILES`.
+pub async fn list(fs: &impl FileSystem, skill: &Skill) -> Vec<String> {
+    let Some(folder) = own_folder(skill) else { return Vec::new() };
+    let mut files = Vec::new();
+    let mut level = vec![String::new()];
+    for _ in 0..=MAX_DEPTH_FOLDERS {
+        let folders: Vec<String> = level.iter().map(|relative| path::join(folder, relative)).collect();
+        let mut next = Vec::new();
+        for (parent, entries) in level.iter().zip(fs.list(&borrowed(&folders)).await) {
+            for entry in entries.unwrap_or_default() {
+                let relative = path::join(parent, &entry.name);
+                match entry.kind {
+                    _ if !is_visible(&entry.name) || is_never_searched(&entry.name) || is_skill_file(&relative) => {}
+                    Kind::Folder => next.push(relative),
+                    Kind::File => files.push(relative),
+                    Kind::Link if is_linked_file(fs, folder, &relative).await => files.push(relative),
+                    _ => {}
+                }
+            }
+        }
+        next.sort_unstable();
+        next.truncate(MAX_FOLDERS);
+        level = if files.len() > MAX_FILES { Vec::new() } else { next };
+    }
+    files.sort_unstable();
+    files.truncate(MAX_FILES + 1);
+    files
+}
+
+#[derive(Serialize)]
+struct Manifest<'a> {
+    skill: &'a str,
+    files: Vec<ManifestEntry>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    truncated: bool,
+}
+
+#[derive(Serialize)]
+struct ManifestEntry {
+    path: String,
+    size: usize,
+    hash: String,
+}
+
+/// In the form that FastMCP serves. A file that cannot be read is left out.
+pub async fn manifest(fs: &impl FileSystem, skill: &Skill, skill_file: &[u8]) -> Vec<u8> {
+    let entry =
+        |path: &str, bytes: &[u8]| ManifestEntry { path: path.to_owned(), size: bytes.len(), hash: sha256(bytes) };
+    let relatives = list(fs, skill).await;
+    let mut files = vec![entry("SKILL.md", skill_file)];
+    for relative in relatives.iter().take(MAX_FILES) {
+        if let Ok(bytes) = read(fs, &path::join(own_folder(skill).unwrap_or_default(), relative)).await {
+            files.push(entry(relative, &bytes));
+        }
+    }
+    let manifest = Manifest { skill: skill.name(), files, truncated: relatives.len() > MAX_FILES };
+    serde_json::to_vec_pretty(&manifest).unwrap_or_default()
+}
+
+/// As `sha256:` and lower-case hex.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().fold("sha256:".to_owned(), |hex, byte| hex + &format!("{byte:02x}"))
+}
+
+fn own_folder(skill: &Skill) -> Option<&str> {
+    skill.local()?.found.own_folder()
+}
+
+/// `..` is hidden too. A backslash would separate parts on Windows.
+fn is_visible(relative: &str) -> bool {
+    relative.split(['/', '\\']).all(|part| !part.is_empty() && !path::is_hidden(part) && !part.contains('\0'))
+}
+
+async fn real_inside(fs: &impl FileSystem, folder: &str, file: &str) -> Option<String> {
+    let real = path::normalize(&single(fs.resolve(&[file]).await).ok()?);
+    path::relative(folder, &real).is_some_and(is_visible).then_some(real)
+}
+
+async fn is_linked_file(fs: &impl FileSystem, folder: &str, relative: &str) -> bool {
+    match real_inside(fs, folder, &path::join(folder, relative)).await {
+        Some(real) => fs.stat(&[&real]).await.iter().any(|stat| stat.kind == Kind::File),
+        None => false,
+    }
+}

@@ -1,0 +1,47 @@
+//! The list of the skills that were not sent, best match first.
+
+use super::frame;
+use super::section::{Section, wording};
+use crate::library::Library;
+use crate::select::{Message, Selection};
+use crate::text::counted;
+use crate::tokens::estimate;
+
+const MAX_LISTING_TOKENS: usize = 1500;
+
+/// The text and the skills in it. `dropped` counts the chosen skills that got no line of their own.
+pub fn render(
+    library: &Library,
+    selection: &Selection,
+    message: &Message,
+    room: usize,
+    dropped: usize,
+) -> (String, Vec<usize>) {
+    let others = selection.pool.iter().filter(|&&skill| !selection.is_chosen(skill)).count() + dropped;
+    let Some(mut room) = room.min(MAX_LISTING_TOKENS).checked_sub(estimate(&footer(others))) else {
+        return Default::default();
+    };
+    let unmatched = selection.pool.iter().copied().filter(|_| message.listed_matches.is_none());
+    let mut section = Section::new(wording::LISTED, "");
+    let mut listed = Vec::new();
+    for skill in selection.matches().chain(unmatched) {
+        if selection.is_chosen(skill) || listed.contains(&skill) {
+            continue;
+        }
+        if message.listed_matches.is_some_and(|most| listed.len() >= most) {
+            break;
+        }
+        let Some(cost) = section.add(&frame::listed(&library.skills[skill], &library.workspace), room) else { break };
+        room -= cost;
+        listed.push(skill);
+    }
+    // A host with a catalog of its own needs no bare count.
+    let is_worth_saying = others > 0 && !(listed.is_empty() && message.listed_matches.is_some());
+    (if is_worth_saying { section.text() + &footer(others - listed.len()) } else { String::new() }, listed)
+}
+
+pub fn footer(unlisted: usize) -> String {
+    let count =
+        if unlisted == 0 { String::new() } else { format!("Not listed: {}. ", counted(unlisted, "more skill")) };
+    format!("{count}Call list_skills to search the library, and load_skill to read a skill.\n")
+}

@@ -1,0 +1,82 @@
+//! The skill files that were found, each parsed and indexed once per edit.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::memo::{Disk, Memo, Outdated, batches};
+use super::probes::read_files;
+use super::rules::is_skill_file;
+use super::walk::Found;
+use crate::files::FileSystem;
+use crate::path;
+use crate::problem::{Code, Fault};
+use crate::rank::{Document, DocumentId, Index};
+use crate::skill_file::{self, MAX_SKILL_BYTES, SkillFile};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Content {
+    pub file: Rc<SkillFile>,
+    pub document: DocumentId,
+}
+
+/// Keyed by real path.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Contents(Memo<Result<Content, Fault>>);
+
+impl Contents {
+    pub fn get(&self, found: &Found) -> Option<&Result<Content, Fault>> {
+        self.0.get(found.real())
+    }
+
+    /// Reads what was edited, after following a new walk's result if there is one. Tells whether any file is different.
+    pub async fn update(
+        &mut self,
+        disk: &Disk<'_, impl FileSystem>,
+        index: &mut Index,
+        walked: Option<&[Rc<Found>]>,
+    ) -> bool {
+        let mut files = Outdated::new();
+        if let Some(found) = walked {
+            self.0.start_pass();
+            files = self
+                .0
+                .unknown(disk.fs, found.iter().filter(|found| self.get(found).is_none()).map(|found| found.real()))
+                .await;
+            self.0.sweep(|content| content.iter().for_each(|content| index.remove(content.document)));
+        }
+        files.extend(self.0.outdated(disk.fs).await);
+
+        let mut differs = false;
+        for batch in batches(&files) {
+            for (&(real, stat), bytes) in batch.iter().zip(read_files(disk.fs, &batch, MAX_SKILL_BYTES).await) {
+                let failed = bytes.as_ref().is_err_and(|fault| fault.code == Code::Unreadable);
+                let content = match (self.0.get(real), bytes) {
+                    (Some(Ok(old)), Ok(bytes)) if old.file.digest == skill_file::digest(&bytes) => Ok(old.clone()),
+                    (Some(Err(old)), Err(fault)) if *old == fault => Err(fault),
+                    (old, bytes) => {
+                        differs = true;
+                        old.into_iter().flatten().for_each(|old| index.remove(old.document));
+                        bytes.and_then(|bytes| examine(index, real, &bytes))
+                    }
+                };
+                self.0.store(real, disk.vouching(stat, failed), content);
+            }
+        }
+        differs
+    }
+
+    pub fn take_unsaved(&mut self) -> bool {
+        self.0.take_unsaved()
+    }
+}
+
+/// All the work that is done on one file's bytes.
+pub fn examine(index: &mut Index, real: &str, bytes: &[u8]) -> Result<Content, Fault> {
+    let (file, body) = SkillFile::parse(bytes)?;
+    let by_path =
+        if is_skill_file(path::file_name(real)) { path::file_name(path::parent(real)) } else { path::stem(real) };
+    let name = file.name.as_deref().unwrap_or(by_path);
+    let document = index.insert(Document { name, description: &file.purpose(), body: Some(&body) });
+    Ok(Content { file: Rc::new(file), document })
+}

@@ -1,0 +1,88 @@
+//! The files that a message is about, and the skills whose scope holds them.
+
+use std::cmp::Reverse;
+
+use super::Message;
+use crate::library::{Library, Skill};
+use crate::path;
+use crate::scan::Root;
+use crate::workspace::Workspace;
+
+const MAX_MENTIONED_FILES: usize = 50;
+const MAX_PATH_BYTES: usize = 512;
+/// Written like files, but meant as products.
+const PRODUCTS: [&str; 9] =
+    ["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "three.js", "d3.js", "express.js", "nest.js"];
+
+pub struct InPlay<'a> {
+    workspace: &'a Workspace,
+    /// Absolute, the most telling first. The working directory ends with a slash.
+    files: Vec<String>,
+}
+
+impl<'a> InPlay<'a> {
+    pub fn new(workspace: &'a Workspace, message: &Message) -> Self {
+        let directory = message.working_directory.as_deref().map(path::normalize);
+        let given = message.files.iter().map(|file| (file.as_str(), None));
+        let mentioned = mentions(&message.text).take(MAX_MENTIONED_FILES).map(|file| (file, directory.as_ref()));
+        let mut files = Vec::new();
+        for (file, directory) in given.chain(mentioned) {
+            if path::is_absolute(file) {
+                files.push(path::normalize(file));
+            } else {
+                let file = file.replace('\\', "/");
+                let bases = workspace.folders.iter().chain(directory);
+                files.extend(bases.map(|base| path::join(base, file.trim_start_matches("./"))));
+            }
+        }
+        files.extend(directory.map(|directory| directory + "/"));
+        Self { workspace, files }
+    }
+
+    /// The first file in play that the skill's `paths` or package hold.
+    pub fn file_in_scope(&self, skill: &Skill) -> Option<&str> {
+        let has_paths = !skill.file.paths.is_empty();
+        let holds = |root: &Root, file: &str| {
+            let within = |base: &String| {
+                path::relative(base, file).is_some_and(|rest| !has_paths || skill.file.path_filter().holds(rest))
+            };
+            match (&root.package, root.folder) {
+                (Some(package), _) => within(package),
+                (None, Some(folder)) => has_paths && within(&self.workspace.folders[folder]),
+                (None, None) => has_paths && self.workspace.folders.iter().any(within),
+            }
+        };
+        let mut scoped = skill.roots().filter(|root| has_paths || root.package.is_some());
+        scoped.find_map(|root| self.files.iter().find(|file| holds(root, file))).map(String::as_str)
+    }
+
+    /// Whether a shadowed skill takes its name for now. The innermost package that holds a file in play wins;
+    /// failing that, the workspace folder with the most telling file.
+    pub fn displaces(&self, library: &Library, challenger: usize, holder: usize) -> bool {
+        let claim = |skill: usize| library.skills[skill].roots().filter_map(|root| self.claim(root)).max();
+        claim(challenger) > claim(holder)
+    }
+
+    fn claim(&self, root: &Root) -> Option<(usize, Reverse<usize>)> {
+        let home = root.package.as_ref().unwrap_or(&self.workspace.folders[root.folder?]);
+        let first_file = self.files.iter().position(|file| path::contains(home, file))?;
+        Some((root.package.as_ref().map_or(0, String::len), Reverse(first_file)))
+    }
+}
+
+/// The words of a message that look like paths.
+fn mentions(text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| c.is_whitespace() || "`\"'(),;<>，。、：「」".contains(c);
+    text.split(is_separator).filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://")).filter_map(|word| {
+        let word = word.trim_start_matches("#file:").trim_start_matches(['@', '[', '*']);
+        let word = word.trim_end_matches(['.', ':', '?', '!', ']', '*']);
+        // `a.ts:12` and `a.ts#L3`; a colon further left follows a drive letter.
+        let word = word.match_indices([':', '#']).find(|(at, _)| *at > 1).map_or(word, |(at, _)| &word[..at]);
+        let has_extension = word.rsplit_once('.').is_some_and(|(_, extension)| {
+            extension.starts_with(|c: char| c.is_ascii_alphabetic()) && extension.chars().all(char::is_alphanumeric)
+        });
+        let is_prose = ["e.g", "i.e"].iter().chain(&PRODUCTS).any(|prose| prose.eq_ignore_ascii_case(word));
+        let is_known_name = matches!(word, "Dockerfile" | "Makefile");
+        ((has_extension || is_known_name || word.contains(['/', '\\'])) && !is_prose && word != "/use").then_some(word)
+    })
+}

@@ -1,0 +1,97 @@
+//! The ways in which a user asks for a skill: `/use name`, `$name`, or its URI.
+
+use crate::library::address::{Address, SCHEME};
+use crate::library::{Library, Refusal, Skill, State};
+
+const MAX_URIS: usize = 32;
+const PUNCTUATION: [char; 7] = ['.', ',', ':', ';', '!', '?', '*'];
+
+#[derive(Default)]
+pub struct Requests {
+    pub named: Vec<Named>,
+    /// A `/use` that cannot be met, which leaves the message without a point.
+    pub unmet: Option<Refusal>,
+    /// A `$name` or URI that cannot be met.
+    pub ignored: Vec<Refusal>,
+}
+
+pub struct Named {
+    pub skill: usize,
+    /// By its bare name, which a package's own skill may hold for now.
+    pub by_name: bool,
+    pub arguments: String,
+}
+
+pub fn requests(library: &Library, text: &str) -> Requests {
+    let mut requests = Requests::default();
+    let text = text.trim();
+    if let Some(rest) = text.strip_prefix("/use").filter(|rest| rest.chars().next().is_none_or(char::is_whitespace)) {
+        let rest = rest.trim_start();
+        let target = rest.split_whitespace().next().unwrap_or_default();
+        let not_found = || match target {
+            "" => Refusal("Name the skill to send: /use NAME [arguments].".to_owned()),
+            _ => library.not_found(&Address::parse(target).name, |skill| !skill.file.model_only),
+        };
+        match leading_skill(library, rest).ok_or_else(not_found).and_then(|named| admit(library, named)) {
+            Ok(named) => requests.named.push(named),
+            Err(refusal) => requests.unmet = Some(refusal),
+        }
+    } else if let Some(named) = text.strip_prefix('$').and_then(|rest| leading_skill(library, rest)) {
+        requests.add(admit(library, named));
+    }
+    for uri in uris(text).take(MAX_URIS) {
+        let found = library.resolve(uri).or_else(|_| library.resolve(uri.trim_end_matches(PUNCTUATION)));
+        requests.add(match found {
+            Ok((skill, _)) => admit(library, Named { skill, by_name: false, arguments: String::new() }),
+            Err(address) => Err(library.not_found(&address.name, |skill| !skill.file.model_only)),
+        });
+    }
+    requests
+}
+
+impl Requests {
+    fn add(&mut self, request: Result<Named, Refusal>) {
+        match request {
+            Ok(named) => self.named.push(named),
+            Err(refusal) if self.unmet.as_ref() == Some(&refusal) || self.ignored.contains(&refusal) => {}
+            Err(refusal) => self.ignored.push(refusal),
+        }
+    }
+}
+
+fn admit(library: &Library, named: Named) -> Result<Named, Refusal> {
+    match &library.skills[named.skill] {
+        skill if skill.state == State::Disabled => Err(Refusal::disabled(skill)),
+        skill if skill.file.model_only => {
+            Err(Refusal(format!("The skill {} is for the model alone (user-invocable: false).", skill.name())))
+        }
+        _ => Ok(named),
+    }
+}
+
+/// The skill that `text` starts with, and the rest as its arguments. A name may hold spaces, so the longest wins.
+fn leading_skill(library: &Library, text: &str) -> Option<Named> {
+    let named = |skill, by_name, rest: &str| Named { skill, by_name, arguments: rest.trim().to_owned() };
+    let after_name = |skill: &Skill| {
+        let rest = text.strip_prefix(skill.name())?.trim_start_matches(PUNCTUATION);
+        (!skill.qualified && rest.chars().next().is_none_or(char::is_whitespace)).then_some(rest)
+    };
+    let by_name =
+        library.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, after_name(skill)?)));
+    if let Some((position, rest)) = by_name.min_by_key(|(_, rest)| rest.len()) {
+        return Some(named(position, true, rest));
+    }
+    let quoted = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.split_once(quote));
+    let (target, rest) = quoted.or_else(|| text.split_once(char::is_whitespace)).unwrap_or((text, ""));
+    let position = match target.starts_with(SCHEME) {
+        true => library.resolve(target).ok()?.0,
+        false => library.position(target)?,
+    };
+    Some(named(position, false, rest))
+}
+
+fn uris(text: &str) -> impl Iterator<Item = &str> {
+    let ends_uri = |c: char| c.is_whitespace() || "`\"'()[]<>，。、".contains(c);
+    let uris = text.match_indices(SCHEME).filter_map(move |(start, _)| text[start..].split(ends_uri).next());
+    uris.filter(|uri| uri.len() > SCHEME.len())
+}

@@ -1,0 +1,84 @@
+//! Bytes to text, lines, and short forms of text.
+
+use std::borrow::Cow;
+
+use crate::problem::{Code, Fault};
+
+/// UTF-8, or what a byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+    if had_errors || text.contains('\0') {
+        let line = line_number(&text, text.find(['\0', char::REPLACEMENT_CHARACTER]).unwrap_or(0));
+        return Err(Fault::new(Code::NotText, "It is not UTF-8 text. Save it as UTF-8.").on_line(line));
+    }
+    Ok(text)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a str,
+    pub start: usize,
+    /// Where the following line starts.
+    pub next: usize,
+}
+
+impl Line<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    /// In bytes.
+    pub fn indent(&self) -> usize {
+        self.text.len() - self.text.trim_start().len()
+    }
+}
+
+/// The lines from byte `start` on, ended by LF, CRLF or a lone CR.
+pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> + Clone {
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+        let ending = if rest[length..].starts_with("\r\n") { 2 } else { usize::from(length < rest.len()) };
+        let line = Line { text: &rest[..length], start, next: start + length + ending };
+        start = line.next;
+        Some(line)
+    })
+}
+
+/// Counted from 1.
+pub fn line_number(text: &str, offset: usize) -> u32 {
+    1 + lines(text, 0).take_while(|line| line.next <= offset && line.next > line.end()).count() as u32
+}
+
+/// The text on one line, without control characters, cut with an ellipsis after `max_chars`.
+pub fn one_line(text: &str, max_chars: usize) -> String {
+    let mut line = String::with_capacity(text.len().min(max_chars));
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    for (count, c) in words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1).enumerate() {
+        if count == max_chars {
+            line.truncate(line.trim_end().len());
+            line.push('…');
+            break;
+        }
+        line.push(c);
+    }
+    line
+}
+
+/// `16000` as `16,000`.
+pub fn thousands(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// `1 skill`, `1,500 skills`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}

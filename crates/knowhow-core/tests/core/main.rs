@@ -1,0 +1,13 @@
+//! The core's behaviour, on a file system in memory. One binary, so that it links once.
+#![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+mod configuration;
+mod explaining;
+mod finding;
+mod freshness;
+mod frontmatter;
+mod loading;
+mod memory_fs;
+mod project;
+mod properties;
+mod selecting;
