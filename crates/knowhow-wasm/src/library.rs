@@ -1,0 +1,61 @@
+//! What a front end can ask of a refreshed library.
+
+use knowhow_core::load::{self, LoadRequest};
+use knowhow_core::select::Message;
+use knowhow_core::{catalog, eval};
+use serde_bytes::ByteBuf;
+use wasm_bindgen::prelude::*;
+
+use crate::task::{Job, to_js};
+use crate::{Core, from_js};
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(unchecked_return_type = "Task<Prompt>")]
+    pub fn prompt(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Result<Job, JsError> {
+        let message: Message = from_js(message)?;
+        Ok(self.task(async move |engine, fs| to_js(&engine.prompt(fs, &message).await)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Explanation>>")]
+    pub fn explain(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue,
+        skill: Option<String>,
+    ) -> Result<Job, JsError> {
+        let message: Message = from_js(message)?;
+        Ok(self.task(async move |engine, fs| to_js(&engine.explain(fs, &message, skill.as_deref()).await)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Catalog>")]
+    pub fn catalog(&self, query: String, window: Option<usize>) -> Job {
+        self.task(async move |engine, fs| to_js(&engine.catalog(fs, &query, window).await))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Uint8Array>>")]
+    pub fn load(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Result<Job, JsError> {
+        let request: LoadRequest = from_js(request)?;
+        Ok(self.task(async move |engine, fs| {
+            to_js(&load::for_user(fs, &engine.library, &request).await.map(ByteBuf::from))
+        }))
+    }
+
+    #[wasm_bindgen(js_name = listForModel, unchecked_return_type = "Task<Refusable<string>>")]
+    pub fn list_for_model(&self, query: String) -> Job {
+        self.task(async move |engine, _| to_js(&catalog::for_model(&engine.library, &engine.index, &query)))
+    }
+
+    #[wasm_bindgen(js_name = loadForModel, unchecked_return_type = "Task<Refusable<string>>")]
+    pub fn load_for_model(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue,
+    ) -> Result<Job, JsError> {
+        let request: LoadRequest = from_js(request)?;
+        Ok(self.task(async move |engine, fs| to_js(&load::for_model(fs, &engine.library, &request).await)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]
+    pub fn evaluate(&self, tests: Vec<u8>, min_percent: f64) -> Job {
+        self.task(async move |engine, _| to_js(&eval::evaluate(&engine.library, &engine.index, &tests, min_percent)))
+    }
+}

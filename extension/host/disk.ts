@@ -1,0 +1,70 @@
+import * as fs from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { KIND, NUMBERS_PER_STAT, type Files } from "./files";
+
+const MISSING_IS_NO_ERROR = { throwIfNoEntry: false } as const;
+
+/** Synchronous, since for thousands of small calls the thread pool costs several times more than the calls. */
+export const disk = {
+  stat(paths: string[]): Float64Array {
+    const numbers = new Float64Array(paths.length * NUMBERS_PER_STAT);
+    let at = 0;
+    for (const path of paths) {
+      try {
+        const stats = fs.statSync(path, MISSING_IS_NO_ERROR);
+        if (stats) {
+          numbers[at] = kindOf(stats);
+          numbers[at + 1] = stats.size;
+          numbers[at + 2] = stats.mtimeMs;
+          numbers[at + 3] = stats.ctimeMs;
+          numbers[at + 4] = stats.ino;
+        }
+      } catch (error) {
+        numbers[at] = (error as NodeJS.ErrnoException).code === "ENOTDIR" ? KIND.missing : KIND.unknown;
+      }
+      at += NUMBERS_PER_STAT;
+    }
+    return numbers;
+  },
+  list: (folders: string[]) =>
+    each(folders, (folder) =>
+      fs.readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+    ),
+  resolve: (paths: string[]) => each(paths, (path) => fs.realpathSync.native(path)),
+  read: (files: string[], maxBytes: number) => each(files, (file) => readRegularFile(file, maxBytes)),
+} satisfies Files;
+
+/** The system's words for an error, without the call and path that Node adds. */
+export function causeOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** Checks the open file, which may not be the one that was there when it was found. */
+export function readRegularFile(file: string, maxBytes: number): Buffer {
+  const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const stats = fs.fstatSync(descriptor);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > maxBytes) throw new Error("it is too large");
+    return fs.readFileSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function each<T>(paths: string[], operation: (path: string) => T): (T | Error)[] {
+  return paths.map((path) => {
+    try {
+      return operation(path);
+    } catch (error) {
+      return new Error(causeOf(error));
+    }
+  });
+}
+
+function kindOf(entry: fs.Stats | fs.Dirent): number {
+  if (entry.isFile()) return KIND.file;
+  if (entry.isDirectory()) return KIND.folder;
+  return entry.isSymbolicLink() ? KIND.link : KIND.special;
+}

@@ -1,0 +1,17 @@
+import type * as Binding from "#core";
+
+export type Wasm = typeof Binding;
+
+let current: Wasm | undefined;
+
+/** Loaded on first use. Do not hold on to it: a trap replaces it. */
+export function wasm(): Wasm {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- an import could not be loaded afresh
+  return (current ??= require("#core") as Wasm);
+}
+
+/** A trap leaves the instance's memory in an unknown state, so the next use gets a new instance. */
+export function discardWasm(): void {
+  current = undefined;
+  Reflect.deleteProperty(require.cache, require.resolve("#core"));
+}

@@ -1,0 +1,40 @@
+import type { Status, Verdict } from "#core";
+
+/** Not `toLocaleString`, whose first call takes longer than a whole command. */
+export function thousands(number: number): string {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${thousands(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** On one line, without control characters, and cut with an ellipsis after `maxLength`. */
+export function oneLine(text: string, maxLength = Infinity): string {
+  const characters = Array.from(text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim());
+  return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : characters.join("");
+}
+
+const STATUS: Record<Status, string> = {
+  sent: "sent",
+  "over-budget": "over budget",
+  unreadable: "unreadable",
+  disabled: "disabled",
+  shadowed: "shadowed",
+  "manual-only": "manual only",
+  "no-clear-match": "left out",
+};
+
+export function verdictHeadline({ status, reason, tokens }: Verdict): string {
+  return `${STATUS[status]}${reason ? ` (${reason})` : ""} · ${counted(tokens, "token")}`;
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
