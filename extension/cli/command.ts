@@ -1,0 +1,48 @@
+import type { ParseArgsConfig } from "node:util";
+import type { Refusable } from "#core";
+import type { Knowhow } from "../host/knowhow";
+
+export const EXIT = { success: 0, findings: 1, misuse: 2 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+export interface Invocation {
+  knowhow: Knowhow;
+  /** The workspace folders, absolute. */
+  folders: string[];
+  operands: string[];
+  options: Record<string, string | boolean | (string | boolean)[] | undefined>;
+  json: boolean;
+}
+
+export interface Command {
+  /** What follows `knowhow`, starting with the command's name. */
+  usage: string;
+  summary: string;
+  operands: [least: number, most: number];
+  options?: ParseArgsConfig["options"];
+  run(invocation: Invocation): Promise<ExitCode>;
+}
+
+/** Ends the command with a message and no stack trace. */
+export class Failure extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: ExitCode,
+  ) {
+    super(message);
+  }
+}
+
+export function granted<T>(result: Refusable<T>): T {
+  if ("Err" in result) throw new Failure(result.Err, EXIT.findings);
+  return result.Ok;
+}
+
+export function numberOption({ options }: Invocation, name: string, max: number): number | undefined {
+  const typed = options[name];
+  if (typeof typed !== "string") return undefined;
+  if (!/^\d+$/.test(typed) || Number(typed) > max) {
+    throw new Failure(`--${name} takes a whole number from 0 to ${String(max)}, not "${typed}".`, EXIT.misuse);
+  }
+  return Number(typed);
+}

@@ -1,0 +1,9 @@
+import type { Command } from "../command";
+import { evaluate } from "./eval";
+import { list } from "./list";
+import { load } from "./load";
+import { prompt } from "./prompt";
+import { why } from "./why";
+
+/** In the order of the help. */
+export const commands: Command[] = [list, load, prompt, why, evaluate];

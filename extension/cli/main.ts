@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { version } from "../../package.json";
+import { EXIT, Failure, type ExitCode } from "./command";
+import { print, warn } from "./output";
+import { checkOperands, help, parse } from "./parse";
+import { openWorkspace, workspaceFolders } from "./workspace";
+
+async function main(args: string[]): Promise<ExitCode> {
+  const { command, operands, options } = parse(args);
+  if (options.version) {
+    print(version);
+    return EXIT.success;
+  }
+  if (options.help || !command) {
+    print(help(command));
+    return options.help ? EXIT.success : EXIT.misuse;
+  }
+  checkOperands(command, operands);
+  const folders = workspaceFolders((options.directory ?? []) as string[]);
+  const knowhow = openWorkspace(folders);
+  try {
+    return await command.run({ knowhow, folders, operands, options, json: options.json === true });
+  } finally {
+    // Without a cache the next run is slower, and no worse than that.
+    await knowhow.save();
+  }
+}
+
+main(process.argv.slice(2)).then(
+  (exitCode) => (process.exitCode = exitCode),
+  (error: unknown) => {
+    warn(error instanceof Failure ? error.message : `Internal error: ${String(error)}`);
+    process.exitCode = error instanceof Failure ? error.exitCode : EXIT.findings;
+  },
+);
