@@ -1,0 +1,53 @@
+import * as vscode from "vscode";
+import type { Notice } from "#core";
+import { thousands } from "../../host/wording";
+import { toUri } from "../locations";
+import { plain } from "../markdown";
+import { chooseSkills, composeTranscript } from "./compose";
+import { exchanges, type Receipt } from "./history";
+import { explainModelError } from "./model-errors";
+import { converse, offeredTools } from "./tool-loop";
+import type { Turn } from "./turn";
+
+const OVERFLOW_TOLD = "overflowTold";
+
+/** Sends the message, with its skills, to the model that the user picked. */
+export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
+  let receipt: Receipt | undefined;
+  try {
+    const earlier = exchanges(turn.history);
+    const tools = offeredTools(turn);
+    const essentials = await chooseSkills(turn, earlier, tools);
+    const { tokens, budget, injected, keep, notices } = essentials.prompt;
+    const unmet = notices.find(({ kind }) => kind === "unmet");
+    if (unmet) return failed(unmet.message);
+    if (essentials.room < 0) {
+      return failed(
+        `The message is too long for this model, which takes ${thousands(turn.request.model.maxInputTokens)} tokens.`,
+      );
+    }
+
+    for (const { location } of injected) if (location) turn.stream.reference(toUri(location));
+    const noticeLength = await showNotices(turn, notices);
+    receipt = { tokens, budget, injected, keep, message: essentials.message, noticeLength };
+    await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, kept: keep });
+    return { metadata: { receipt } };
+  } catch (error) {
+    if (turn.token.isCancellationRequested) return { metadata: { receipt } };
+    turn.log.error(error as Error);
+    return { ...failed(explainModelError(error)), metadata: { receipt } };
+  }
+}
+
+function failed(sentence: string): vscode.ChatResult {
+  return { errorDetails: { message: plain(sentence) } };
+}
+
+/** Returns the length of what it showed. */
+async function showNotices({ context, stream }: Turn, notices: Notice[]): Promise<number> {
+  const news = notices.filter(({ kind }) => kind !== "overflow" || !context.workspaceState.get(OVERFLOW_TOLD));
+  if (news.some(({ kind }) => kind === "overflow")) await context.workspaceState.update(OVERFLOW_TOLD, true);
+  const markdown = news.map(({ message }) => `> ${plain(message)}\n\n`).join("");
+  if (markdown) stream.markdown(markdown);
+  return markdown.length;
+}

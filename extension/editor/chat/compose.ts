@@ -1,0 +1,74 @@
+import * as vscode from "vscode";
+import type { Message, Prompt } from "#core";
+import { wasm } from "../../host/wasm";
+import { openFiles } from "../locations";
+import { attachedFiles, attachmentText, readAttachments, type Attachment } from "./attachments";
+import type { Exchange } from "./history";
+import { count, cutToFit } from "./tokens";
+import { Transcript, type SizedExchange } from "./transcript";
+import { typedText, type Turn } from "./turn";
+
+/** The rest of the window is for the markup around messages, which no count includes. */
+const USABLE_SHARE_OF_WINDOW = 0.95;
+const MARKUP_TOKENS_PER_EXCHANGE = 10;
+const MAX_REFITS = 4;
+
+/** The parts of a request that are never cut. */
+export interface Essentials {
+  message: Message;
+  prompt: Prompt;
+  /** The tokens left for attachments and history. Below zero, the message itself is too long. */
+  room: number;
+}
+
+/** The core estimates tokens, so the model's own count has the last word. */
+export async function chooseSkills(turn: Turn, earlier: Exchange[], tools: object[]): Promise<Essentials> {
+  const { request, knowhow } = turn;
+  const text = typedText(request);
+  const window = request.model.maxInputTokens;
+  const room = Math.floor(window * USABLE_SHARE_OF_WINDOW) - (await count(turn, text + JSON.stringify(tools)));
+  const files = [...attachedFiles(request.references), ...openFiles()];
+  let message: Message = { files, kept: earlier.at(-1)?.receipt.keep ?? [], window, ceiling: Math.max(room, 0) };
+  for (let refits = 0; ; refits++) {
+    const prompt = await knowhow.run((core) => core.prompt({ ...message, text }));
+    const tokens = await count(turn, prompt.text);
+    if (tokens <= room || room < 0 || refits === MAX_REFITS) return { message, prompt, room: room - tokens };
+    message = { ...message, ceiling: Math.floor((prompt.tokens * room) / tokens) };
+  }
+}
+
+export async function composeTranscript(turn: Turn, essentials: Essentials, earlier: Exchange[]): Promise<Transcript> {
+  const { prompt, room } = essentials;
+  const attachments = await readAttachments(turn.request.references);
+  const sizes = await Promise.all(attachments.map((attachment) => count(turn, attachmentText(attachment))));
+  const shares = wasm().shareWindow({ room, attachments: sizes, history: [] }).attachments;
+  const fitted = attachments.map(({ label, content }, position) =>
+    cutToFit(turn, content, shares[position] ?? 0, (kept) => attachmentText({ label, content: kept })),
+  );
+  const attached = (await Promise.all(fitted)).join("");
+
+  const skills = prompt.text ? [vscode.LanguageModelChatMessage.User(prompt.text)] : [];
+  const transcript = new Transcript(skills, await sizedHistory(turn, earlier, attachments), room);
+  const message = vscode.LanguageModelChatMessage.User(attached + typedText(turn.request));
+  transcript.append(message, await count(turn, attached));
+  return transcript;
+}
+
+/** A file that was attached more than once goes only with the latest of those messages. */
+async function sizedHistory(turn: Turn, earlier: Exchange[], current: Attachment[]): Promise<SizedExchange[]> {
+  const shown = new Set(current.map(attachmentText));
+  const history: SizedExchange[] = [];
+  let total = 0;
+  for (const { references, text, reply } of earlier.toReversed()) {
+    if (total > turn.request.model.maxInputTokens) break;
+    const attached = (await readAttachments(references)).map(attachmentText).filter((text) => !shown.has(text));
+    attached.forEach((text) => shown.add(text));
+    const asked = attached.join("") + text;
+    const tokens = (await count(turn, asked + reply)) + MARKUP_TOKENS_PER_EXCHANGE;
+    // Some providers refuse an empty message.
+    const answered = vscode.LanguageModelChatMessage.Assistant(reply || "(No reply.)");
+    history.unshift({ messages: [vscode.LanguageModelChatMessage.User(asked), answered], tokens });
+    total += tokens;
+  }
+  return history;
+}

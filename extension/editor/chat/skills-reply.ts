@@ -1,0 +1,78 @@
+import type * as vscode from "vscode";
+import type { Catalog, CatalogEntry } from "#core";
+import { counted, groupBy, thousands } from "../../host/wording";
+import { link, plain } from "../markdown";
+import type { Turn } from "./turn";
+
+const MAX_SKILLS_SHOWN = 30;
+const MAX_ASIDES_SHOWN = 10;
+const MAX_DESCRIPTION_LENGTH = 200;
+
+/** `/skills [query]`, which asks no model. */
+export async function showSkills({ knowhow, request, stream }: Turn): Promise<vscode.ChatResult> {
+  const query = request.prompt.trim();
+  const catalog = await knowhow.run((core) => core.catalog(query, request.model.maxInputTokens));
+  const sections = [plain(catalog.summary), ...(query ? [matches(catalog)] : overview(catalog)), ...asides(catalog)];
+  stream.markdown(sections.filter(Boolean).join("\n\n"));
+  return {};
+}
+
+function matches({ skills }: Catalog): string {
+  return bullets(skills, MAX_ASIDES_SHOWN, describe);
+}
+
+function overview({ skills }: Catalog): string[] {
+  const active = skills.filter(({ state }) => state === "active");
+  const always = active.filter(({ everyMessage }) => everyMessage);
+  const others = active.filter(({ everyMessage }) => !everyMessage);
+  const groups = [...groupBy(skills, ({ group }) => group)];
+  const isCut = Math.max(always.length, others.length) > MAX_SKILLS_SHOWN;
+  const counts = bullets(
+    groups,
+    MAX_ASIDES_SHOWN,
+    ([group, own]) => `${plain(group)}: ${counted(own.length, "skill")}`,
+  );
+  return [
+    isCut ? `${counts}\n\nTo search them, type \`/skills\` and a few words.` : "",
+    section("On every message", always, MAX_SKILLS_SHOWN, describe),
+    section("When they apply", others, MAX_SKILLS_SHOWN, describe),
+    section(
+      "Shadowed or disabled",
+      skills.filter(({ state }) => state !== "active"),
+      MAX_ASIDES_SHOWN,
+      describe,
+    ),
+  ];
+}
+
+function asides({ problems, suggestions }: Catalog): string[] {
+  return [
+    section("Problems", problems, MAX_ASIDES_SHOWN, ({ path, location, line, severity, message }) =>
+      [
+        link(`${path}:${String(line)}`, location),
+        `${severity === "error" ? "**Error:**" : "Warning:"} ${plain(message)}`,
+      ].join("  \n  "),
+    ),
+    section("Not in the library", suggestions, MAX_ASIDES_SHOWN, ({ message }) => plain(message)),
+  ];
+}
+
+function describe(skill: CatalogEntry): string {
+  return [
+    `**${plain(skill.name)}** · ${counted(skill.tokens, "token")} · ${plain(skill.applies, MAX_DESCRIPTION_LENGTH)}`,
+    plain(skill.description, MAX_DESCRIPTION_LENGTH),
+    link(skill.source, skill.location),
+    skill.state === "shadowed" ? plain(skill.uri) : "",
+  ]
+    .filter(Boolean)
+    .join("  \n  ");
+}
+
+function section<T>(title: string, items: T[], most: number, render: (item: T) => string): string {
+  return items.length > 0 ? `### ${title} (${thousands(items.length)})\n\n${bullets(items, most, render)}` : "";
+}
+
+function bullets<T>(items: T[], most: number, render: (item: T) => string): string {
+  const rest = items.length > most ? [`… and ${thousands(items.length - most)} more`] : [];
+  return [...items.slice(0, most).map(render), ...rest].map((item) => `- ${item}`).join("\n");
+}

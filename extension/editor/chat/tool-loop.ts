@@ -1,0 +1,119 @@
+import * as vscode from "vscode";
+import type { Kept } from "#core";
+import { skillTools } from "../../host/tools";
+import { plain } from "../markdown";
+import { count, cutToFit } from "./tokens";
+import type { Transcript } from "./transcript";
+import type { Turn } from "./turn";
+
+const MAX_TOOL_ROUNDS = 8;
+const MARKUP_TOKENS_PER_CALL = 20;
+
+export interface Conversation {
+  transcript: Transcript;
+  tools: vscode.LanguageModelChatTool[];
+  kept: Kept[];
+}
+
+interface Reply {
+  text: string;
+  calls: vscode.LanguageModelToolCallPart[];
+}
+
+/** Knowhow's own tools, and those that the user attached. */
+export function offeredTools({ request }: Turn): vscode.LanguageModelChatTool[] {
+  const attached = vscode.lm.tools.filter(({ name }) => request.toolReferences.some((tool) => tool.name === name));
+  const byName = new Map([...attached, ...skillTools].map((tool) => [tool.name, tool]));
+  return [...byName.values()].map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+}
+
+/** Streams the model's replies, and answers its tool calls until it makes no more. */
+export async function converse(turn: Turn, conversation: Conversation): Promise<void> {
+  for (let round = 0; round <= MAX_TOOL_ROUNDS; round++) {
+    const reply = await ask(turn, conversation).catch((error: unknown) => {
+      if (round > 0 || !lacksToolSupport(error)) throw error;
+      return ask(turn, { ...conversation, tools: [] });
+    });
+    if (reply.calls.length === 0 || turn.token.isCancellationRequested) return;
+    if (reply.text) turn.stream.markdown("\n\n");
+    if (round < MAX_TOOL_ROUNDS) await answerCalls(turn, conversation, reply);
+  }
+  turn.stream.markdown(`The model was still calling tools after ${String(MAX_TOOL_ROUNDS)} rounds, so it was stopped.`);
+}
+
+async function ask({ request, stream, token }: Turn, { transcript, tools }: Conversation): Promise<Reply> {
+  const justification = "Knowhow answers @knowhow messages with the model that you picked.";
+  const response = await request.model.sendRequest(transcript.messages(), { tools, justification }, token);
+  const reply: Reply = { text: "", calls: [] };
+  for await (const part of response.stream) {
+    if (token.isCancellationRequested) break;
+    if (part instanceof vscode.LanguageModelToolCallPart) reply.calls.push(part);
+    if (part instanceof vscode.LanguageModelTextPart) {
+      reply.text += part.value;
+      stream.markdown(part.value);
+    }
+  }
+  return reply;
+}
+
+/** The stable API does not say whether a model takes tools, and many local ones do not. */
+function lacksToolSupport(error: unknown): boolean {
+  const message = error instanceof Error ? error.message : "";
+  return /tool|function.call/i.test(message) && /not support|unsupported|not enabled/i.test(message);
+}
+
+async function answerCalls(turn: Turn, conversation: Conversation, { text, calls }: Reply): Promise<void> {
+  const { transcript } = conversation;
+  const said = text ? [new vscode.LanguageModelTextPart(text)] : [];
+  const callTokens = (await count(turn, text + JSON.stringify(calls))) + MARKUP_TOKENS_PER_CALL * calls.length;
+  transcript.append(vscode.LanguageModelChatMessage.Assistant([...said, ...calls]), callTokens);
+
+  const results: vscode.LanguageModelToolResultPart[] = [];
+  let tokens = 0;
+  for (const call of calls) {
+    if (turn.token.isCancellationRequested) throw new vscode.CancellationError();
+    const room = Math.max(transcript.room - tokens, 0);
+    const answer = await callTool(turn, conversation, call, room).catch(
+      (error: unknown) => `The tool failed: ${(error as Error).message}`,
+    );
+    const result = (await cutToFit(turn, answer, room)) || "(Nothing, or nothing that fits the model's window.)";
+    results.push(new vscode.LanguageModelToolResultPart(call.callId, [new vscode.LanguageModelTextPart(result)]));
+    tokens += await count(turn, result);
+  }
+  transcript.append(vscode.LanguageModelChatMessage.User(results), tokens);
+}
+
+async function callTool(
+  { knowhow, request, stream, token }: Turn,
+  { tools, kept }: Conversation,
+  { name, input }: vscode.LanguageModelToolCallPart,
+  room: number,
+): Promise<string> {
+  const own = skillTools.find((tool) => tool.name === name);
+  if (own) {
+    stream.progress(plain(`${name} ${Object.values(input).join(" ")}`, 80));
+    const answer = await own.call(knowhow, input, { kept, room });
+    return "Ok" in answer ? answer.Ok : answer.Err;
+  }
+  // The editor would run any registered tool, but the user chose only these.
+  if (!tools.some((tool) => tool.name === name)) return `There is no tool named ${name}.`;
+  const options = {
+    input,
+    toolInvocationToken: request.toolInvocationToken,
+    tokenizationOptions: { tokenBudget: room, countTokens: (text: string) => request.model.countTokens(text, token) },
+  };
+  const { content } = await vscode.lm.invokeTool(name, options, token);
+  return content.map(partText).join("\n");
+}
+
+function partText(part: unknown): string {
+  if (part instanceof vscode.LanguageModelTextPart) return part.value;
+  return part instanceof vscode.LanguageModelPromptTsxPart ? treeText(part.value) : "(A part that is not text.)";
+}
+
+/** Copilot's own tools answer with a tree of prompt elements, whose leaves hold the text. */
+function treeText(tree: unknown): string {
+  const { node, children, text, lineBreakBefore } = (tree ?? {}) as Record<string, unknown>;
+  if (typeof text === "string") return lineBreakBefore ? `\n${text}` : text;
+  return Array.isArray(children) ? children.map(treeText).join("") : node ? treeText(node) : "";
+}

@@ -1,0 +1,12 @@
+import { oneLine } from "../host/wording";
+import { toUri } from "./locations";
+
+/** Text that Markdown shows as it is: with every mark escaped, it can form no link, image, HTML or bare URL. */
+export function plain(text: string, maxLength?: number): string {
+  return oneLine(text, maxLength).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+/** A link that opens the file at `location`; just the text if there is none. */
+export function link(text: string, location: string | undefined): string {
+  return location ? `[${plain(text)}](${toUri(location).toString()})` : plain(text);
+}
