@@ -9,6 +9,8 @@ import { ROOT } from "./process.mjs";
 const ENTRIES = {
   extension: "extension/editor/extension.ts",
   cli: "extension/cli/main.ts",
+  "mcp-client": "extension/host/mcp/client.ts",
+  "mcp-server": "extension/cli/serve/server.ts",
 };
 
 const OPTIONS = {

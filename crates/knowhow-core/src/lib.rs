@@ -4,6 +4,7 @@
 //! help of [`rank`], and [`prompt`] writes the text. [`engine::Engine`] holds them together.
 
 pub mod catalog;
+pub mod check;
 pub mod config;
 pub mod engine;
 pub mod eval;
@@ -11,14 +12,17 @@ pub mod explain;
 pub mod files;
 pub mod frontmatter;
 pub mod glob;
+pub mod hook;
 pub mod library;
 pub mod load;
 pub mod path;
 pub mod problem;
 pub mod prompt;
 pub mod rank;
+pub mod remote;
 pub mod scan;
 pub mod select;
+pub mod serve;
 pub mod skill_file;
 pub mod snapshot;
 pub mod text;

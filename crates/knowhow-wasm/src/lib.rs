@@ -1,7 +1,11 @@
 //! The binding between the core and its JavaScript hosts: one long-lived object, whose calls are tasks.
 
+mod check;
+mod hook;
 mod host_files;
 mod library;
+mod remote;
+mod serve;
 mod task;
 
 use std::cell::Cell;

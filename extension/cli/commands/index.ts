@@ -1,4 +1,7 @@
 import type { Command } from "../command";
+import { checkCommands } from "./check";
+import { serverCommands } from "./servers";
+import { agentCommands } from "./agents";
 import { evaluate } from "./eval";
 import { list } from "./list";
 import { load } from "./load";
@@ -6,4 +9,13 @@ import { prompt } from "./prompt";
 import { why } from "./why";
 
 /** In the order of the help. */
-export const commands: Command[] = [list, load, prompt, why, evaluate];
+export const commands: Command[] = [
+  list,
+  load,
+  prompt,
+  why,
+  ...checkCommands,
+  evaluate,
+  ...agentCommands,
+  ...serverCommands,
+];

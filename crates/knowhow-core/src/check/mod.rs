@@ -1,0 +1,1 @@
+//! Findings about skills and configuration, with their fixes.

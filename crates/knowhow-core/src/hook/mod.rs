@@ -1,0 +1,1 @@
+//! The prompt hook of other agents.

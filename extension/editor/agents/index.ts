@@ -1,0 +1,5 @@
+import type { Services } from "../services";
+
+export function registerAgentSupport(services: Services): void {
+  services.log.trace("agents");
+}

@@ -1,0 +1,5 @@
+import type { Services } from "../services";
+
+export function registerServers(services: Services): void {
+  services.log.trace("servers");
+}
