@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::posting::analyze;
+use super::analysis::analyze;
 use super::query::Query;
 use super::score::Scorer;
 use super::segment::{Header, MAX_LOAD, Segment};
@@ -11,7 +11,7 @@ use super::terms::TermCache;
 use super::{Candidate, Document, DocumentId, Ranking, gate};
 
 /// Opens a snapshot. Change it whenever the layout changes, or a text would give other terms.
-const FORMAT: [u8; 4] = *b"khr1";
+const FORMAT: [u8; 4] = *b"khr2";
 
 /// Segments whose load is in one range are merged once they add up to its end. A posting is thus copied about twice.
 const TIERS: [(Range<usize>, usize); 2] = [(0..16, 16), (16..MAX_LOAD / 2, MAX_LOAD)];
@@ -47,12 +47,12 @@ impl Index {
 
     /// Ranks the pool. Documents outside it have no effect on the result.
     pub fn search(&self, message: &str, pool: &[Candidate]) -> Ranking {
-        gate::judge(Scorer::new(&self.segments, pool).matches(&Query::new(message)))
+        gate::judge(&Scorer::new(&self.segments, pool, Query::new(message)))
     }
 
     /// The message's own words that the candidate at `position` matched, weightiest first.
     pub fn matched_words(&self, message: &str, pool: &[Candidate], position: usize) -> Vec<String> {
-        Scorer::new(&self.segments, pool).matched_words(&Query::new(message), position)
+        Scorer::new(&self.segments, pool, Query::new(message)).matched_words(position)
     }
 
     /// Appends a snapshot to `out`.

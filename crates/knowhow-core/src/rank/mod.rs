@@ -3,13 +3,18 @@
 //! A result depends only on the message and on the texts in the pool: not on what else the index holds, the order in
 //! which it was filled, or a trip through a snapshot. `docs/ranking.md` gives the method and the figures.
 
+mod analysis;
+mod counts;
 mod gate;
 mod index;
-mod posting;
+mod lexicon;
+mod pair_filter;
+mod pool;
 mod query;
 mod score;
 mod segment;
 mod terms;
+mod tokens;
 mod words;
 
 use serde::{Deserialize, Serialize};

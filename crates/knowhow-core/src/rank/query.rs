@@ -1,36 +1,93 @@
-//! The distinct terms of a message.
+//! Reduces a message to weighted terms and pairs.
+
+use std::mem;
+use std::ops::Range;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use super::terms::Term;
-use super::words::{for_each_part, for_each_word, head, normalize};
+use super::terms::{Pair, Term, TermCache};
+use super::tokens::{Role, Token, for_each_token};
+use super::words::{Script, head, normalize, tail};
 
-const MAX_MESSAGE_BYTES: usize = 8 * 1024;
+/// Only this much of each end of a message is read. What lies between is pasted material, not the request.
+const MAX_END_BYTES: usize = 2 * 1024;
+/// For the same reason, a word this far from both ends has half the weight.
+const HALF_WEIGHT_BYTES: f32 = 400.0;
+
+const PART_WEIGHT: f32 = 0.5;
+const PAIR_WEIGHT: f32 = 0.5;
+/// For two words with one between them: "rotate the staging keys" also asks to "rotate keys".
+const GAPPED_PAIR_WEIGHT: f32 = 0.3;
+/// Hiragana mostly spells particles and endings.
+const HIRAGANA_WEIGHT: f32 = 0.15;
 
 pub struct Query {
-    /// Each with its weight, and the word that it came from unless it is a pair.
-    pub terms: IndexMap<Term, (f32, Option<String>), rustc_hash::FxBuildHasher>,
+    text: String,
+    /// In the order of the message. Each counts once, however often it occurs.
+    pub terms: IndexMap<Term, Mention, FxBuildHasher>,
+    /// With their weights. Both terms of each are in `terms`.
+    pub pairs: IndexMap<Pair, f32, FxBuildHasher>,
+}
+
+pub struct Mention {
+    pub weight: f32,
+    /// Where the word first stands. For a part, that is the whole identifier.
+    pub word: Range<usize>,
 }
 
 impl Query {
     pub fn new(message: &str) -> Self {
-        let text = normalize(head(message, MAX_MESSAGE_BYTES));
+        let text = if message.len() > 2 * MAX_END_BYTES {
+            [head(message, MAX_END_BYTES), tail(message, MAX_END_BYTES)].map(normalize).join("\n")
+        } else {
+            normalize(message).into_owned()
+        };
         let mut terms = IndexMap::default();
-        let mut previous: Option<Term> = None;
-        for_each_word(&text, |word| {
-            let weight = if word.is_bigram { 0.7 } else { 1.0 };
-            let word = &text[word.range];
-            if let Some(whole) = Term::of(word) {
-                terms.entry(whole).or_insert((weight, Some(word.to_owned())));
-            }
-            for_each_part(word, |part| {
-                let Some(term) = Term::of(part) else { return };
-                terms.entry(term).or_insert((weight / 2.0, Some(part.to_owned())));
-                if let Some(previous) = previous.replace(term) {
-                    terms.entry(previous.followed_by(term)).or_insert((weight / 2.0, None));
+        let mut pairs = IndexMap::default();
+        let mut word_before_last = None;
+        for_each_token(&text, &mut TermCache::default(), |token| {
+            let prominence = prominence(&token, text.len());
+            let mention = terms.entry(token.term).or_insert(Mention { weight: 0.0, word: token.word.range.clone() });
+            mention.weight = mention.weight.max(prominence * if token.role == Role::Part { PART_WEIGHT } else { 1.0 });
+
+            let mut pair_with = |other: Option<Term>, weight: f32| {
+                if let Some(other) = other.filter(|&other| other != token.term) {
+                    let kept: &mut f32 = pairs.entry(Pair::of(other, token.term)).or_default();
+                    *kept = kept.max(prominence * weight);
                 }
-            });
+            };
+            pair_with(token.previous, PAIR_WEIGHT);
+            if token.role != Role::Part && token.previous.is_some() {
+                pair_with(mem::replace(&mut word_before_last, token.previous), GAPPED_PAIR_WEIGHT);
+            }
         });
-        Self { terms }
+        Self { text, terms, pairs }
     }
+
+    /// How much the message says, in terms of full weight.
+    pub fn length(&self) -> f32 {
+        self.terms.values().map(|mention| mention.weight).sum()
+    }
+
+    /// The words at the given places, weightiest first. Parts of an identifier and overlapping bigrams are joined.
+    pub fn words_at(&self, mut places: Vec<(Range<usize>, f32)>) -> Vec<String> {
+        places.sort_by_key(|(range, _)| range.start);
+        places.dedup_by(|(range, weight), (kept, kept_weight)| {
+            let overlaps = range.start < kept.end;
+            if overlaps {
+                kept.end = kept.end.max(range.end);
+                *kept_weight += *weight;
+            }
+            overlaps
+        });
+        places.sort_by(|(_, left), (_, right)| right.total_cmp(left));
+        places.into_iter().map(|(range, _)| self.text[range].to_owned()).collect()
+    }
+}
+
+fn prominence(token: &Token, text_bytes: usize) -> f32 {
+    let distance = token.word.range.start.min(text_bytes - token.word.range.end) as f32;
+    let script_weight = if token.word.script == Script::Hiragana { HIRAGANA_WEIGHT } else { 1.0 };
+    script_weight / (1.0 + 3.0 * distance / HALF_WEIGHT_BYTES).sqrt()
 }

@@ -1,7 +1,8 @@
 //! An immutable inverted index of up to 256 documents, searched in the form in which it is stored.
 //!
-//! Its bytes are a dictionary, sorted by term, and then the postings. A dictionary entry is a term and the number of
-//! postings up to the end of its own, both as little-endian `u32`. A posting is a document's slot and its [`Counts`].
+//! Its bytes are a dictionary sorted by term, the postings, and each document's pair filter. A dictionary entry is a
+//! term and the number of postings up to the end of its own, both as little-endian `u32`. A posting is a document's
+//! slot and its [`Counts`].
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,7 +10,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::DocumentId;
-use super::posting::{Analysis, Counts, FIELD_COUNT};
+use super::analysis::Analysis;
+use super::counts::{Counts, PerField};
 use super::terms::Term;
 
 /// A slot is one byte.
@@ -20,11 +22,13 @@ const TERMS_PER_LOAD: usize = 2048;
 type Entry = [u8; 8];
 type Posting = [u8; 2];
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Member {
     pub id: DocumentId,
-    pub lengths: [u16; FIELD_COUNT],
+    pub lengths: PerField<u16>,
     load: u8,
+    /// Within the segment's filters.
+    filter: Range<usize>,
 }
 
 pub struct Segment {
@@ -33,6 +37,7 @@ pub struct Segment {
     buffer: Arc<Vec<u8>>,
     dictionary: Range<usize>,
     postings: Range<usize>,
+    filters: Range<usize>,
     live_load: usize,
 }
 
@@ -42,24 +47,30 @@ pub struct Header {
     members: Vec<Option<Member>>,
     dictionary_bytes: usize,
     postings_bytes: usize,
+    filters_bytes: usize,
 }
 
 impl Segment {
     pub fn of_one(id: DocumentId, analysis: Analysis) -> Self {
         let load = (analysis.terms.len() / TERMS_PER_LOAD + 1) as u8;
         let rows = analysis.terms.iter().map(|&(term, counts)| row(term, [0, counts.0])).collect();
-        Self::build(vec![Some(Member { id, lengths: analysis.lengths, load })], rows)
+        let member = Member { id, lengths: analysis.lengths, load, filter: 0..analysis.pair_filter.len() };
+        Self::build(vec![Some(member)], rows, &analysis.pair_filter)
     }
 
     /// Joins segments whose live loads add up to [`MAX_LOAD`] at most, and drops their removed documents.
     pub fn merge(segments: Vec<Self>) -> Self {
         let mut members = Vec::new();
+        let mut filters = Vec::with_capacity(segments.iter().map(|segment| segment.filters.len()).sum());
         let mut rows = Vec::with_capacity(segments.iter().map(|segment| segment.all_postings().len()).sum());
         for segment in segments {
             let mut new_slots = [None; MAX_LOAD];
-            for (new_slot, member) in new_slots.iter_mut().zip(segment.members()).filter(|(_, old)| old.is_some()) {
+            for (new_slot, member) in new_slots.iter_mut().zip(segment.members()) {
+                let Some(member) = member else { continue };
+                let filter_start = filters.len();
+                filters.extend_from_slice(segment.filter_of(member));
                 *new_slot = Some(members.len() as u8);
-                members.push(*member);
+                members.push(Some(Member { filter: filter_start..filters.len(), ..*member }));
             }
             for (index, entry) in segment.entries().iter().enumerate() {
                 for &[slot, counts] in segment.postings_at(index) {
@@ -67,20 +78,22 @@ impl Segment {
                 }
             }
         }
-        Self::build(members, rows)
+        Self::build(members, rows, &filters)
     }
 
     /// Adopts the bytes at `*at` and moves past them. `None` if the header cannot be right.
     pub fn adopt(header: Header, buffer: &Arc<Vec<u8>>, at: &mut usize) -> Option<Self> {
         let dictionary = *at..at.checked_add(header.dictionary_bytes)?;
         let postings = dictionary.end..dictionary.end.checked_add(header.postings_bytes)?;
-        *at = postings.end;
+        let filters = postings.end..postings.end.checked_add(header.filters_bytes)?;
+        *at = filters.end;
         let live_load = live_load(&header.members);
-        (postings.end <= buffer.len() && header.members.len() <= MAX_LOAD && live_load <= MAX_LOAD).then(|| Self {
+        (filters.end <= buffer.len() && header.members.len() <= MAX_LOAD && live_load <= MAX_LOAD).then(|| Self {
             header,
             buffer: Arc::clone(buffer),
             dictionary,
             postings,
+            filters,
             live_load,
         })
     }
@@ -90,7 +103,7 @@ impl Segment {
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer[self.dictionary.start..self.postings.end]
+        &self.buffer[self.dictionary.start..self.filters.end]
     }
 
     pub fn members(&self) -> &[Option<Member>] {
@@ -120,23 +133,30 @@ impl Segment {
         found.map_or(&[][..], |index| self.postings_at(index)).iter().map(|&[slot, counts]| (slot, Counts(counts)))
     }
 
-    fn build(members: Vec<Option<Member>>, mut rows: Vec<u64>) -> Self {
+    pub fn filter_of(&self, member: &Member) -> &[u8] {
+        self.buffer[self.filters.clone()].get(member.filter.clone()).unwrap_or_default()
+    }
+
+    fn build(members: Vec<Option<Member>>, mut rows: Vec<u64>, filters: &[u8]) -> Self {
         rows.sort_unstable();
         let by_term = || rows.chunk_by(|left, right| left >> 32 == right >> 32);
         let dictionary_bytes = by_term().count() * size_of::<Entry>();
         let postings_bytes = rows.len() * size_of::<Posting>();
-        let mut bytes = Vec::with_capacity(dictionary_bytes + postings_bytes);
+        let mut bytes = Vec::with_capacity(dictionary_bytes + postings_bytes + filters.len());
         let mut end = 0;
         for group in by_term() {
             end += group.len() as u64;
             bytes.extend((end << 32 | group[0] >> 32).to_le_bytes());
         }
         bytes.extend(rows.iter().flat_map(|&row| (row as u16).to_be_bytes()));
+        let postings_end = bytes.len();
+        bytes.extend_from_slice(filters);
         Self {
             live_load: live_load(&members),
-            header: Header { members, dictionary_bytes, postings_bytes },
+            header: Header { members, dictionary_bytes, postings_bytes, filters_bytes: filters.len() },
             dictionary: 0..dictionary_bytes,
-            postings: dictionary_bytes..bytes.len(),
+            postings: dictionary_bytes..postings_end,
+            filters: postings_end..bytes.len(),
             buffer: Arc::new(bytes),
         }
     }

@@ -5,14 +5,12 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-const MAX_CACHED_WORDS: usize = 14_000;
+use super::lexicon::{is_stop_word, spelled_out};
 
-const STOP_WORDS: &str = "a about also am an and any are as at be been but by can could d did do does for from had has \
-    have he her here his how i if in into is it its just ll m me my no not of on or our please re s she should so some \
-    t than that the their them then there these they this those to us ve was we were what when where which who why \
-    will with would you your";
+/// Just under a size at which the table would double, which keeps it to about half a megabyte.
+const MAX_CACHED_WORDS: usize = 28_000;
 
-/// The hash of a stem, or of two adjacent stems. The index keeps no text.
+/// The hash of a stem. The index keeps no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(pub u32);
 
@@ -20,14 +18,28 @@ impl Term {
     /// `None` for a stop word.
     pub fn of(word: &str) -> Option<Self> {
         let folded = fold(word);
-        if folded.is_empty() || STOP_WORDS.split(' ').any(|stop| stop == folded) {
+        if folded.is_empty() || is_stop_word(&folded) {
             return None;
         }
-        Some(Self(xxh3_64(Stemmer::new(Algorithm::English).stem(&folded).as_bytes()) as u32))
+        Some(Self::of_stem(&Stemmer::new(Algorithm::English).stem(spelled_out(&folded))))
     }
 
-    pub fn followed_by(self, next: Self) -> Self {
-        Self(xxh3_64(&(u64::from(self.0) << 32 | u64::from(next.0)).to_le_bytes()) as u32)
+    pub fn of_stem(stem: &str) -> Self {
+        Self(xxh3_64(stem.as_bytes()) as u32)
+    }
+}
+
+/// Two terms that stand side by side, stop words aside. Their order is dropped: a test of login is a login test.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pair([Term; 2]);
+
+impl Pair {
+    pub fn of(one: Term, other: Term) -> Self {
+        Self([one.min(other), one.max(other)])
+    }
+
+    pub fn terms(self) -> [Term; 2] {
+        self.0
     }
 }
 
@@ -46,6 +58,26 @@ impl TermCache {
 
 /// Drops case, accents and underscores.
 fn fold(word: &str) -> String {
-    let is_kept = |character: &char| !matches!(character, '_' | '\u{300}'..='\u{36f}');
-    word.nfd().flat_map(char::to_lowercase).filter(is_kept).collect()
+    if word.is_ascii() {
+        let mut folded = word.to_ascii_lowercase();
+        folded.retain(|character| character != '_');
+        return folded;
+    }
+    let mut folded = String::new();
+    for character in word.nfd().flat_map(char::to_lowercase) {
+        match character {
+            '_' | '\u{300}'..='\u{36f}' => {}
+            // Unicode does not take these letters apart, but people type them without their marks all the same.
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ς' => folded.push('σ'),
+            other => folded.push(other),
+        }
+    }
+    folded.nfc().collect()
 }
