@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
 import { EXIT, Failure, type ExitCode } from "./command";
+import { isHookCall, logFailure } from "./hook/failure";
 import { print, warn } from "./output";
 import { checkOperands, help, parse } from "./parse";
 import { openWorkspace, workspaceFolders } from "./workspace";
@@ -29,6 +30,8 @@ async function main(args: string[]): Promise<ExitCode> {
 main(process.argv.slice(2)).then(
   (exitCode) => (process.exitCode = exitCode),
   (error: unknown) => {
+    // A hook's exit code can block the user's message, so it is 0 whatever went wrong.
+    if (isHookCall(process.argv.slice(2))) return logFailure(error);
     warn(error instanceof Failure ? error.message : `Internal error: ${String(error)}`);
     process.exitCode = error instanceof Failure ? error.exitCode : EXIT.findings;
   },

@@ -83,7 +83,10 @@ impl Judge<'_> {
             Reason::Pinned => format!("It is pinned in {CONFIG_FILE}."),
             Reason::All if self.selection.overflows => format!("It is short: at most {SHORT_SKILL_TOKENS} tokens."),
             Reason::All => "The workspace's skills all fit in the budget.".to_owned(),
-            Reason::Paths => format!("It is for {}, which is in play.", self.file_in_scope(skill).unwrap_or_default()),
+            Reason::Paths => match self.file_in_scope(skill) {
+                Some(file) => format!("It is for {file}, which is in play."),
+                None => "It is for a file that the message names.".to_owned(),
+            },
             Reason::Ranked => format!("{}.", self.standing(position).unwrap_or_default()),
             Reason::Kept => "It was sent earlier in this conversation.".to_owned(),
         };
@@ -190,7 +193,10 @@ impl Judge<'_> {
         let mut words = self.index.matched_words(&self.message.text, &selection.candidates, candidate);
         words.truncate(MAX_WORDS_SHOWN);
         let (place, pool) = (thousands(place + 1), thousands(selection.pool.len()));
-        Some(format!("It ranked #{place} of {pool}, on the words \"{}\"", words.join("\", \"")))
+        // An explanation that is stored is given no message text.
+        let words =
+            if words.is_empty() { String::new() } else { format!(", on the words \"{}\"", words.join("\", \"")) };
+        Some(format!("It ranked #{place} of {pool}{words}"))
     }
 
     fn file_in_scope(&self, skill: &Skill) -> Option<String> {

@@ -12,7 +12,7 @@ use tsify::Tsify;
 
 pub use self::arguments::Arguments;
 pub use self::notices::{Notice, NoticeKind};
-pub use self::pack::Outcome;
+pub use self::pack::{Outcome, version};
 use self::section::wording;
 use crate::files::FileSystem;
 use crate::library::Library;
