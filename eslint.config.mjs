@@ -13,7 +13,7 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     // The core is loaded again after a trap, and heavy bundles only when needed.
-    rules: { "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^\\./\\w+\\.js$"] }] },
+    rules: { "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^\\./[\\w-]+\\.js$"] }] },
   },
   {
     // These also run outside the editor.

@@ -19,7 +19,8 @@ export default defineConfig({
       {
         test: {
           name: "editor",
-          include: ["tests/editor/**/*.test.ts"],
+          // `npm run bench` borrows the editor.
+          include: [process.env.BENCH_SKILLS ? "bench/editor.run.ts" : "tests/editor/**/*.test.ts"],
           pool: offlinePool,
           setupFiles,
           globalSetup: "tests/support/editor/setup.ts",
