@@ -6,7 +6,6 @@ let current: Wasm | undefined;
 
 /** Loaded on first use. Do not hold on to it: a trap replaces it. */
 export function wasm(): Wasm {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- an import could not be loaded afresh
   return (current ??= require("#core") as Wasm);
 }
 

@@ -31,6 +31,8 @@ pub struct CatalogEntry {
     pub description: String,
     pub uri: String,
     pub source: String,
+    /// The source, led by its workspace folder's name where there are several.
+    pub label: String,
     /// Of its body.
     pub tokens: usize,
     pub state: StateName,
@@ -111,6 +113,7 @@ fn entry(library: &Library, skill: &Skill, every_message: &FxHashSet<&str>) -> C
         name: skill.name().to_owned(),
         description: skill.file.description.clone(),
         source: skill.source(workspace),
+        label: skill.label(workspace),
         tokens: skill.file.body_tokens,
         state: match skill.state {
             State::Active => StateName::Active,
@@ -161,6 +164,9 @@ fn summary(library: &Library, query: &str, found: usize, standing: &Prompt) -> S
     let (cost, budget) = (thousands(standing.tokens), thousands(standing.budget));
     match standing.injected.len() {
         0 => format!("{total}. Each message gets those that match it, within a budget of {budget} tokens."),
+        sent if sent == library.skills.len() => {
+            format!("{total}, sent with every message for {cost} tokens of a budget of {budget}.")
+        }
         sent => format!(
             "{total}. Every message gets {} of them, for {cost} tokens of a budget of {budget}.",
             thousands(sent)

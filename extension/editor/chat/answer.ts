@@ -1,14 +1,15 @@
 import * as vscode from "vscode";
-import type { Notice } from "#core";
+import type { Injected, Notice } from "#core";
 import { thousands } from "../../host/wording";
 import { toUri } from "../locations";
-import { plain } from "../markdown";
+import { link, plain } from "../markdown";
 import { chooseSkills, composeTranscript } from "./compose";
 import { exchanges, type Receipt } from "./history";
 import { explainModelError } from "./model-errors";
 import { converse, offeredTools } from "./tool-loop";
 import type { Turn } from "./turn";
 
+const MAX_SKILLS_NAMED = 5;
 const OVERFLOW_TOLD = "overflowTold";
 
 /** Sends the message, with its skills, to the model that the user picked. */
@@ -27,8 +28,7 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
       );
     }
 
-    for (const { location } of injected) if (location) turn.stream.reference(toUri(location));
-    const noticeLength = await showNotices(turn, notices);
+    const noticeLength = (await showNotices(turn, notices)) + showSkillsSent(turn, injected);
     receipt = { tokens, budget, injected, keep, message: essentials.message, noticeLength };
     await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, kept: keep });
     return { metadata: { receipt } };
@@ -50,4 +50,18 @@ async function showNotices({ context, stream }: Turn, notices: Notice[]): Promis
   const markdown = news.map(({ message }) => `> ${plain(message)}\n\n`).join("");
   if (markdown) stream.markdown(markdown);
   return markdown.length;
+}
+
+/** The editor folds references away, so a line names the skills too. Returns its length. */
+function showSkillsSent({ stream }: Turn, injected: Injected[]): number {
+  for (const { location } of injected) if (location) stream.reference(toUri(location));
+  const isStanding = ({ reason }: Injected): number => Number(reason === "pinned" || reason === "all");
+  const named = injected.toSorted((a, b) => isStanding(a) - isStanding(b)).slice(0, MAX_SKILLS_NAMED);
+  const more = injected.length > named.length ? ` and ${thousands(injected.length - named.length)} more` : "";
+  const line =
+    named.length > 0
+      ? `*Skills: ${named.map(({ name, location }) => link(name, location)).join(", ")}${more}*\n\n`
+      : "";
+  if (line) stream.markdown(line);
+  return line.length;
 }

@@ -61,7 +61,7 @@ function describe(skill: CatalogEntry): string {
   return [
     `**${plain(skill.name)}** · ${counted(skill.tokens, "token")} · ${plain(skill.applies, MAX_DESCRIPTION_LENGTH)}`,
     plain(skill.description, MAX_DESCRIPTION_LENGTH),
-    link(skill.source, skill.location),
+    link(skill.label, skill.location),
     skill.state === "shadowed" ? plain(skill.uri) : "",
   ]
     .filter(Boolean)

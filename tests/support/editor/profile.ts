@@ -15,6 +15,8 @@ export interface EditorOptions {
   /** The size of the model's window. */
   maxInputTokens?: number;
   env?: Record<string, string>;
+  /** Folders of unpackaged extensions to install beside Knowhow, each named `publisher.name-version`. */
+  extensions?: string[];
 }
 
 export interface Profile {
@@ -51,6 +53,9 @@ export function createProfile(options: EditorOptions, modelOrigin: string): Prof
   const virtual = folders.flatMap((folder) => (typeof folder === "string" ? [] : folder.virtual));
   if (virtual.length > 0) {
     cpSync(path.join(__dirname, "virtual-fs"), path.join(extensions, "test.virtual-fs-1.0.0"), { recursive: true });
+  }
+  for (const folder of options.extensions ?? []) {
+    cpSync(folder, path.join(extensions, path.basename(folder)), { recursive: true });
   }
   return {
     home,

@@ -72,9 +72,9 @@ fn overflow(library: &Library, selection: &Selection) -> String {
     let general = selection.pool.iter().map(|&skill| &library.skills[skill]).filter(|skill| skill.is_general());
     let (count, tokens) = general.fold((0, 0), |(count, tokens), skill| (count + 1, tokens + skill.file.body_tokens));
     format!(
-        "Not every skill fits in every message: this workspace has {} of {} tokens in all, and the budget is {}. \
-         Each message gets those that match it, and the rest are listed. To always send one, put \
-         \"pinned\": [\"NAME\"] in {CONFIG_FILE}; to send more, raise \"budget\" there.",
+        "Not every skill fits in every message: this workspace has {} of {} tokens in all, and may fill two \
+         thirds of its budget of {} with them. Each message gets those that match it, and the rest are \
+         listed. To always send one, put \"pinned\": [\"NAME\"] in {CONFIG_FILE}; to send more, raise \"budget\" there.",
         counted(count, "skill"),
         thousands(tokens),
         thousands(selection.budget),

@@ -95,7 +95,7 @@ pub async fn read_files(fs: &impl FileSystem, files: &[(&str, Stat)], max_bytes:
     let refusal = |stat: &Stat| match stat.kind {
         Kind::Missing => Some(Fault::unreadable("it does not exist")),
         Kind::Folder => Some(Fault::new(Code::SpecialFile, "It is a folder, not a regular file.")),
-        Kind::Special => Some(Fault::new(Code::SpecialFile, "It is a pipe, a socket or a device, not a regular file.")),
+        Kind::Special => Some(special_file()),
         _ if stat.size > max_bytes as f64 => {
             Some(Fault::new(Code::FileTooLarge, format!("It is too large: the limit is {} MiB.", max_bytes >> 20)))
         }
@@ -108,6 +108,10 @@ pub async fn read_files(fs: &impl FileSystem, files: &[(&str, Stat)], max_bytes:
         None => crate::files::single(Vec::from_iter(contents.next())).map_err(|cause| Fault::unreadable(&cause)),
     };
     files.iter().map(content).collect()
+}
+
+pub fn special_file() -> Fault {
+    Fault::new(Code::SpecialFile, "It is a pipe, a socket or a device, not a regular file.")
 }
 
 fn paths<'a>(batch: &[(&'a str, Stat)]) -> Vec<&'a str> {

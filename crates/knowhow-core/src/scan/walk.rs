@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::memo::{Disk, Memo};
-use super::probes::{Listing, Target};
+use super::probes::{Listing, Target, special_file};
 use super::reach::{Reach, out_of_reach};
 use super::roots::Root;
 use super::rules::{
@@ -242,6 +242,8 @@ impl Walk<'_> {
                     _ => Via::Folder,
                 };
                 next.push(Visit { root: visit.root, location, real, in_skill, via });
+            } else if is_candidate && kind == Kind::Special {
+                self.report(visit.root, &location, &special_file());
             } else if is_candidate {
                 let shape = match is_skill_file(name) {
                     true => Shape::Folder,
