@@ -1,7 +1,11 @@
 //! Problems are data: one bad input yields one of these, and everything else still loads.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+
+use crate::text::line_number;
 
 /// Stable names, explained in docs/problems.md.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
@@ -23,6 +27,22 @@ pub enum Code {
     InvalidValue,
     InvalidGlob,
     UnknownKey,
+    MissingFrontmatter,
+    IrregularFence,
+    MisspelledKey,
+    NotAString,
+    MisreadValue,
+    MissingName,
+    InvalidName,
+    NameMismatch,
+    MissingDescription,
+    ValueTooLong,
+    InvalidMetadata,
+    MissingFile,
+    ShadowedName,
+    DriftedCopy,
+    OverBudget,
+    MatchesNothing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
@@ -54,16 +74,22 @@ impl Code {
 pub struct Fault {
     pub code: Code,
     pub line: u32,
+    /// Bytes of the decoded text, where more is known than the line.
+    pub range: Option<Range<usize>>,
     pub message: String,
 }
 
 impl Fault {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, line: 1, message: message.into() }
+        Self { code, line: 1, range: None, message: message.into() }
     }
 
     pub fn on_line(self, line: u32) -> Self {
         Self { line, ..self }
+    }
+
+    pub fn within(self, text: &str, range: Range<usize>) -> Self {
+        Self { line: line_number(text, range.start), range: Some(range), ..self }
     }
 
     pub fn unreadable(cause: &str) -> Self {

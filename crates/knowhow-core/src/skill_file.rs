@@ -70,7 +70,8 @@ impl SkillFile {
         self.path_filter.get_or_init(|| PathFilter::new(&self.paths))
     }
 
-    fn described_by(frontmatter: &Frontmatter) -> Self {
+    /// Without the facts that depend on the body.
+    pub fn described_by(frontmatter: &Frontmatter) -> Self {
         let mut warnings: Vec<Fault> = frontmatter.warning().into_iter().collect();
         let mut flag = |key| frontmatter.flag(key).map_err(|fault| warnings.push(fault)).ok().flatten();
         let present = |value: String| (!value.is_empty()).then_some(value);
@@ -94,7 +95,7 @@ impl SkillFile {
 fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<Fault>) -> Vec<String> {
     let mut paths: Vec<String> =
         frontmatter.list(Key::Paths).iter().map(|path| path.replace(r"\\", "/").replace('\\', "/")).collect();
-    let mut warn = |fault: Fault| warnings.push(fault.on_line(frontmatter.line(Key::Paths)));
+    let mut warn = |fault: Fault| warnings.push(frontmatter.at_value(Key::Paths, fault));
     if paths.len() > MAX_PATHS {
         warn(Fault::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
         paths.truncate(MAX_PATHS);

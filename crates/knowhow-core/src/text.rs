@@ -1,6 +1,9 @@
 //! Bytes to text, lines, and short forms of text.
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::problem::{Code, Fault};
 
@@ -12,6 +15,26 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
         return Err(Fault::new(Code::NotText, "It is not UTF-8 text. Save it as UTF-8.").on_line(line));
     }
     Ok(text)
+}
+
+/// The reverse of `decode`, in the encoding of `original` and with its byte-order mark.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark) = Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));
+    let mut bytes = original[..mark].to_vec();
+    // encoding_rs follows the web standard, which never writes UTF-16.
+    match encoding {
+        _ if encoding == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+        _ if encoding == UTF_16BE => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+        _ => bytes.extend(text.as_bytes()),
+    }
+    bytes
+}
+
+/// `range` without the white space at its ends.
+pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let kept = text[range.clone()].trim_end();
+    let end = range.start + kept.len();
+    end - kept.trim_start().len()..end
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +49,12 @@ pub struct Line<'a> {
 impl Line<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
+    }
+
+    /// Without its indent and trailing spaces.
+    pub fn content(&self) -> Range<usize> {
+        let within = trimmed(self.text, 0..self.text.len());
+        self.start + within.start..self.start + within.end
     }
 
     pub fn is_blank(&self) -> bool {

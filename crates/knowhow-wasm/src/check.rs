@@ -1,1 +1,60 @@
-//! The binding of `knowhow_core::check`.
+//! What an author's tools ask of a refreshed library: checks, repairs, pins and new skills.
+
+use knowhow_core::check::new_skill::{self, NewSkill};
+use knowhow_core::check::{self, CheckRequest, fix};
+use knowhow_core::config::change::{self, Change};
+use wasm_bindgen::prelude::*;
+
+use crate::task::{Job, to_js};
+use crate::{Core, from_js};
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(js_name = checkTargets, unchecked_return_type = "Task<CheckTarget[]>")]
+    pub fn check_targets(&self) -> Job {
+        self.task(async move |engine, _| to_js(&check::targets(engine)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Finding[]>")]
+    pub fn check(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "CheckRequest")] request: JsValue,
+    ) -> Result<Job, JsError> {
+        let request: CheckRequest = from_js(request)?;
+        Ok(self.task(async move |engine, fs| to_js(&check::run(fs, engine, request).await)))
+    }
+
+    #[wasm_bindgen(js_name = planFixes, unchecked_return_type = "Task<Rewrite[]>")]
+    pub fn plan_fixes(&self) -> Job {
+        self.task(async move |engine, fs| to_js(&fix::rewrites(fs, &engine.scan).await))
+    }
+
+    #[wasm_bindgen(js_name = planChange, unchecked_return_type = "Task<{ Ok: Rewrite[] } | { Err: Obstacle }>")]
+    pub fn plan_change(
+        &self,
+        uri: String,
+        #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue,
+    ) -> Result<Job, JsError> {
+        let change: Change = from_js(change)?;
+        Ok(self.task(async move |engine, fs| to_js(&change::plan(fs, engine, &uri, change).await)))
+    }
+
+    #[wasm_bindgen(js_name = skillPlaces, unchecked_return_type = "Task<Place[]>")]
+    pub fn skill_places(&self) -> Job {
+        self.task(async move |engine, _| to_js(&new_skill::places(&engine.library)))
+    }
+
+    #[wasm_bindgen(js_name = draftSkill, unchecked_return_type = "Task<Refusable<Draft>>")]
+    pub fn draft_skill(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "NewSkill")] skill: JsValue,
+    ) -> Result<Job, JsError> {
+        let skill: NewSkill = from_js(skill)?;
+        Ok(self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill))))
+    }
+
+    #[wasm_bindgen(js_name = supportingFiles, unchecked_return_type = "Task<SupportingFile[]>")]
+    pub fn supporting_files(&self, uri: String) -> Job {
+        self.task(async move |engine, fs| to_js(&check::outline::supporting_files(fs, &engine.library, &uri).await))
+    }
+}

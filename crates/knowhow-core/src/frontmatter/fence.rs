@@ -77,8 +77,7 @@ fn is_all_frontmatter(block: &str, indent: usize) -> bool {
             && line.text.trim_start().starts_with(char::is_lowercase)
             && known_key(line.text).is_some()
     });
-    let is_yaml =
-        || block.len() <= MAX_FRONTMATTER_BYTES && matches!(yaml::parse(block), Ok(gray_matter::Pod::Hash(_)));
+    let is_yaml = || block.len() <= MAX_FRONTMATTER_BYTES && yaml::is_mapping(block);
     (has_more_keys && !has_code) || (rest.last().is_some_and(|line| !line.is_blank()) && is_yaml())
 }
 

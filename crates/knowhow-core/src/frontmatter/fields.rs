@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::key::{Key, known_key, split_key};
-use crate::text::{Line, lines};
+use super::yaml;
+use crate::text::{Line, lines, trimmed};
 
 /// Ranges are bytes in the whole file.
 #[derive(Clone, Debug)]
@@ -13,6 +14,23 @@ pub struct Field<'a> {
     pub start: usize,
     /// From just after the colon to the end of the value's last line.
     pub value: Range<usize>,
+}
+
+impl Field<'_> {
+    /// Whether YAML accepts it when it stands alone.
+    pub fn is_valid_yaml(&self, text: &str) -> bool {
+        yaml::is_mapping(&text[self.start..self.value.end])
+    }
+
+    pub fn key_range(&self, text: &str) -> Range<usize> {
+        let start = self.start + text[self.start..].find(self.key).unwrap_or(0);
+        start..start + self.key.len()
+    }
+
+    /// The value without the space around it, or the key if there is no value.
+    pub fn value_range(&self, text: &str) -> Range<usize> {
+        Some(trimmed(text, self.value.clone())).filter(|value| !value.is_empty()).unwrap_or(self.key_range(text))
+    }
 }
 
 pub fn scan(text: &str, block: Range<usize>) -> Vec<Field<'_>> {

@@ -13,7 +13,7 @@ pub enum Key {
 }
 
 impl Key {
-    const ALL: [Self; 8] = [
+    pub const ALL: [Self; 8] = [
         Self::Name,
         Self::Description,
         Self::WhenToUse,

@@ -2,11 +2,13 @@
 
 mod fence;
 mod fields;
+mod forgiven;
 mod key;
-mod value;
+pub mod value;
 pub mod yaml;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use gray_matter::Pod;
 
@@ -14,12 +16,12 @@ pub use self::fence::Fence;
 pub use self::fields::Field;
 pub use self::key::Key;
 use crate::problem::{Code, Fault};
-use crate::text::line_number;
+use crate::text::trimmed;
 
 const MAX_FRONTMATTER_BYTES: usize = 16 * 1024;
 
 pub struct Frontmatter<'a> {
-    text: &'a str,
+    pub text: &'a str,
     pub fence: Fence,
     pub fields: Vec<Field<'a>>,
     /// What a strict reader makes of it.
@@ -46,8 +48,15 @@ impl<'a> Frontmatter<'a> {
         spellings.max_by_key(|field| field.key == key.spelling())
     }
 
-    pub fn line(&self, key: Key) -> u32 {
-        line_number(self.text, self.field(key).map_or(self.fence.start, |field| field.start))
+    /// Places a fault on a key's value, or on the opening fence if there is no such key.
+    pub fn at_value(&self, key: Key, fault: Fault) -> Fault {
+        let range = self.field(key).map_or_else(|| self.opening(), |field| field.value_range(self.text));
+        fault.within(self.text, range)
+    }
+
+    /// The opening `---`.
+    pub fn opening(&self) -> Range<usize> {
+        trimmed(self.text, self.fence.start..self.fence.block.start)
     }
 
     /// Prose, in which ` #` is text. Empty if missing.
@@ -69,31 +78,10 @@ impl<'a> Frontmatter<'a> {
         match value::flag(&word) {
             None if !word.is_empty() => {
                 let message = format!("{} must be true or false, so it is ignored.", key.spelling());
-                Err(Fault::new(Code::InvalidValue, message).on_line(self.line(key)))
+                Err(self.at_value(key, Fault::new(Code::InvalidValue, message)))
             }
             flag => Ok(flag),
         }
-    }
-
-    /// What was forgiven here, and would make a strict reader refuse or misread the file.
-    pub fn warning(&self) -> Option<Fault> {
-        let first_line = line_number(self.text, self.fence.start);
-        let (code, line, message) = if !self.fence.is_closed {
-            let message = "The frontmatter has no closing --- line. Add one: other agents may refuse the file.";
-            (Code::UnclosedFrontmatter, first_line, message.to_owned())
-        } else if let Err(refusal) = &self.strict {
-            let message = format!(
-                "The frontmatter is not valid YAML ({}). Knowhow reads it as typed, but other agents may refuse it.",
-                refusal.cause
-            );
-            (Code::InvalidYaml, first_line + refusal.line, message)
-        } else if self.fence.start > 0 {
-            let message = "The frontmatter does not start on the first line, so other agents may not find it.";
-            (Code::TextBeforeFrontmatter, first_line, message.to_owned())
-        } else {
-            return None;
-        };
-        Some(Fault::new(code, message).on_line(line))
     }
 
     fn typed(&self, key: Key) -> Cow<'a, str> {

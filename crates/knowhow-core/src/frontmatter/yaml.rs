@@ -11,22 +11,31 @@ pub struct Refusal {
     /// Counted from 1.
     pub line: u32,
     pub cause: String,
+    /// It is valid YAML that the guard keeps out.
+    pub is_over_limit: bool,
 }
 
 pub fn parse(yaml: &str) -> Result<Pod, Refusal> {
     guard(yaml)?;
     // What passes the guard fails here only for a repeated key.
-    YAML::parse(yaml).map_err(|_| Refusal { line: 1, cause: "a key is given twice".to_owned() })
+    YAML::parse(yaml).map_err(|_| Refusal { line: 1, cause: "a key is given twice".to_owned(), is_over_limit: false })
+}
+
+pub fn is_mapping(yaml: &str) -> bool {
+    matches!(parse(yaml), Ok(Pod::Hash(_)))
 }
 
 fn guard(yaml: &str) -> Result<(), Refusal> {
     let mut parser = Parser::new_from_str(yaml);
     let mut depth = 0;
     loop {
-        let (event, marker) = parser
-            .next_token()
-            .map_err(|error| Refusal { line: error.marker().line() as u32, cause: error.info().to_owned() })?;
-        let refuse = |cause: &str| Err(Refusal { line: marker.line() as u32, cause: cause.to_owned() });
+        let (event, marker) = parser.next_token().map_err(|error| Refusal {
+            line: error.marker().line() as u32,
+            cause: error.info().to_owned(),
+            is_over_limit: false,
+        })?;
+        let refuse =
+            |cause: &str| Err(Refusal { line: marker.line() as u32, cause: cause.to_owned(), is_over_limit: true });
         match event {
             Event::StreamEnd => return Ok(()),
             Event::Alias(_) => return refuse("aliases are not expanded"),

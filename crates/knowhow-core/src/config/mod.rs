@@ -1,5 +1,10 @@
 //! `knowhow.json`. A bad key or entry is one problem, and the rest of the file still applies.
 
+pub mod change;
+mod edit;
+
+use std::ops::Range;
+
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -7,10 +12,11 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use crate::glob::{self, Pattern};
 use crate::path;
 use crate::problem::{Code, Fault};
-use crate::text::{line_number, one_line, thousands};
+use crate::text::{one_line, thousands};
 
 pub const CONFIG_FILE: &str = "knowhow.json";
 pub const MAX_WORKSPACE_BUDGET: usize = 32_000;
+pub const MAX_CONFIG_BYTES: usize = 1024 * 1024;
 const MAX_ENTRIES: usize = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,12 +33,16 @@ pub struct Config {
     pub disabled: Vec<Selector>,
     pub budget: Option<usize>,
     pub faults: Vec<Fault>,
+    /// Where each of `roots` is written.
+    pub root_ranges: Vec<Range<usize>>,
 }
 
 /// An entry of `pinned` or `disabled`: a name, a URI or a path, or a glob over one of those.
 #[derive(Debug)]
 pub struct Selector {
     pub text: String,
+    /// Where it is written.
+    pub range: Range<usize>,
     glob: Option<Pattern>,
 }
 
@@ -74,7 +84,7 @@ impl Config {
                 Ok(Some(_)) => return Self::broken(invalid("It must hold one JSON object, so none of it applies.")),
                 Err(error) => {
                     let fault = invalid(format!("It is not valid JSON, so none of it applies: {}.", error.kind()));
-                    return Self::broken(fault.on_line(line_number(text, error.range().start)));
+                    return Self::broken(fault.within(text, error.range().start..error.range().end));
                 }
             };
         let mut reader = Reader { text, faults: Vec::new() };
@@ -83,7 +93,13 @@ impl Config {
             let value = &property.value;
             match property.name.as_str() {
                 "$schema" => {}
-                "roots" => config.roots.extend(reader.entries("roots", value, |entry| root(entry, owner))),
+                "roots" => {
+                    for (root, range) in reader.entries("roots", value, |entry, range| Ok((root(entry, owner)?, range)))
+                    {
+                        config.roots.push(root);
+                        config.root_ranges.push(range);
+                    }
+                }
                 "pinned" => config.pinned.extend(reader.entries("pinned", value, selector)),
                 "disabled" => config.disabled.extend(reader.entries("disabled", value, selector)),
                 "budget" => config.budget = reader.budget(value, owner),
@@ -92,7 +108,7 @@ impl Config {
                         "\"{}\" is ignored. The keys are roots, pinned, disabled and budget.",
                         one_line(key, 80)
                     );
-                    reader.report(property, Fault::new(Code::UnknownKey, message));
+                    reader.report(&property.name, Fault::new(Code::UnknownKey, message));
                 }
             }
         }
@@ -107,11 +123,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn report(&mut self, node: &impl Ranged, fault: Fault) {
-        self.faults.push(fault.on_line(line_number(self.text, node.start())));
+        self.faults.push(fault.within(self.text, node.start()..node.end()));
     }
 
     /// A lone string counts as a list of one.
-    fn entries<T>(&mut self, key: &str, value: &Value, read: impl Fn(&str) -> Result<T, Fault>) -> Vec<T> {
+    fn entries<T>(
+        &mut self,
+        key: &str,
+        value: &Value,
+        read: impl Fn(&str, Range<usize>) -> Result<T, Fault>,
+    ) -> Vec<T> {
         let values = match value {
             Value::Array(array) => array.elements.as_slice(),
             Value::NullKeyword(_) => &[],
@@ -125,8 +146,8 @@ impl Reader<'_> {
         }
         let entry = |value: &Value| {
             let entry = match value {
-                Value::StringLit(string) => read(string.value.trim()),
-                Value::NumberLit(number) => read(number.value),
+                Value::StringLit(string) => read(string.value.trim(), value.start()..value.end()),
+                Value::NumberLit(number) => read(number.value, value.start()..value.end()),
                 _ => Err(invalid(format!("\"{key}\" must be a list of strings."))),
             };
             entry.map_err(|fault| self.report(value, fault)).ok()
@@ -176,10 +197,14 @@ pub fn is_personal_root(root: &str) -> bool {
     root == "~" || root.starts_with("~/") || path::is_absolute(root)
 }
 
-fn selector(entry: &str) -> Result<Selector, Fault> {
-    let text = entry.trim_start_matches("./").trim_end_matches('/').to_owned();
+fn selector(entry: &str, range: Range<usize>) -> Result<Selector, Fault> {
+    let text = selector_text(entry).to_owned();
     let glob = (!glob::is_literal(&text)).then(|| Pattern::new(&text)).transpose()?;
-    Ok(Selector { text, glob })
+    Ok(Selector { text, range, glob })
+}
+
+fn selector_text(entry: &str) -> &str {
+    entry.trim().trim_start_matches("./").trim_end_matches('/')
 }
 
 fn invalid(message: impl Into<String>) -> Fault {

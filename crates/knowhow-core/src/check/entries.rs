@@ -1,0 +1,85 @@
+//! Entries of `knowhow.json` that are valid and name nothing.
+
+use super::subject::Subject;
+use crate::config::{CONFIG_FILE, Config, Selector, is_personal_root};
+use crate::engine::Engine;
+use crate::files::{FileSystem, Kind};
+use crate::glob::Pattern;
+use crate::library::{address, selects};
+use crate::path;
+use crate::problem::{Code, Fault};
+use crate::text::one_line;
+
+/// `folder` is the workspace folder whose file it is; none for the user's.
+pub async fn unmatched(
+    fs: &impl FileSystem,
+    engine: &Engine,
+    folder: Option<usize>,
+    config: &Config,
+    text: &str,
+) -> Vec<Fault> {
+    let subjects: Vec<Subject> = Subject::all(&engine.scan).collect();
+    let fault = |message, range| Fault::new(Code::MatchesNothing, message).within(text, range);
+    let mut faults = Vec::new();
+    for selector in config.pinned.iter().chain(&config.disabled) {
+        faults
+            .extend(unmatched_skill(engine, &subjects, folder, selector).map(|why| fault(why, selector.range.clone())));
+    }
+    let saved = folder.map_or(Some(&engine.scan.configs.user), |folder| engine.scan.configs.folders.get(folder));
+    for (root, range) in config.roots.iter().zip(&config.root_ranges) {
+        // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
+        let is_searched = saved.is_some_and(|saved| saved.roots.contains(root));
+        if is_searched && (folder.is_some() || is_personal_root(root)) && !finds_folder(fs, engine, folder, root).await
+        {
+            faults.push(fault(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
+        }
+    }
+    faults
+}
+
+fn unmatched_skill(
+    engine: &Engine,
+    subjects: &[Subject],
+    folder: Option<usize>,
+    selector: &Selector,
+) -> Option<String> {
+    let library = &engine.library;
+    let is_governed = |other: Option<usize>| folder.is_none() || other == folder;
+    let mut selected =
+        subjects.iter().filter(|subject| selects(selector, subject.name(), || subject.source())).peekable();
+    let mut remote = library.skills.iter().filter(|skill| skill.local().is_none());
+    // A server's skills are unknown while it is not connected.
+    let is_remote = (selector.text.starts_with(address::SCHEME)
+        && !selector.text.starts_with(&address::uri(address::LOCAL, "")))
+        || remote.any(|skill| selector.matches(skill.name()));
+    let exists = selected.peek().is_some() || is_remote;
+    if selected.any(|subject| is_governed(subject.root.folder)) || (is_remote && is_governed(None)) {
+        return None;
+    }
+    let shown = one_line(&selector.text, 80);
+    Some(if exists {
+        format!(
+            "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
+        )
+    } else if selector.text.contains('/') || !crate::glob::is_literal(&selector.text) {
+        format!("\"{shown}\" matches no skill.")
+    } else {
+        library.not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder))).0
+    })
+}
+
+/// The scan takes a root's literal parts on trust, so what it came up with may not exist.
+async fn finds_folder(fs: &impl FileSystem, engine: &Engine, folder: Option<usize>, root: &str) -> bool {
+    let workspace = &engine.scan.workspace;
+    let parts: Vec<&str> = root.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let searched =
+        parts.iter().rposition(|part| !matches!(*part, "**" | "*.md" | "SKILL.md")).map_or(0, |last| last + 1);
+    let Ok(pattern) = Pattern::new(&parts[..searched].join("/")) else { return true };
+    let spellings = |location: &str| {
+        let within = folder.and_then(|folder| path::relative(&workspace.folders[folder], location));
+        [within.unwrap_or(location).trim_start_matches('/').to_owned(), workspace.source(None, location)]
+    };
+    let roots = engine.scan.walked.roots.iter().map(|root| root.location.as_str());
+    let matched: Vec<&str> = roots.filter(|root| spellings(root).iter().any(|path| pattern.matches(path))).collect();
+    fs.stat(&matched).await.iter().any(|stat| stat.kind != Kind::Missing)
+}
