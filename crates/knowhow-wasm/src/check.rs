@@ -1,7 +1,7 @@
 //! What an author's tools ask of a refreshed library: checks, repairs, pins and new skills.
 
 use knowhow_core::check::new_skill::{self, NewSkill};
-use knowhow_core::check::{self, CheckRequest, fix};
+use knowhow_core::check::{self, CheckRequest, fix, outline};
 use knowhow_core::config::change::{self, Change};
 use wasm_bindgen::prelude::*;
 
@@ -53,8 +53,13 @@ impl Core {
         Ok(self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill))))
     }
 
+    #[wasm_bindgen(js_name = skillsWithFiles, unchecked_return_type = "Task<string[]>")]
+    pub fn skills_with_files(&self) -> Job {
+        self.task(async move |engine, fs| to_js(&outline::skills_with_files(fs, &engine.library).await))
+    }
+
     #[wasm_bindgen(js_name = supportingFiles, unchecked_return_type = "Task<SupportingFile[]>")]
     pub fn supporting_files(&self, uri: String) -> Job {
-        self.task(async move |engine, fs| to_js(&check::outline::supporting_files(fs, &engine.library, &uri).await))
+        self.task(async move |engine, fs| to_js(&outline::supporting_files(fs, &engine.library, &uri).await))
     }
 }

@@ -51,7 +51,9 @@ function summary(problems: Finding[], fixed: Fixed[], hasFixed: boolean): string
     : `${thousands(fixable)} can be fixed with knowhow check --fix.`;
   return [
     fixed.length > 0 ? `Fixed ${counted(fixed.length, "file")}.` : "",
-    problems.length > 0 ? `${counted(errors, "error")}, ${counted(problems.length - errors, "warning")}.` : "No problems.",
+    problems.length > 0
+      ? `${counted(errors, "error")}, ${counted(problems.length - errors, "warning")}.`
+      : "No problems.",
     fixable > 0 ? offer : "",
   ]
     .filter(Boolean)

@@ -1,5 +1,32 @@
+import * as vscode from "vscode";
 import type { Services } from "../services";
+import { registerDiagnostics } from "./diagnostics";
+import { mayBeChecked } from "./findings";
+import { registerNewSkill } from "./new-skill";
+import { registerPreview } from "./preview";
+import { registerProblemPage } from "./problem-page";
+import { registerQuickFixes } from "./quick-fixes";
+import { registerSkillActions } from "./skill-actions";
+import { registerView } from "./view";
 
 export function registerAuthoring(services: Services): void {
-  services.log.trace("authoring");
+  registerView(services);
+  registerSkillActions(services);
+  registerDiagnostics(services);
+  registerQuickFixes(services);
+  registerProblemPage(services);
+  registerNewSkill(services);
+  registerPreview(services);
+  refreshUnwatched(services);
+}
+
+/** No watcher covers personal skills or configured roots, so these are the moments at which they may have changed. */
+function refreshUnwatched({ context, knowhow, log }: Services): void {
+  const refresh = (): void => {
+    knowhow.refresh().catch((error: unknown) => log.error(error as Error));
+  };
+  context.subscriptions.push(
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => mayBeChecked(uri) && refresh()),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
+  );
 }

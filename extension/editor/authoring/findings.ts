@@ -1,0 +1,31 @@
+import * as vscode from "vscode";
+import type { Finding, Span } from "#core";
+import { toLocation, toUri } from "../locations";
+import { problemPageLink } from "./problem-page";
+
+export const SOURCE = "Knowhow";
+
+/** Spares the core most of the files that are edited. It decides about the rest. */
+export function mayBeChecked({ path }: vscode.Uri): boolean {
+  return /(\.md|\/knowhow\.json)$/i.test(path);
+}
+
+export function withText(document: vscode.TextDocument): { location: string; text: string } {
+  return { location: toLocation(document.uri), text: document.getText() };
+}
+
+export function toRange({ start, end }: Span): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+export function toDiagnostic({ range, message, severity, code, related }: Finding): vscode.Diagnostic {
+  const level = severity === "error" ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
+  const diagnostic = new vscode.Diagnostic(toRange(range), message, level);
+  diagnostic.source = SOURCE;
+  diagnostic.code = { value: code, target: problemPageLink(code) };
+  if (related) {
+    const other = new vscode.Location(toUri(related), new vscode.Position(0, 0));
+    diagnostic.relatedInformation = [new vscode.DiagnosticRelatedInformation(other, "The skill that Knowhow uses")];
+  }
+  return diagnostic;
+}

@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import type { NewSkill } from "#core";
+import { toUri } from "../locations";
+import type { Services } from "../services";
+import { inert, warn } from "./notify";
+
+export function registerNewSkill(services: Services): void {
+  services.context.subscriptions.push(vscode.commands.registerCommand("knowhow.newSkill", () => newSkill(services)));
+}
+
+async function newSkill({ knowhow }: Services): Promise<void> {
+  const draft = (skill: NewSkill) => knowhow.runUnrefreshed((core) => core.draftSkill(skill));
+  const ask = (title: string, prompt: string, skillWith: (typed: string) => NewSkill) =>
+    vscode.window.showInputBox({
+      title,
+      prompt,
+      ignoreFocusOut: true,
+      async validateInput(typed) {
+        const result = await draft(skillWith(typed));
+        return "Err" in result ? inert(result.Err) : undefined;
+      },
+    });
+
+  const places = await knowhow.run((core) => core.skillPlaces());
+  const items = places.map((place) => ({ ...place, label: inert(place.label) }));
+  const place = await vscode.window.showQuickPick(items, { title: "New Skill (1/3)", placeHolder: "Where to keep it" });
+  if (!place) return;
+  const root = place.location;
+  const name = await ask("New Skill (2/3)", "Its name, such as release-notes.", (name) => ({ root, name }));
+  if (name === undefined) return;
+  const purpose = "What it does and when to use it. Messages are matched against these words.";
+  const description = await ask("New Skill (3/3)", purpose, (description) => ({ root, name, description }));
+  if (description === undefined) return;
+
+  const result = await draft({ root, name, description });
+  if ("Err" in result) return void warn(result.Err);
+  const { location, text } = result.Ok;
+  const edit = new vscode.WorkspaceEdit();
+  edit.createFile(toUri(location), { overwrite: false, contents: new TextEncoder().encode(text) });
+  if (!(await vscode.workspace.applyEdit(edit))) return void warn(`${location} was not created. It may already exist.`);
+  selectBody(await vscode.window.showTextDocument(toUri(location)));
+  await knowhow.refresh();
+}
+
+/** So that typing replaces the placeholder, which is the last line. */
+function selectBody(editor: vscode.TextEditor): void {
+  const { start, end } = editor.document.lineAt(editor.document.lineCount - 2).range;
+  editor.selection = new vscode.Selection(start, end);
+}

@@ -1,0 +1,14 @@
+import * as vscode from "vscode";
+import { oneLine } from "../../host/wording";
+import { toUri } from "../locations";
+
+/** Notifications and input boxes make `[text](command:…)` a link, and labels make `$(name)` an icon. */
+export function inert(text: string, maxLength?: number): string {
+  return oneLine(text, maxLength).replace(/([\]$])\(/g, "$1\u200b(");
+}
+
+/** Offers to open the file in which the user can put it right. */
+export async function warn(message: string, location?: string): Promise<void> {
+  const choice = await vscode.window.showWarningMessage(inert(message), ...(location ? ["Open File"] : []));
+  if (choice && location) await vscode.window.showTextDocument(toUri(location));
+}
