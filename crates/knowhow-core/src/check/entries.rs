@@ -4,10 +4,10 @@ use super::subject::Subject;
 use crate::config::{CONFIG_FILE, Config, Selector, is_personal_root};
 use crate::engine::Engine;
 use crate::files::{FileSystem, Kind};
-use crate::glob::Pattern;
+use crate::glob::{self, Pattern};
 use crate::library::{address, selects};
-use crate::path;
 use crate::problem::{Code, Fault};
+use crate::scan::Scan;
 use crate::text::one_line;
 
 /// `folder` is the workspace folder whose file it is; none for the user's.
@@ -25,12 +25,12 @@ pub async fn unmatched(
         faults
             .extend(unmatched_skill(engine, &subjects, folder, selector).map(|why| fault(why, selector.range.clone())));
     }
-    let saved = folder.map_or(Some(&engine.scan.configs.user), |folder| engine.scan.configs.folders.get(folder));
+    let saved = folder.map_or(&engine.scan.configs.user, |folder| &engine.scan.configs.folders[folder]);
+    let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, folder).await };
     for (root, range) in config.roots.iter().zip(&config.root_ranges) {
         // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
-        let is_searched = saved.is_some_and(|saved| saved.roots.contains(root));
-        if is_searched && (folder.is_some() || is_personal_root(root)) && !finds_folder(fs, engine, folder, root).await
-        {
+        let is_searched = saved.roots.contains(root) && (folder.is_some() || is_personal_root(root));
+        if is_searched && !matches_any(root, &existing) {
             faults.push(fault(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
         }
     }
@@ -61,25 +61,25 @@ fn unmatched_skill(
         format!(
             "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
         )
-    } else if selector.text.contains('/') || !crate::glob::is_literal(&selector.text) {
+    } else if selector.text.contains('/') || !glob::is_literal(&selector.text) {
         format!("\"{shown}\" matches no skill.")
     } else {
         library.not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder))).0
     })
 }
 
-/// The scan takes a root's literal parts on trust, so what it came up with may not exist.
-async fn finds_folder(fs: &impl FileSystem, engine: &Engine, folder: Option<usize>, root: &str) -> bool {
-    let workspace = &engine.scan.workspace;
+/// Each in the ways that this file could spell it. The scan takes a root's literal parts on trust, hence the stat.
+async fn existing_roots(fs: &impl FileSystem, engine: &Engine, folder: Option<usize>) -> Vec<String> {
+    let Scan { workspace, walked, .. } = &engine.scan;
+    let locations: Vec<&str> = walked.roots.iter().map(|root| root.location.as_str()).collect();
+    let existing = locations.iter().zip(fs.stat(&locations).await).filter(|(_, stat)| stat.kind != Kind::Missing);
+    let spellings = |location: &str| [workspace.source(folder, location), location.trim_start_matches('/').to_owned()];
+    existing.flat_map(|(location, _)| spellings(location)).collect()
+}
+
+fn matches_any(root: &str, existing: &[String]) -> bool {
     let parts: Vec<&str> = root.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    let searched =
-        parts.iter().rposition(|part| !matches!(*part, "**" | "*.md" | "SKILL.md")).map_or(0, |last| last + 1);
-    let Ok(pattern) = Pattern::new(&parts[..searched].join("/")) else { return true };
-    let spellings = |location: &str| {
-        let within = folder.and_then(|folder| path::relative(&workspace.folders[folder], location));
-        [within.unwrap_or(location).trim_start_matches('/').to_owned(), workspace.source(None, location)]
-    };
-    let roots = engine.scan.walked.roots.iter().map(|root| root.location.as_str());
-    let matched: Vec<&str> = roots.filter(|root| spellings(root).iter().any(|path| pattern.matches(path))).collect();
-    fs.stat(&matched).await.iter().any(|stat| stat.kind != Kind::Missing)
+    let last = parts.iter().rposition(|part| !matches!(*part, "**" | "*.md" | "SKILL.md"));
+    let pattern = last.and_then(|last| Pattern::new(&parts[..=last].join("/")).ok());
+    pattern.is_none_or(|pattern| existing.iter().any(|spelling| pattern.matches(spelling)))
 }

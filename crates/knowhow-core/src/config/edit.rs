@@ -1,7 +1,7 @@
 //! Adding and removing entries of `knowhow.json`. Comments, layout and line ends stay as they are.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 
 /// `None` if the text, or the key's value, is of a kind that cannot take an entry without loss.
 pub fn add(text: &str, key: &str, entry: &str) -> Option<String> {
@@ -29,13 +29,23 @@ pub fn remove(text: &str, key: &str, is_unwanted: impl Fn(&str) -> bool) -> Opti
         {
             let value = property.value()?;
             match value.as_array() {
-                Some(array) => array.elements().into_iter().filter(is_unwanted).for_each(CstNode::remove),
+                Some(array) => remove_elements(&array, is_unwanted),
                 None if is_unwanted(&value) => property.set_value(CstInputValue::Array(Vec::new())),
                 None => {}
             }
         }
         Some(())
     })
+}
+
+fn remove_elements(array: &CstArray, is_unwanted: impl Fn(&CstNode) -> bool) {
+    let padding = || array.children().get(1).and_then(CstNode::as_whitespace);
+    let was_padded = padding().is_some();
+    array.elements().into_iter().filter(is_unwanted).for_each(CstNode::remove);
+    // Removing the first element leaves the space that followed its comma.
+    while let Some(space) = padding().filter(|_| !was_padded) {
+        space.remove();
+    }
 }
 
 fn edit(text: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Option<String> {

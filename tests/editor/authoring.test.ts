@@ -1,0 +1,199 @@
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { Editor } from "../support/editor";
+import { Workbench } from "../support/editor/workbench";
+import { ROOT, scratchFolder, writeFiles } from "../support/scratch";
+
+const CONFIG = '{\r\n  // Agreed on Monday.\r\n  "budget": 8000\r\n}\r\n';
+const TRIAGE = ".github/skills/triage/SKILL.md";
+const triage = (description: string) =>
+  `\ufeff---\r\nname: triage\r\ndescription: ${description}\r\n---\r\n\r\n🐞🐞 Follow [the steps](steps.md), not \`[this](one.md)\`.\r\n`;
+
+let editor: Editor;
+let workbench: Workbench;
+const folder = scratchFolder({
+  "knowhow.json": CONFIG,
+  [TRIAGE]: triage("Sort 🐞 reports. Use when: one arrives"),
+});
+const home = scratchFolder(
+  {
+    ".claude/skills/haiku/SKILL.md":
+      "---\nname: haiku\ndescription: Verse ![x](x.png) [run](command:workbench.action.quit)\n---\nAnswer in haiku.\n",
+  },
+  "home",
+);
+const read = (file: string) => readFileSync(path.resolve(folder, file), "utf8");
+const sent = async (message: string) => (await editor.chat.send(message)).requests[0].text;
+
+beforeAll(async () => {
+  cpSync(path.join(ROOT, "examples/.claude"), path.join(folder, ".claude"), { recursive: true });
+  writeFiles(folder, { "migrations/": "" });
+  editor = await Editor.start({ folders: [folder], home, settings: { "files.autoSave": "off" } });
+  editor.page.setDefaultTimeout(40_000);
+  workbench = new Workbench(editor.page);
+});
+afterEach(async ({ task }) => {
+  if (task.result?.state === "fail") await editor.screenshot(`failed ${task.name.slice(0, 30)}`);
+});
+afterAll(() => editor?.stop());
+
+test("the view shows each skill's source, cost, state and supporting files", async () => {
+  await editor.command("Knowhow: Focus on Skills View");
+  await workbench.skillRow("release-notes").locator(".monaco-tl-twistie").click();
+  await expect
+    .poll(async () => (await workbench.skillRows()).map((row) => row.replace(/\d+ tokens/, "N tokens")))
+    .toEqual([
+      ".claude/skills 4",
+      "deploy N tokens · manual only",
+      "house-style N tokens · every message (pinned)",
+      "release-notes N tokens · every message",
+      "template.md",
+      "sql-migrations N tokens · with files matching migrations/**/*.sql",
+      ".github/skills 1",
+      "triage N tokens · every message",
+      "~/.claude/skills 1",
+      "haiku N tokens · when it matches",
+    ]);
+});
+
+test("a skill's text stays text in its tooltip", async () => {
+  await workbench.skillRow("haiku").hover({ position: { x: 70, y: 10 } });
+  const tooltip = editor.page.locator(".monaco-hover", { hasText: "Verse" });
+  expect(await tooltip.innerText()).toContain("![x](x.png) [run](command:workbench.action.quit)");
+  expect(await tooltip.locator("a, img").count()).toBe(0);
+});
+
+test("a pin changes the next request, and nothing else in knowhow.json", async () => {
+  expect(await sent("@knowhow hello")).not.toContain("Add a column as nullable");
+  await workbench.pressOnRow("sql-migrations", "Pin Skill");
+  await expect.poll(() => read("knowhow.json")).toBe(CONFIG.replace("8000", '8000,\r\n  "pinned": ["sql-migrations"]'));
+  await workbench.pressOnRow("haiku", "Pin Skill");
+  await expect.poll(() => workbench.skillRow("haiku").innerText()).toContain("(pinned)");
+  expect(JSON.parse(read(path.join(home, ".config/knowhow/knowhow.json")))).toEqual({
+    pinned: ["~/.claude/skills/haiku/SKILL.md"],
+  });
+
+  const request = await sent("@knowhow hello again");
+  expect(request).toContain("Add a column as nullable");
+  expect(request).toContain("Answer in haiku.");
+
+  await workbench.pressOnRow("haiku", "Unpin Skill");
+  await expect.poll(() => workbench.skillRow("haiku").innerText()).toContain("when it matches");
+});
+
+test("a skill is disabled from its menu, and enabled from its row", async () => {
+  await workbench.skillRow("deploy").click({ button: "right" });
+  await editor.page.getByRole("menuitem", { name: "Disable Skill" }).click({ delay: 200 });
+  await expect.poll(() => workbench.skillRow("deploy").innerText()).toContain("disabled");
+  await workbench.pressOnRow("deploy", "Enable Skill");
+  await expect.poll(() => workbench.skillRow("deploy").innerText()).toContain("manual only");
+});
+
+test("problems have exact places, follow unsaved text, and are fixed without touching another byte", async () => {
+  const { keyboard } = editor.page;
+  await editor.command("View: Focus Problems");
+  await expect.poll(() => workbench.problems()).toEqual(["invalid-yaml [Ln 3, Col 14]", "missing-file [Ln 6, Col 25]"]);
+
+  await workbench
+    .problemRows()
+    .filter({ hasText: "unquoted colon" })
+    .dblclick({ position: { x: 150, y: 10 } });
+  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("Use when: one");
+  await keyboard.press("ControlOrMeta+.");
+  await editor.page.locator(".action-widget .monaco-list-row", { hasText: "Put the value in quotes" }).waitFor();
+  await editor.screenshot("quick-fix-dark");
+  await keyboard.press("Enter");
+  await expect.poll(() => workbench.problems()).toEqual(["missing-file [Ln 6, Col 25]"]);
+  expect(read(TRIAGE)).toBe(triage("Sort 🐞 reports. Use when: one arrives"));
+  await keyboard.press("ControlOrMeta+S");
+  await expect.poll(() => read(TRIAGE)).toBe(triage('"Sort 🐞 reports. Use when: one arrives"'));
+
+  await keyboard.press("ControlOrMeta+Home");
+  await keyboard.press("ArrowDown");
+  await keyboard.press("End");
+  await keyboard.insertText("-2");
+  await expect.poll(() => workbench.problems()).toContain("name-mismatch [Ln 2, Col 7]");
+  await editor.command("File: Revert File");
+});
+
+test("a problem's code opens its entry in the page that ships with the extension", async () => {
+  await workbench.problemRows().getByText("missing-file").click();
+  const heading = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("#missing-file");
+  await expect
+    .poll(() => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top)))
+    .toBeLessThan(100);
+  await editor.command("View: Close All Editors");
+  writeFiles(folder, { ".github/skills/triage/steps.md": "Reproduce it." });
+  await expect.poll(() => workbench.problems()).toEqual([]);
+});
+
+test("the walkthrough leads from a new skill, through a preview, to its use in chat", async () => {
+  const { page } = editor;
+  const startStep = async (title: string, button: string) => {
+    await page.locator(".tab", { hasText: /Welcome|Get Started/ }).click();
+    await page.locator(".getting-started-step", { hasText: title }).click();
+    await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
+  };
+  await editor.command("View: Toggle Panel Visibility");
+  await editor.command("Welcome: Open Walkthrough");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "Get Started with Knowhow" }).click();
+  await startStep("Write a skill", "New Skill");
+  await workbench.answer("New Skill (1/3)", "~/.agents");
+  await workbench.type("New Skill (2/3)", "deploy");
+  await page.getByText(".claude/skills/deploy/SKILL.md has that name.").first().waitFor();
+  await workbench.answer("New Skill (2/3)", "kettle");
+  await workbench.answer("New Skill (3/3)", "Descale a kettle. Use when: limescale builds up");
+  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: kettle");
+  await workbench.skillRow("kettle").waitFor();
+  await page.keyboard.insertText("Boil vinegar twice.");
+  await page.keyboard.press("ControlOrMeta+S");
+  await expect
+    .poll(() => read(path.join(home, ".agents/skills/kettle/SKILL.md")))
+    .toBe(
+      '---\nname: kettle\ndescription: "Descale a kettle. Use when: limescale builds up"\n---\n\nBoil vinegar twice.\n',
+    );
+
+  await startStep("Preview a prompt", "Preview Prompt");
+  await workbench.answer("Preview Prompt", "@knowhow /use kettle");
+  await page.locator(".codelens-decoration", { hasText: /kettle.\(named\)/ }).waitFor();
+  await editor.screenshot("preview");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click();
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.press("ControlOrMeta+C");
+  const previewed = await page.evaluate(() => navigator.clipboard.readText());
+  expect(previewed).toContain("Boil vinegar twice.");
+
+  await editor.chat.clear();
+  await startStep("Use your skill in chat", "Use Skill in Chat");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
+  await page.locator(".interactive-input-part .view-line", { hasText: /use.kettle/ }).waitFor();
+  await editor.screenshot("walkthrough");
+  await page.keyboard.press("Enter");
+  const { requests } = await editor.chat.reply();
+  expect(requests.at(-1)?.text).toContain(previewed);
+  expect(existsSync(path.join(folder, ".agents"))).toBe(false);
+});
+
+test("a library of 1,500 skills is shown, and searched without a model", async () => {
+  await editor.command("View: Close All Editors");
+  const skills = Array.from({ length: 1500 }, (_, n) => [
+    `skills/s${n}/SKILL.md`,
+    `---\nname: s${n}\ndescription: ${n === 1234 ? "Tune a harpsichord" : `Chore ${n}`}.\n---\nDo it.\n`,
+  ]);
+  writeFiles(folder, { ...Object.fromEntries(skills), "skills/latin/SKILL.md": Buffer.from("caf\xe9", "latin1") });
+  await editor.command("Knowhow: Refresh Skills");
+  await expect.poll(() => workbench.skillRows()).toContain("skills 1,500");
+  expect(await workbench.skillRows()).toContain("skills/latin/SKILL.md It is not UTF-8 text. Save it as UTF-8.");
+
+  const requests = editor.model.requests.length;
+  await editor.command("Knowhow: Search Skills");
+  await workbench.answer("Search Skills", "tuning harpsichords");
+  await expect.poll(() => workbench.skillRows()).toEqual([expect.stringMatching(/^s1234 /)]);
+  await editor.command("Knowhow: Clear Search");
+  await workbench.skillRow("skills").click();
+  await workbench.skillRow("s1").click();
+  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: s1\n");
+  expect(editor.model.requests.length).toBe(requests);
+});
