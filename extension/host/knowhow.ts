@@ -1,6 +1,7 @@
 import type { Core, Task, Workspace } from "#core";
 import { Cache } from "./cache";
 import { answer, type Files } from "./files";
+import { Servers } from "./mcp/servers";
 import { Quarantine } from "./quarantine";
 import { discardWasm, wasm, type Wasm } from "./wasm";
 
@@ -18,6 +19,7 @@ export interface Host {
 
 /** The core with its host. Every call sees the files as they are when its turn comes. */
 export class Knowhow {
+  readonly servers = new Servers(this);
   private live: { wasm: Wasm; core: Core; snapshotName: string } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private mustSearchPackages = true;
@@ -65,7 +67,7 @@ export class Knowhow {
     const refresh = { workspace: this.host.workspace(), now: Date.now(), searchPackages: this.mustSearchPackages };
     this.mustSearchPackages = false;
     if (this.live) this.live.snapshotName = wasm().snapshotName(refresh.workspace);
-    if (await this.drive(core.refresh(refresh))) this.host.onChange?.();
+    if (await this.drive(core.refresh(refresh, this.servers.setting))) this.host.onChange?.();
   }
 
   private exclusively<T>(work: (core: Core) => T | Promise<T>): Promise<T> {

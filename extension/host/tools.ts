@@ -42,7 +42,7 @@ export const loadSkill: SkillTool = {
   call(knowhow, input, context) {
     // Lists give URIs, so models often call the parameter that.
     const request = { target: textOf(input, "name") || textOf(input, "uri"), arguments: textOf(input, "arguments") };
-    return knowhow.run((core) => core.loadForModel({ ...request, ...context }));
+    return knowhow.servers.run((core) => core.loadForModel({ ...request, ...context }));
   },
 };
 

@@ -1,4 +1,4 @@
-import type { Status, Verdict } from "#core";
+import type { CatalogEntry, ServerState, Status, Verdict } from "#core";
 
 /** Not `toLocaleString`, whose first call takes longer than a whole command. */
 export function thousands(number: number): string {
@@ -23,7 +23,17 @@ const STATUS: Record<Status, string> = {
   shadowed: "shadowed",
   "manual-only": "manual only",
   "no-clear-match": "left out",
+  "needs-approval": "not approved",
 };
+
+export function serverState(state: ServerState): string {
+  return state === "needs-consent" ? "not allowed yet" : state;
+}
+
+/** A server may not say how long a skill is. */
+export function skillFacts({ tokens, server, applies }: CatalogEntry): string[] {
+  return server !== undefined && tokens === 0 ? [applies] : [counted(tokens, "token"), applies];
+}
 
 export function verdictHeadline({ status, reason, tokens }: Verdict): string {
   return `${STATUS[status]}${reason ? ` (${reason})` : ""} · ${counted(tokens, "token")}`;

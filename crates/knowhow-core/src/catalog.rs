@@ -4,10 +4,14 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::library::{Library, Refusal, Skill, State};
+use crate::library::{Library, Refusal, Remote, Skill, State};
 use crate::problem::Problem;
 use crate::prompt::{Prompt, frame};
 use crate::rank::{Candidate, Index};
+use crate::remote::approval::Approval;
+use crate::remote::listing::Format;
+use crate::remote::prompts;
+use crate::remote::servers::ServerEntry;
 use crate::scan::Suggestion;
 use crate::text::{counted, thousands};
 
@@ -18,6 +22,7 @@ const MAX_SKILLS_FOR_MODEL: usize = 25;
 pub struct Catalog {
     /// In order of precedence, or best match first.
     pub skills: Vec<CatalogEntry>,
+    pub servers: Vec<ServerEntry>,
     pub problems: Vec<Problem>,
     pub suggestions: Vec<Suggestion>,
     /// A few sentences on the whole library, or on where to put a first skill.
@@ -33,16 +38,23 @@ pub struct CatalogEntry {
     pub source: String,
     /// The source, led by its workspace folder's name where there are several.
     pub label: String,
-    /// Of its body.
+    /// Of its body; 0 if its server does not say.
     pub tokens: usize,
     pub state: StateName,
-    /// The root that it is in.
+    /// The root that it is in, or its server.
     pub group: String,
     pub location: Option<String>,
     pub pinned: bool,
     pub every_message: bool,
     /// When it is sent, in a few words.
     pub applies: String,
+    /// The label of its MCP server.
+    #[tsify(optional)]
+    pub server: Option<String>,
+    #[tsify(optional)]
+    pub approval: Option<Approval>,
+    /// It is an MCP prompt.
+    pub is_prompt: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
@@ -60,7 +72,10 @@ impl Catalog {
         let found = search(library, index, query, |_| true);
         let skills: Vec<_> = found.into_iter().map(|skill| entry(library, skill, &every_message)).collect();
         let summary = summary(library, query, skills.len(), standing);
-        Self { skills, problems: library.problems.clone(), suggestions, summary }
+        let servers = library.servers.iter().map(|server| server.entry()).collect();
+        let problems =
+            library.problems.iter().cloned().chain(library.servers.iter().flat_map(|server| server.problems()));
+        Self { skills, servers, problems: problems.collect(), suggestions, summary }
     }
 }
 
@@ -124,8 +139,14 @@ fn entry(library: &Library, skill: &Skill, every_message: &FxHashSet<&str>) -> C
         location: skill.location().map(str::to_owned),
         pinned: skill.pinned,
         every_message,
-        applies: applies(library, skill, every_message),
+        applies: match skill.remote() {
+            Some(remote) => remote_applies(remote, skill, applies(library, skill, every_message)),
+            None => applies(library, skill, every_message),
+        },
         uri,
+        server: skill.remote().map(|remote| remote.server.label.clone()),
+        approval: skill.remote().map(|remote| remote.approval),
+        is_prompt: skill.remote().is_some_and(|remote| remote.entry().is_prompt()),
     }
 }
 
@@ -142,6 +163,23 @@ fn applies(library: &Library, skill: &Skill, every_message: bool) -> String {
             (false, false, Some(scope)) => format!("with {scope}"),
             (false, false, None) => "when it matches".to_owned(),
         },
+    }
+}
+
+fn remote_applies(remote: &Remote, skill: &Skill, if_approved: String) -> String {
+    let applies = match remote.approval {
+        _ if skill.state != State::Active => &if_approved,
+        Approval::Approved => &if_approved,
+        Approval::Needed => "needs approval",
+        Approval::Changed => "changed, approve again",
+        Approval::EachTime => "only with /use",
+    };
+    match &remote.entry().format {
+        Format::Extension => applies.to_owned(),
+        Format::Prompt(parameters) => {
+            format!("MCP prompt, {applies} {}", prompts::usage(parameters)).trim_end().to_owned()
+        }
+        _ => format!("{applies} (older format)"),
     }
 }
 

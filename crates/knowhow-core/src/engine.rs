@@ -9,6 +9,7 @@ use crate::files::FileSystem;
 use crate::library::{Library, Refusal};
 use crate::prompt::Prompt;
 use crate::rank::Index;
+use crate::remote::Remotes;
 use crate::scan::Scan;
 use crate::select::{Message, Selection};
 use crate::snapshot;
@@ -18,6 +19,7 @@ use crate::workspace::Workspace;
 pub struct Engine {
     pub scan: Scan,
     pub index: Index,
+    pub remotes: Remotes,
     pub library: Library,
     is_built: bool,
 }
@@ -41,19 +43,32 @@ impl Engine {
 
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
-        self.scan.take_unsaved().then(|| snapshot::write(&self.scan, &self.index, build)).flatten()
+        if !self.scan.take_unsaved() {
+            return None;
+        }
+        let snapshot = self.remotes.apart_from(&mut self.index, |index| snapshot::write(&self.scan, index, build));
+        if self.library.skills.last().is_some_and(|skill| skill.remote().is_some()) {
+            self.build();
+        }
+        snapshot
     }
 
     /// Tells whether the library may be different.
     pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh) -> bool {
         let workspace = refresh.workspace.normalized();
         let changed = self.scan.refresh(fs, &mut self.index, workspace, refresh.now, refresh.search_packages).await;
-        let must_build = changed || !self.is_built;
+        let relisted = self.remotes.refresh(fs, &mut self.index, &self.scan.workspace, refresh.now).await;
+        let must_build = changed || relisted || !self.is_built;
         if must_build {
-            self.library = Library::build(&self.scan);
-            self.is_built = true;
+            self.build();
         }
         must_build
+    }
+
+    fn build(&mut self) {
+        self.library = Library::build(&self.scan);
+        self.library.add_remote(&self.remotes, &self.scan.configs);
+        self.is_built = true;
     }
 
     pub async fn prompt(&self, fs: &impl FileSystem, message: &Message) -> Prompt {

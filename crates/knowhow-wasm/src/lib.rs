@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use knowhow_core::engine::{Engine, Refresh};
 use knowhow_core::rank::Index;
+use knowhow_core::remote::Setting;
 use knowhow_core::{scan, snapshot};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -40,21 +41,30 @@ impl Core {
 
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&self) -> Option<Vec<u8>> {
-        let mut engine = self.engine.take();
-        let snapshot = engine.snapshot(BUILD);
-        self.engine.set(engine);
-        snapshot
+        self.with_engine(|engine| engine.snapshot(BUILD))
     }
 
     /// Tells whether the library may be different.
     #[wasm_bindgen(unchecked_return_type = "Task<boolean>")]
-    pub fn refresh(&self, #[wasm_bindgen(unchecked_param_type = "Refresh")] refresh: JsValue) -> Result<Job, JsError> {
-        let refresh: Refresh = from_js(refresh)?;
+    pub fn refresh(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Refresh")] refresh: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Setting")] setting: JsValue,
+    ) -> Result<Job, JsError> {
+        let (refresh, setting): (Refresh, Setting) = (from_js(refresh)?, from_js(setting)?);
+        self.with_engine(|engine| engine.remotes.setting = setting);
         Ok(self.task(async move |engine, fs| engine.refresh(fs, refresh).await.into()))
     }
 }
 
 impl Core {
+    fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        let mut engine = self.engine.take();
+        let result = work(&mut engine);
+        self.engine.set(engine);
+        result
+    }
+
     fn task(&self, work: impl AsyncFnOnce(&mut Engine, &HostFiles) -> JsValue + 'static) -> Job {
         let (slot, mailbox) = (self.engine.clone(), Mailbox::default());
         let fs = HostFiles(mailbox.clone());

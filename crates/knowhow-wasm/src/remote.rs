@@ -1,1 +1,134 @@
 //! The binding of `knowhow_core::remote`.
+
+use knowhow_core::load::review;
+use knowhow_core::remote::desk::{Due, Want};
+use knowhow_core::remote::errand::{self, Report};
+use knowhow_core::remote::servers::{Launch, ServerEntry};
+use knowhow_core::remote::session::{Peer, Trouble};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::task::{Job, Mailbox, to_js};
+use crate::{Core, from_js};
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+/** `params` is JSON. It is answered by the result as JSON, by undefined if that is too long, or by a Trouble. */
+export interface PeerRequest {
+    method: string;
+    params: string;
+    maxBytes: number;
+}
+"#;
+
+#[wasm_bindgen]
+impl Core {
+    /// Lets the next task leave errands.
+    #[wasm_bindgen(js_name = openDesk)]
+    pub fn open_desk(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Receipt[]")] receipts: JsValue,
+    ) -> Result<(), JsError> {
+        let receipts = from_js(receipts)?;
+        self.with_engine(|engine| engine.remotes.desk.open(receipts));
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = closeDesk, unchecked_return_type = "Want[]")]
+    pub fn close_desk(&self) -> JsValue {
+        self.with_engine(|engine| to_js(&engine.remotes.desk.close()))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Filing>")]
+    pub fn file(&self, #[wasm_bindgen(unchecked_param_type = "Report")] report: JsValue) -> Result<Job, JsError> {
+        let report: Report = from_js(report)?;
+        Ok(self.task(async move |engine, _| to_js(&engine.remotes.file(&report))))
+    }
+
+    /// Where the host may connect, the servers that are `due` are listed first: all of them, or the one with this `key`.
+    #[wasm_bindgen(unchecked_return_type = "Task<ServerEntry[]>")]
+    pub fn servers(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Due")] due: JsValue,
+        key: Option<String>,
+    ) -> Result<Job, JsError> {
+        let due: Due = from_js(due)?;
+        Ok(self.task(async move |engine, _| {
+            let servers =
+                engine.remotes.servers.iter().filter(|server| key.as_ref().is_none_or(|key| *key == server.key));
+            let entries: Vec<ServerEntry> =
+                servers.inspect(|server| server.list_if(due)).map(|server| server.entry()).collect();
+            to_js(&entries)
+        }))
+    }
+
+    /// Takes a server's label or key.
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<ServerEntry>>")]
+    pub fn server(&self, name: String) -> Job {
+        self.task(async move |engine, _| to_js(&engine.remotes.server(&name).map(|server| server.entry())))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Decision>>")]
+    pub fn consent(&self, name: String, allowed: bool) -> Job {
+        self.task(async move |engine, _| to_js(&engine.remotes.server(&name).and_then(|server| server.decide(allowed))))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Review>>")]
+    pub fn review(&self, target: String) -> Job {
+        self.task(async move |engine, fs| to_js(&review::review(fs, &engine.library, &target).await))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Decision>>")]
+    pub fn approve(&self, target: String, shown: Option<String>) -> Job {
+        self.task(async move |engine, fs| to_js(&review::approve(fs, &engine.library, &target, shown.as_deref()).await))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Decision>>")]
+    pub fn revoke(&self, target: String) -> Job {
+        self.task(async move |engine, _| to_js(&review::revoke(&engine.library, &target)))
+    }
+}
+
+#[wasm_bindgen(unchecked_return_type = "Refusable<Launch>")]
+pub fn launch(
+    #[wasm_bindgen(unchecked_param_type = "Definition")] definition: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Variables")] variables: JsValue,
+) -> Result<JsValue, JsError> {
+    Ok(to_js(&Launch::new(&from_js(definition)?, &from_js(variables)?)))
+}
+
+/// Holds no engine, so other tasks can run while it waits. `launch` is missing if there could be none.
+#[wasm_bindgen(js_name = runErrand, unchecked_return_type = "Task<Report, PeerRequest>")]
+pub fn run_errand(
+    #[wasm_bindgen(unchecked_param_type = "Want")] want: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Launch | undefined")] launch: JsValue,
+) -> Result<Job, JsError> {
+    let (want, launch): (Want, Option<Launch>) = (from_js(want)?, from_js(launch)?);
+    let peer = HostPeer(Mailbox::default());
+    Ok(Job::new(peer.0.clone(), async move { to_js(&errand::run(&peer, want, &launch.unwrap_or_default()).await) }))
+}
+
+struct HostPeer(Mailbox);
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PeerRequest<'a> {
+    method: &'a str,
+    params: String,
+    max_bytes: usize,
+}
+
+impl Peer for HostPeer {
+    async fn request(
+        &self,
+        method: &str,
+        params: &serde_json::Value,
+        max_bytes: usize,
+    ) -> Result<Option<String>, Trouble> {
+        let answer = self.0.ask(to_js(&PeerRequest { method, params: params.to_string(), max_bytes })).await;
+        if !answer.is_object() {
+            return Ok(answer.as_string());
+        }
+        Err(serde_wasm_bindgen::from_value(answer).unwrap_or_else(|error| Trouble::broken(error.to_string())))
+    }
+}

@@ -13,8 +13,8 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
 /** Call `step` with the answer to each request that it returns, until it returns none; then take the result. */
-export interface Task<T> {
-    step(answer: unknown): FileRequest | undefined;
+export interface Task<T, Request = FileRequest> {
+    step(answer: unknown): Request | undefined;
     finish(): T;
 }
 

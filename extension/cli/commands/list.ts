@@ -1,7 +1,8 @@
 import type { Catalog, CatalogEntry } from "#core";
-import { counted, groupBy, oneLine } from "../../host/wording";
+import { groupBy, oneLine, skillFacts } from "../../host/wording";
 import { EXIT, type Command } from "../command";
 import { print, printJson, problemLine } from "../output";
+import { serverLine } from "./servers";
 
 const MAX_DESCRIPTION_LENGTH = 110;
 const MAX_MATCHES_SHOWN = 20;
@@ -12,26 +13,30 @@ export const list: Command = {
   operands: [0, Infinity],
   async run({ knowhow, operands, json }) {
     const query = operands.join(" ").trim();
-    const catalog = await knowhow.run((core) => core.catalog(query));
+    await knowhow.servers.list("doubtful");
+    const catalog = await knowhow.runUnrefreshed((core) => core.catalog(query));
     if (json) printJson(catalog);
     else print(sections(catalog, query !== "").join("\n\n"));
     return query && catalog.skills.length === 0 ? EXIT.findings : EXIT.success;
   },
 };
 
-function sections({ skills, problems, suggestions, summary }: Catalog, isSearch: boolean): string[] {
+function sections({ skills, servers, problems, suggestions, summary }: Catalog, isSearch: boolean): string[] {
   const unshown = skills.length - MAX_MATCHES_SHOWN;
   const groups = isSearch
     ? [skills.slice(0, MAX_MATCHES_SHOWN).flatMap(describe), unshown > 0 ? ["  … and more, with --json."] : []]
     : [...groupBy(skills, (skill) => skill.group)].map(([group, own]) => [oneLine(group), ...own.flatMap(describe)]);
-  return [...groups, problems.map(problemLine), suggestions.map(({ message }) => oneLine(message)), [summary]]
+  const shown = isSearch ? servers.filter(({ state }) => state === "failed") : servers;
+  const serverLines = shown.length > 0 ? ["MCP servers", ...shown.map((server) => `  ${serverLine(server)}`)] : [];
+  return [...groups, serverLines, problems.map(problemLine), suggestions.map(({ message }) => oneLine(message)), [summary]]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"));
 }
 
 function describe(skill: CatalogEntry): string[] {
-  const facts = [skill.name, counted(skill.tokens, "token"), skill.applies].join(" · ");
-  const place = skill.state === "shadowed" ? `${skill.source} · ${skill.uri}` : skill.source;
+  const facts = [skill.name, ...skillFacts(skill)].join(" · ");
+  const local = skill.state === "shadowed" ? `${skill.source} · ${skill.uri}` : skill.source;
+  const place = skill.server === undefined ? local : skill.uri;
   const details = [oneLine(skill.description, MAX_DESCRIPTION_LENGTH), oneLine(place)].filter(Boolean);
   return [`  ${oneLine(facts)}`, ...details.map((line) => `      ${line}`)];
 }

@@ -6,7 +6,7 @@ export const load: Command = {
   summary: "Print a skill's body, or the file that the URI names",
   operands: [1, Infinity],
   async run({ knowhow, operands: [target, ...words] }) {
-    printExactly(granted(await knowhow.run((core) => core.load({ target, arguments: words }))));
+    printExactly(granted(await knowhow.servers.run((core) => core.load({ target, arguments: words }))));
     return EXIT.success;
   },
 };

@@ -9,7 +9,7 @@ export const prompt: Command = {
   options: messageOptions,
   async run(invocation) {
     const message = messageOf(invocation);
-    const { text, tokens, budget, injected, listed, notices } = await invocation.knowhow.run((core) =>
+    const { text, tokens, budget, injected, listed, notices } = await invocation.knowhow.servers.run((core) =>
       core.prompt(message),
     );
     const unmet = notices.find((notice) => notice.kind === "unmet");

@@ -1,3 +1,63 @@
-import type { Command } from "../command";
+import type { ServerEntry } from "#core";
+import { causeOf } from "../../host/disk";
+import { oneLine, serverState } from "../../host/wording";
+import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
+import { print, printJson, warn } from "../output";
 
-export const serverCommands: Command[] = [];
+const servers: Command = {
+  usage: "servers [allow|deny NAME]",
+  summary: "List the MCP servers with their state, or say whether Knowhow may connect to one",
+  operands: [0, 2],
+  async run(invocation) {
+    const { knowhow, operands } = invocation;
+    const [verb, name] = operands;
+    if (verb === undefined) {
+      show(invocation, await knowhow.servers.list("all"));
+      return EXIT.success;
+    }
+    if (name === undefined || (verb !== "allow" && verb !== "deny")) {
+      throw new Failure(`Usage: knowhow ${this.usage}`, EXIT.misuse);
+    }
+    const { key } = granted(await knowhow.run((core) => core.server(name)));
+    const summary = granted(await knowhow.servers.decide((core) => core.consent(key, verb === "allow")));
+    if (invocation.json) warn(summary);
+    else print(oneLine(summary), "");
+    show(invocation, await knowhow.servers.list("all", key));
+    return EXIT.success;
+  },
+};
+
+const approve: Command = {
+  usage: "approve URI [--revoke]",
+  summary: "Let the model have a server's skill, for as long as its content stays the same",
+  operands: [1, 1],
+  options: { revoke: { type: "boolean" } },
+  async run({ knowhow, operands: [uri = ""], options, json }) {
+    const summary = granted(await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri))));
+    if (json) printJson({ summary });
+    else print(oneLine(summary));
+    return EXIT.success;
+  },
+};
+
+export const serverCommands: Command[] = [servers, approve];
+
+/** One line, with the next step if there is one. */
+export function serverLine({ label, state, detail }: ServerEntry): string {
+  const name = /^[\w.-]+$/.test(label) ? label : "NAME";
+  const step = state === "needs-consent" ? ` To do so: knowhow servers allow ${name}` : "";
+  return oneLine(`${label} · ${serverState(state)} · ${detail}${step}`);
+}
+
+function show({ knowhow, json }: Invocation, entries: ServerEntry[]): void {
+  const { cacheError } = knowhow.servers;
+  if (cacheError) warn(`No listing is kept, because the cache cannot be written: ${causeOf(cacheError)}.`);
+  if (json) printJson({ servers: entries.map((server) => ({ name: server.label, ...server })) });
+  else if (entries.length > 0) print(entries.map(describe).join("\n\n"));
+  else print("No MCP server is configured in .vscode/mcp.json, .mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.");
+}
+
+function describe(server: ServerEntry): string {
+  const details = [`${server.source}:${String(server.line)}`, ...server.actions, ...server.warnings];
+  return [serverLine(server), ...details.map((line) => `    ${oneLine(line)}`)].join("\n");
+}

@@ -3,9 +3,12 @@ import type { Injected, Notice } from "#core";
 import { thousands } from "../../host/wording";
 import { toUri } from "../locations";
 import { link, plain } from "../markdown";
+import { listInBackground } from "../servers/listings";
+import { reviewUri } from "../servers/review";
 import { chooseSkills, composeTranscript } from "./compose";
 import { exchanges, type Receipt } from "./history";
 import { explainModelError } from "./model-errors";
+import { offerReview } from "./server-buttons";
 import { converse, offeredTools } from "./tool-loop";
 import type { Turn } from "./turn";
 
@@ -19,7 +22,8 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
     const earlier = exchanges(turn.history);
     const tools = offeredTools(turn);
     const essentials = await chooseSkills(turn, earlier, tools);
-    const { tokens, budget, injected, keep, notices } = essentials.prompt;
+    const { tokens, budget, injected, keep, notices, unapproved } = essentials.prompt;
+    void listInBackground(turn, "stale");
     const unmet = notices.find(({ kind }) => kind === "unmet");
     if (unmet) return failed(unmet.message);
     if (essentials.room < 0) {
@@ -31,6 +35,7 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
     const noticeLength = (await showNotices(turn, notices)) + showSkillsSent(turn, injected);
     receipt = { tokens, budget, injected, keep, message: essentials.message, noticeLength };
     await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, kept: keep });
+    offerReview(turn.stream, unapproved);
     return { metadata: { receipt } };
   } catch (error) {
     if (turn.token.isCancellationRequested) return { metadata: { receipt } };
@@ -54,7 +59,7 @@ async function showNotices({ context, stream }: Turn, notices: Notice[]): Promis
 
 /** The editor folds references away, so a line names the skills too. Returns its length. */
 function showSkillsSent({ stream }: Turn, injected: Injected[]): number {
-  for (const { location } of injected) if (location) stream.reference(toUri(location));
+  for (const { location, uri } of injected) stream.reference(location ? toUri(location) : reviewUri(uri));
   const isStanding = ({ reason }: Injected): number => Number(reason === "pinned" || reason === "all");
   const named = injected.toSorted((a, b) => isStanding(a) - isStanding(b)).slice(0, MAX_SKILLS_NAMED);
   const more = injected.length > named.length ? ` and ${thousands(injected.length - named.length)} more` : "";

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
 import type { Message, Prompt } from "#core";
+import type { RunOptions } from "../../host/mcp/servers";
 import { wasm } from "../../host/wasm";
 import { openFiles } from "../locations";
+import { plain } from "../markdown";
 import { attachedFiles, attachmentText, readAttachments, type Attachment } from "./attachments";
 import type { Exchange } from "./history";
+import { SERVER_PATIENCE_MS } from "./server-buttons";
 import { count, cutToFit } from "./tokens";
 import { Transcript, type SizedExchange } from "./transcript";
 import { typedText, type Turn } from "./turn";
@@ -29,8 +32,12 @@ export async function chooseSkills(turn: Turn, earlier: Exchange[], tools: objec
   const room = Math.floor(window * USABLE_SHARE_OF_WINDOW) - (await count(turn, text + JSON.stringify(tools)));
   const files = [...attachedFiles(request.references), ...openFiles()];
   let message: Message = { files, kept: earlier.at(-1)?.receipt.keep ?? [], window, ceiling: Math.max(room, 0) };
+  const waiting: RunOptions = {
+    patienceMs: SERVER_PATIENCE_MS,
+    onWait: (label) => turn.stream.progress(plain(`Asking the MCP server ${label}…`)),
+  };
   for (let refits = 0; ; refits++) {
-    const prompt = await knowhow.run((core) => core.prompt({ ...message, text }));
+    const prompt = await knowhow.servers.run((core) => core.prompt({ ...message, text }), waiting);
     const tokens = await count(turn, prompt.text);
     if (tokens <= room || room < 0 || refits === MAX_REFITS) return { message, prompt, room: room - tokens };
     message = { ...message, ceiling: Math.floor((prompt.tokens * room) / tokens) };

@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type * as vscode from "vscode";
-import type { Catalog, CatalogEntry } from "#core";
-import { counted, groupBy, thousands } from "../../host/wording";
+import type { Catalog, CatalogEntry, ServerEntry } from "#core";
+import { counted, groupBy, serverState, skillFacts, thousands } from "../../host/wording";
 import { link, plain } from "../markdown";
+import { listInBackground } from "../servers/listings";
+import { offerConsent, offerReview, SERVER_PATIENCE_MS } from "./server-buttons";
 import type { Turn } from "./turn";
 
 const MAX_SKILLS_SHOWN = 30;
@@ -9,11 +12,17 @@ const MAX_ASIDES_SHOWN = 10;
 const MAX_DESCRIPTION_LENGTH = 200;
 
 /** `/skills [query]`, which asks no model. */
-export async function showSkills({ knowhow, request, stream }: Turn): Promise<vscode.ChatResult> {
+export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
+  const { knowhow, request, stream } = turn;
+  await Promise.race([listInBackground(turn, "doubtful"), sleep(SERVER_PATIENCE_MS)]);
   const query = request.prompt.trim();
   const catalog = await knowhow.run((core) => core.catalog(query, request.model.maxInputTokens));
   const sections = [plain(catalog.summary), ...(query ? [matches(catalog)] : overview(catalog)), ...asides(catalog)];
   stream.markdown(sections.filter(Boolean).join("\n\n"));
+  offerConsent(stream, catalog.servers);
+  const unapproved = catalog.skills.filter(({ approval }) => approval === "needed" || approval === "changed");
+  if (query || unapproved.length === 1) offerReview(stream, unapproved);
+  else if (unapproved.length > 0) stream.button({ command: "knowhow.reviewSkill", title: "Review a remote skill…" });
   return {};
 }
 
@@ -24,9 +33,10 @@ function matches({ skills }: Catalog): string {
 function overview({ skills }: Catalog): string[] {
   const active = skills.filter(({ state }) => state === "active");
   const always = active.filter(({ everyMessage }) => everyMessage);
-  const others = active.filter(({ everyMessage }) => !everyMessage);
+  const others = active.filter(({ everyMessage, server }) => !everyMessage && server === undefined);
+  const remote = active.filter(({ everyMessage, server }) => !everyMessage && server !== undefined);
   const groups = [...groupBy(skills, ({ group }) => group)];
-  const isCut = Math.max(always.length, others.length) > MAX_SKILLS_SHOWN;
+  const isCut = Math.max(always.length, others.length, remote.length) > MAX_SKILLS_SHOWN;
   const counts = bullets(
     groups,
     MAX_ASIDES_SHOWN,
@@ -36,6 +46,10 @@ function overview({ skills }: Catalog): string[] {
     isCut ? `${counts}\n\nTo search them, type \`/skills\` and a few words.` : "",
     section("On every message", always, MAX_SKILLS_SHOWN, describe),
     section("When they apply", others, MAX_SKILLS_SHOWN, describe),
+    ...Array.from(
+      groupBy(remote, ({ group }) => group),
+      ([group, own]) => section(`From the ${plain(group)}`, own, MAX_SKILLS_SHOWN, describe),
+    ),
     section(
       "Shadowed or disabled",
       skills.filter(({ state }) => state !== "active"),
@@ -45,8 +59,9 @@ function overview({ skills }: Catalog): string[] {
   ];
 }
 
-function asides({ problems, suggestions }: Catalog): string[] {
+function asides({ servers, problems, suggestions }: Catalog): string[] {
   return [
+    section("MCP servers", servers, MAX_ASIDES_SHOWN, describeServer),
     section("Problems", problems, MAX_ASIDES_SHOWN, ({ path, location, line, severity, message }) =>
       [
         link(`${path}:${String(line)}`, location),
@@ -59,13 +74,17 @@ function asides({ problems, suggestions }: Catalog): string[] {
 
 function describe(skill: CatalogEntry): string {
   return [
-    `**${plain(skill.name)}** · ${counted(skill.tokens, "token")} · ${plain(skill.applies, MAX_DESCRIPTION_LENGTH)}`,
+    `**${plain(skill.name)}** · ${plain(skillFacts(skill).join(" · "), MAX_DESCRIPTION_LENGTH)}`,
     plain(skill.description, MAX_DESCRIPTION_LENGTH),
-    link(skill.label, skill.location),
-    skill.state === "shadowed" ? plain(skill.uri) : "",
+    skill.server === undefined ? link(skill.label, skill.location) : "",
+    skill.state === "shadowed" || skill.server !== undefined ? plain(skill.uri) : "",
   ]
     .filter(Boolean)
     .join("  \n  ");
+}
+
+function describeServer({ label, state, detail, source, location }: ServerEntry): string {
+  return [`**${plain(label)}** · ${serverState(state)}`, plain(detail), link(source, location)].join("  \n  ");
 }
 
 function section<T>(title: string, items: T[], most: number, render: (item: T) => string): string {

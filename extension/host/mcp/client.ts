@@ -1,1 +1,4 @@
-export {};
+// A bundle of its own, loaded only when a server is really needed: the SDK takes longer to load than a command to run.
+export { Connection } from "./connection";
+export { record } from "./decisions";
+export { exitOnSignals } from "./processes";

@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use crate::config::{CONFIG_FILE, MAX_WORKSPACE_BUDGET};
 use crate::library::{Library, Skill, State};
+use crate::load::Asker;
 use crate::path;
 use crate::prompt::{Outcome, frame};
 use crate::rank::{Doubt, Index};
@@ -39,6 +40,7 @@ pub enum Status {
     Shadowed,
     ManualOnly,
     NoClearMatch,
+    NeedsApproval,
 }
 
 pub struct Judge<'a> {
@@ -93,6 +95,10 @@ impl Judge<'_> {
         match outcome {
             Outcome::Sent { .. } | Outcome::Held => (Status::Sent, why, None),
             Outcome::Unreadable(cause) => (Status::Unreadable, cause.clone(), None),
+            Outcome::Unfetched => {
+                let because = format!("{why} But it has not been fetched yet, so the model is told to read it first.");
+                (Status::Unreadable, because, Some(format!("Load it once, or {}.", self.ask_for(skill))))
+            }
             Outcome::TooLarge { excess, has_line } => {
                 let instead = if *has_line { ", so the model is told to read it first" } else { "" };
                 let limit = if reason == Reason::Named { "what the model or host accepts" } else { "budget" };
@@ -134,6 +140,13 @@ impl Judge<'_> {
                 Status::Shadowed,
                 format!("It is shadowed by {winner}."),
                 format!("Rename one of the two{scope}, or {ask}."),
+            )
+        } else if let Some(remote) = skill.remote().filter(|remote| !remote.admits(&Asker::Nobody)) {
+            let standing = self.standing(position).map(|standing| standing + ". ").unwrap_or_default();
+            (
+                Status::NeedsApproval,
+                standing + "A server's skill is not sent without your leave.",
+                remote.unapproved().0,
             )
         } else if skill.file.user_only {
             let because = "It is manual only (disable-model-invocation: true).".to_owned();

@@ -4,6 +4,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 pub const SCHEME: &str = "skill://";
 pub const LOCAL: &str = "local";
+/// What may follow a name or a URI in a sentence.
+pub const PUNCTUATION: [char; 7] = ['.', ',', ':', ';', '!', '?', '*'];
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -28,22 +30,49 @@ pub fn uri(provider: &str, name: &str) -> String {
     format!("{SCHEME}{}/{}", utf8_percent_encode(provider, RESERVED), utf8_percent_encode(name, RESERVED))
 }
 
+pub fn encode_path(path: &str) -> String {
+    path.split('/').map(|part| utf8_percent_encode(part, RESERVED).to_string()).collect::<Vec<_>>().join("/")
+}
+
+pub fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// A URI's first part, which may be a provider's label, and what follows it.
+pub fn provider(target: &str) -> Option<(String, &str)> {
+    let (label, rest) = target.strip_prefix(SCHEME)?.split_once('/')?;
+    Some((decode(label), rest))
+}
+
+/// The `skill://` URIs in a text.
+pub fn uris(text: &str) -> impl Iterator<Item = &str> {
+    let ends_uri = |c: char| c.is_whitespace() || "`\"'()[]<>，。、".contains(c);
+    let uris = text.match_indices(SCHEME).filter_map(move |(start, _)| text[start..].split(ends_uri).next());
+    uris.filter(|uri| uri.len() > SCHEME.len())
+}
+
 impl Address {
     /// Reads `skill://local/name/…`, `skill://name/…` and `name/…`.
     pub fn parse(target: &str) -> Self {
         let uri = target.strip_prefix(SCHEME);
-        let decode = |segment: &str| match uri {
-            Some(_) => percent_decode_str(segment).decode_utf8_lossy().into_owned(),
-            None => segment.to_owned(),
-        };
-        let path = uri.map_or(target, |uri| uri.strip_prefix("local/").unwrap_or(uri));
+        Self::split(uri.map_or(target, |uri| uri.strip_prefix("local/").unwrap_or(uri)), uri.is_some())
+    }
+
+    /// Reads `name/…`.
+    pub fn split(path: &str, is_encoded: bool) -> Self {
+        let plain = |text: &str| if is_encoded { decode(text) } else { text.to_owned() };
         let (name, rest) = path.split_once('/').unwrap_or((path, ""));
-        let part = match decode(rest).trim_start_matches("./") {
-            "" => Part::Body,
-            "_manifest" => Part::Manifest,
-            file if crate::scan::rules::is_skill_file(file) => Part::SkillFile,
-            file => Part::File(file.to_owned()),
-        };
-        Self { name: decode(name), part }
+        Self { name: plain(name), part: Part::parse(&plain(rest)) }
+    }
+}
+
+impl Part {
+    pub fn parse(path: &str) -> Self {
+        match path.trim_start_matches("./") {
+            "" => Self::Body,
+            "_manifest" => Self::Manifest,
+            file if crate::scan::rules::is_skill_file(file) => Self::SkillFile,
+            file => Self::File(file.to_owned()),
+        }
     }
 }

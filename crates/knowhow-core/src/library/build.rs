@@ -72,15 +72,15 @@ impl Library {
         }
         problems.sort();
         problems.dedup();
-        Self { workspace: scan.workspace.clone(), budget: scan.configs.budget(), skills, problems }
+        Self { workspace: scan.workspace.clone(), budget: scan.configs.budget(), skills, problems, servers: Vec::new() }
     }
 }
 
 impl Skill {
     fn merge(&mut self, root: &Rc<Root>, pinned: bool) {
         self.pinned |= pinned;
-        match &mut self.origin {
-            Origin::Local(local) => local.copies.push(root.clone()),
+        if let Origin::Local(local) = &mut self.origin {
+            local.copies.push(root.clone());
         }
     }
 }

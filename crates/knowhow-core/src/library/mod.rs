@@ -2,16 +2,21 @@
 
 pub mod address;
 mod build;
+mod lookup;
+mod remote;
 mod skill;
+
+use std::rc::Rc;
 
 use serde::Serialize;
 use tsify::Tsify;
 use unicode_normalization::UnicodeNormalization;
 
-use self::address::{Address, Part};
 pub use self::build::selects;
+pub use self::remote::Remote;
 pub use self::skill::{Local, Origin, Skill, State};
 use crate::problem::Problem;
+use crate::remote::servers::Server;
 use crate::text::one_line;
 use crate::workspace::Workspace;
 
@@ -26,6 +31,7 @@ pub struct Library {
     pub budget: Option<usize>,
     pub skills: Vec<Skill>,
     pub problems: Vec<Problem>,
+    pub servers: Vec<Rc<Server>>,
 }
 
 /// Why a request was not met, in sentences for whoever made it.
@@ -36,24 +42,12 @@ impl Library {
     /// The position of the skill that answers to a name, or to a name with a qualifier.
     pub fn position(&self, id: &str) -> Option<usize> {
         let exact = |skill: &Skill| match skill.qualified {
-            true => id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
+            true => id != skill.name() && id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
             false => skill.name() == id,
         };
         // macOS may store a folder's accents decomposed, while keyboards type them composed.
         let equivalent = |skill: &Skill| !id.is_ascii() && !skill.qualified && skill.name().nfc().eq(id.nfc());
         self.skills.iter().position(exact).or_else(|| self.skills.iter().position(equivalent))
-    }
-
-    /// Takes a name or an address.
-    pub fn resolve(&self, target: &str) -> Result<(usize, Part), Address> {
-        if let Some(position) = self.position(target) {
-            return Ok((position, Part::Body));
-        }
-        let address = Address::parse(target);
-        match self.position(&address.name) {
-            Some(position) => Ok((position, address.part)),
-            None => Err(address),
-        }
     }
 
     /// Offers the nearest names among the `visible` skills.

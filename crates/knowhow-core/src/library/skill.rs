@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use xxhash_rust::xxh64::xxh64;
 
-use super::address;
+use super::{Remote, address};
 use crate::path;
 use crate::rank::DocumentId;
 use crate::scan::{Found, Root};
@@ -17,12 +17,13 @@ pub struct Skill {
     pub document: DocumentId,
     pub state: State,
     pub pinned: bool,
-    /// Another skill answers to its name, so its address carries a qualifier.
+    /// Another skill answers to its name, so it takes its address to ask for this one.
     pub qualified: bool,
 }
 
 pub enum Origin {
     Local(Local),
+    Remote(Remote),
 }
 
 pub struct Local {
@@ -46,12 +47,21 @@ impl Skill {
     pub fn local(&self) -> Option<&Local> {
         match &self.origin {
             Origin::Local(local) => Some(local),
+            Origin::Remote(_) => None,
+        }
+    }
+
+    pub fn remote(&self) -> Option<&Remote> {
+        match &self.origin {
+            Origin::Local(_) => None,
+            Origin::Remote(remote) => Some(remote),
         }
     }
 
     pub fn name(&self) -> &str {
         match &self.origin {
             Origin::Local(local) => self.file.name.as_deref().unwrap_or_else(|| local.found.default_name()),
+            Origin::Remote(remote) => &remote.entry().name,
         }
     }
 
@@ -65,17 +75,19 @@ impl Skill {
                 format!("{}~{:08x}", self.name(), xxh64(place.as_bytes(), 0) as u32)
             }
             Origin::Local(_) => self.name().to_owned(),
+            Origin::Remote(remote) => remote.id.clone(),
         }
     }
 
     pub fn uri(&self, workspace: &Workspace) -> String {
-        address::uri(address::LOCAL, &self.id(workspace))
+        self.remote().map_or_else(|| address::uri(address::LOCAL, &self.id(workspace)), Remote::uri)
     }
 
-    /// The path within its workspace folder, or a `~/` path.
+    /// The path within its workspace folder, a `~/` path, or its server's label.
     pub fn source(&self, workspace: &Workspace) -> String {
         match &self.origin {
             Origin::Local(local) => workspace.source(local.root.folder, &local.found.location),
+            Origin::Remote(remote) => remote.server.label.clone(),
         }
     }
 
@@ -83,6 +95,7 @@ impl Skill {
     pub fn label(&self, workspace: &Workspace) -> String {
         match &self.origin {
             Origin::Local(local) => workspace.label(local.root.folder, &local.found.location),
+            Origin::Remote(_) => self.group(workspace),
         }
     }
 
@@ -90,6 +103,7 @@ impl Skill {
     pub fn group(&self, workspace: &Workspace) -> String {
         match &self.origin {
             Origin::Local(local) => workspace.label(local.root.folder, &local.root.location),
+            Origin::Remote(remote) => format!("MCP server {}", remote.server.label),
         }
     }
 

@@ -1,15 +1,19 @@
 //! Reading one skill, or one of its files, for a user or for the model.
 
+mod remote;
+pub mod review;
 pub mod supporting;
 
 use serde::Deserialize;
 use tsify::Tsify;
 
+pub use self::remote::Asker;
 use crate::files::{FileSystem, single};
 use crate::library::address::Part;
 use crate::library::{Library, Origin, Refusal, Skill, State};
 use crate::problem::Fault;
 use crate::prompt::{Arguments, frame};
+use crate::remote::desk::Due;
 use crate::select::Kept;
 use crate::skill_file::MAX_SKILL_BYTES;
 use crate::text::{self, thousands};
@@ -31,8 +35,9 @@ pub struct LoadRequest {
 
 /// The skill's body, or the exact bytes of the file that the URI names.
 pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
+    library.seek(request.target.trim(), Due::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
-    read_part(fs, skill, &part, &request.arguments).await
+    read_part(fs, skill, &part, &request.arguments, &Asker::User).await
 }
 
 /// The answer of the `load_skill` tool.
@@ -41,22 +46,21 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
     if !workspace.trusted {
         return Err(Refusal::untrusted());
     }
-    let is_open = |skill: &Skill| {
-        let is_named = || request.kept.iter().any(|kept| kept.named && kept.uri == skill.uri(workspace));
-        skill.state != State::Disabled && (!skill.file.user_only || is_named())
-    };
+    let named = |skill: &Skill| request.kept.iter().find(|kept| kept.named && kept.uri == skill.uri(workspace));
+    let is_open = |skill: &Skill| skill.state != State::Disabled && (!skill.file.user_only || named(skill).is_some());
     let (skill, part) = find(library, &request.target, is_open)?;
     if !is_open(skill) {
         return Err(Refusal(format!("Only the user can start the skill {}.", skill.name())));
     }
-    if let Part::File(relative) = &part {
+    if let (Part::File(relative), Some(_)) = (&part, skill.local()) {
         let real = supporting::locate(fs, skill, relative).await?;
         let is_that_file = |other: &Skill| other.local().is_some_and(|local| local.found.real() == real);
         if library.skills.iter().any(|other| is_that_file(other) && !is_open(other)) {
             return Err(Refusal("That file is a skill of its own, which is closed to the model.".to_owned()));
         }
     }
-    let bytes = read_part(fs, skill, &part, &request.arguments).await?;
+    let asker = named(skill).map_or(Asker::Model, Kept::asker);
+    let bytes = read_part(fs, skill, &part, &request.arguments, &asker).await?;
     let content = text::decode(&bytes).map_err(|_| {
         let folder = skill.folder().map(|folder| format!(" It is in {folder}.")).unwrap_or_default();
         Refusal(format!("That file is not text ({} bytes), so it cannot be shown.{folder}", thousands(bytes.len())))
@@ -79,6 +83,7 @@ pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<
     match &skill.origin {
         Origin::Local(local) => single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
             .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause))),
+        Origin::Remote(remote) => remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model).await,
     }
 }
 
@@ -87,20 +92,23 @@ fn find<'a>(
     target: &str,
     visible: impl Fn(&Skill) -> bool,
 ) -> Result<(&'a Skill, Part), Refusal> {
-    let (position, part) =
-        library.resolve(target.trim()).map_err(|address| library.not_found(&address.name, visible))?;
+    let (position, part) = library.resolve(target.trim()).map_err(|_| library.missing(target.trim(), visible))?;
     match &library.skills[position] {
         skill if skill.state == State::Disabled => Err(Refusal::disabled(skill)),
         skill => Ok((skill, part)),
     }
 }
 
-async fn read_part(
+pub(crate) async fn read_part(
     fs: &impl FileSystem,
     skill: &Skill,
     part: &Part,
     arguments: &Arguments,
+    asker: &Asker,
 ) -> Result<Vec<u8>, Refusal> {
+    if let Some(remote) = skill.remote() {
+        return remote.read(fs, part, arguments, asker).await;
+    }
     match part {
         Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.is_some()).into_bytes()),
         Part::SkillFile => read_skill_file(fs, skill).await,

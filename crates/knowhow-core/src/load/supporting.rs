@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use crate::files::{FileSystem, Kind, borrowed, single};
 use crate::library::{Refusal, Skill};
 use crate::path;
+use crate::prompt::frame::inert;
 use crate::scan::read_files;
 use crate::scan::rules::{MAX_DEPTH_FOLDERS, is_never_searched, is_skill_file};
 use crate::text::one_line;
@@ -21,20 +22,29 @@ pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Resu
         return Err(Refusal(format!("The skill {} is a single file, with no supporting files.", skill.name())));
     };
     let shown = one_line(relative, 200);
-    if !is_visible(relative) {
-        return Err(Refusal(format!("\"{shown}\" is hidden or outside the skill's folder, so it is not read.")));
-    }
+    check_visible(relative)?;
     if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
         return Ok(real);
     }
     // The same answer for a link that leads out as for no file, so that it tells nothing of what is outside.
-    let files = list(fs, skill).await;
-    let offer = match files.len() {
-        0 => "It has none.".to_owned(),
-        1..=MAX_FILES_OFFERED => format!("It has: {}.", files.join(", ")),
-        _ => format!("It has {} and more; its _manifest lists them.", files[..MAX_FILES_OFFERED].join(", ")),
-    };
+    let offer = offer(&list(fs, skill).await);
     Err(Refusal(format!("The skill {} has no supporting file \"{shown}\" inside its folder. {offer}", skill.name())))
+}
+
+pub(super) fn check_visible(relative: &str) -> Result<(), Refusal> {
+    let refusal =
+        || format!("\"{}\" is hidden or outside the skill's folder, so it is not read.", one_line(relative, 200));
+    if is_visible(relative) { Ok(()) } else { Err(Refusal(refusal())) }
+}
+
+/// What to say in place of a file that is not there.
+pub(super) fn offer(files: &[String]) -> String {
+    let shown: Vec<String> = files.iter().take(MAX_FILES_OFFERED).map(|file| inert(file, 200)).collect();
+    match files.len() {
+        0 => "It has none.".to_owned(),
+        1..=MAX_FILES_OFFERED => format!("It has: {}.", shown.join(", ")),
+        _ => format!("It has {} and more; its _manifest lists them.", shown.join(", ")),
+    }
 }
 
 pub async fn read(fs: &impl FileSystem, real: &str) -> Result<Vec<u8>, Refusal> {
@@ -112,7 +122,7 @@ fn own_folder(skill: &Skill) -> Option<&str> {
 }
 
 /// `..` is hidden too. A backslash would separate parts on Windows.
-fn is_visible(relative: &str) -> bool {
+pub(super) fn is_visible(relative: &str) -> bool {
     relative.split(['/', '\\']).all(|part| !part.is_empty() && !path::is_hidden(part) && !part.contains('\0'))
 }
 

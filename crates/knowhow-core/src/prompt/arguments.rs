@@ -36,6 +36,26 @@ impl Arguments {
         }
     }
 
+    /// The same, but `name="two words"` is one word, without its quotes.
+    pub fn words_with_quoted_values(&self) -> Vec<String> {
+        let mut words = self.words().into_iter();
+        let mut joined = Vec::new();
+        while let Some(word) = words.next() {
+            let Some((name, start)) = word.split_once("=\"").filter(|_| matches!(self, Self::Line(_))) else {
+                joined.push(word.to_owned());
+                continue;
+            };
+            let mut value = start.to_owned();
+            while !value.ends_with('"')
+                && let Some(next) = words.next()
+            {
+                value.extend([" ", next]);
+            }
+            joined.push(format!("{name}={}", value.trim_end_matches('"')));
+        }
+        joined
+    }
+
     /// `$0`, `$1`, … count only if `positional`, since shell snippets and prices look the same.
     pub fn fill(&self, body: String, positional: bool) -> String {
         let line = self.line();

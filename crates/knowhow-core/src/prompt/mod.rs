@@ -16,6 +16,8 @@ pub use self::pack::{Outcome, version};
 use self::section::wording;
 use crate::files::FileSystem;
 use crate::library::Library;
+use crate::load::Asker;
+use crate::remote::approval::Approval;
 use crate::select::{Choice, Kept, Message, Reason, Selection};
 use crate::tokens;
 
@@ -36,6 +38,8 @@ pub struct Prompt {
     /// To be passed back as `kept` with the conversation's next message.
     pub keep: Vec<Kept>,
     pub notices: Vec<Notice>,
+    /// Servers' skills that would have been sent, and that the user could approve.
+    pub unapproved: Vec<Listed>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
@@ -84,19 +88,24 @@ impl Prompt {
         let mut text = [preamble, &frames, &packed.reminders.text(), &packed.pointers.text(), &listing].concat();
         text.truncate(text.trim_end().len());
 
-        let pointed = results().filter(|(_, outcome)| matches!(outcome, Outcome::TooLarge { has_line: true, .. }));
+        let pointed = results()
+            .filter(|(_, outcome)| matches!(outcome, Outcome::TooLarge { has_line: true, .. } | Outcome::Unfetched));
         let listed =
             pointed.map(|(choice, _)| (choice.skill, true)).chain(listed.into_iter().map(|skill| (skill, false)));
-        let listed = listed.map(|(skill, read_first)| {
+        let describe = |(skill, read_first): (usize, bool)| {
             let skill = &library.skills[skill];
             Listed { name: skill.name().to_owned(), uri: skill.uri(&library.workspace), read_first }
+        };
+        let approvable = selection.unapproved.iter().filter(|&&skill| {
+            library.skills[skill].remote().is_some_and(|remote| remote.approval != Approval::EachTime)
         });
         let prompt = Self {
             tokens: tokens::estimate(&text),
             text,
             budget: selection.budget,
             injected: results().filter_map(|(choice, outcome)| injected(library, choice, outcome)).collect(),
-            listed: listed.collect(),
+            listed: listed.map(describe).collect(),
+            unapproved: approvable.map(|&skill| describe((skill, false))).collect(),
             keep: keep(library, selection, &message.kept),
             notices: notices::collect(library, selection, &packed.outcomes),
         };
@@ -117,7 +126,7 @@ fn injected(library: &Library, choice: &Choice, outcome: &Outcome) -> Option<Inj
     let (tokens, held) = match outcome {
         Outcome::Sent { tokens, .. } => (*tokens, false),
         Outcome::Held => (0, true),
-        Outcome::TooLarge { .. } | Outcome::Unreadable(_) => return None,
+        Outcome::TooLarge { .. } | Outcome::Unreadable(_) | Outcome::Unfetched => return None,
     };
     let skill = &library.skills[choice.skill];
     Some(Injected {
@@ -139,9 +148,14 @@ fn keep(library: &Library, selection: &Selection, earlier: &[Kept]) -> Vec<Kept>
             uri: library.skills[choice.skill].uri(&library.workspace),
             arguments: choice.arguments.clone(),
             named: choice.reason == Reason::Named,
+            grant: (library.skills[choice.skill].remote().filter(|_| choice.asker == Asker::User))
+                .and_then(|remote| remote.grant(&Arguments::Line(choice.arguments.clone()))),
         })
         .collect();
-    for earlier in earlier {
+    let has_lapsed = |kept: &Kept| {
+        selection.unapproved.iter().any(|&skill| library.skills[skill].uri(&library.workspace) == kept.uri)
+    };
+    for earlier in earlier.iter().filter(|kept| !has_lapsed(kept)) {
         match keep.iter_mut().find(|kept| kept.uri == earlier.uri) {
             Some(kept) => kept.named |= earlier.named,
             None => keep.push(earlier.clone()),

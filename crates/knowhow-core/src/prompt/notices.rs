@@ -6,6 +6,7 @@ use tsify::Tsify;
 use super::Outcome;
 use crate::config::CONFIG_FILE;
 use crate::library::{Library, Refusal};
+use crate::load::Asker;
 use crate::path;
 use crate::problem::Severity;
 use crate::select::{Reason, Selection};
@@ -42,17 +43,17 @@ pub fn collect(library: &Library, selection: &Selection, outcomes: &[Outcome]) -
         .iter()
         .find(|problem| problem.severity == Severity::Error && path::file_name(&problem.location) == CONFIG_FILE)
         .map(|problem| format!("{}, line {}: {}", problem.path, problem.line, problem.message));
-    let unreadable = outcomes.iter().filter_map(|outcome| match outcome {
-        Outcome::Unreadable(message) => Some(message.clone()),
+    let unreadable = selection.choices.iter().zip(outcomes).filter_map(|(choice, outcome)| match outcome {
+        Outcome::Unreadable(message) if choice.asker == Asker::User => Some((NoticeKind::Unmet, message.clone())),
+        Outcome::Unreadable(message) => Some((NoticeKind::Warning, message.clone())),
         _ => None,
     });
     let warnings = (selection.ignored.iter().map(|refusal| refusal.0.clone()))
         .chain(broken_config)
-        .chain(unreadable)
         .chain(too_large(library, selection, outcomes))
         .map(|message| (NoticeKind::Warning, message));
     let overflow = selection.overflows.then(|| (NoticeKind::Overflow, overflow(library, selection)));
-    unmet.chain(warnings).chain(overflow).map(|(kind, message)| Notice { kind, message }).collect()
+    unmet.chain(unreadable).chain(warnings).chain(overflow).map(|(kind, message)| Notice { kind, message }).collect()
 }
 
 fn too_large(library: &Library, selection: &Selection, outcomes: &[Outcome]) -> Option<String> {

@@ -7,7 +7,8 @@ use super::section::{Section, wording};
 use super::{frame, listing};
 use crate::files::FileSystem;
 use crate::library::Library;
-use crate::load::read_body;
+use crate::library::address::Part;
+use crate::load::{Asker, read_part};
 use crate::select::{Choice, Message, Reason, Selection};
 use crate::tokens::estimate;
 
@@ -27,6 +28,8 @@ pub enum Outcome {
         has_line: bool,
     },
     Unreadable(String),
+    /// It is approved, but its server has yet to send it. A line tells the model to read it.
+    Unfetched,
 }
 
 pub struct Packed {
@@ -84,6 +87,9 @@ pub async fn pack(fs: &impl FileSystem, library: &Library, selection: &Selection
                 packed.spent += cost.unwrap_or(0);
                 *has_line = cost.is_some();
             }
+            Outcome::Unfetched => {
+                packed.spent += packed.pointers.add(&frame::read_first(skill, workspace), room_for_line).unwrap_or(0);
+            }
             Outcome::Held | Outcome::Unreadable(_) => {}
         }
         packed.outcomes.push(outcome);
@@ -104,8 +110,14 @@ async fn framed(fs: &impl FileSystem, library: &Library, choice: &Choice, commit
     if committed + skill.file.body_tokens > limit {
         return too_large(frame::tokens(skill, &library.workspace));
     }
-    let body = match read_body(fs, skill).await {
-        Ok(body) => Arguments::Line(choice.arguments.clone()).fill(body, skill.file.argument_hint.is_some()),
+    let body = match read_part(fs, skill, &Part::Body, &Arguments::Line(choice.arguments.clone()), &choice.asker).await
+    {
+        Ok(body) => String::from_utf8(body).unwrap_or_default(),
+        Err(refusal)
+            if choice.asker != Asker::User && skill.remote().is_some_and(|remote| remote.unfetched() == refusal) =>
+        {
+            return Outcome::Unfetched;
+        }
         Err(refusal) => return Outcome::Unreadable(refusal.0),
     };
     let frame = frame::frame(skill, &library.workspace, Some(choice.reason), &body);

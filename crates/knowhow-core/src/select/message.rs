@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::load::Asker;
+
 const DEFAULT_BUDGET_TOKENS: usize = 16_000;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -35,6 +37,20 @@ pub struct Kept {
     pub arguments: String,
     /// The user asked for it, so the model may read its files even if it is otherwise closed to the model.
     pub named: bool,
+    /// For a server's skill: the content that a `/use` let into this conversation.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub grant: Option<String>,
+}
+
+impl Kept {
+    pub fn asker(&self) -> Asker {
+        match &self.grant {
+            Some(grant) => Asker::Grant(grant.clone()),
+            None if self.named => Asker::Mention,
+            None => Asker::Nobody,
+        }
+    }
 }
 
 /// Why a skill is sent, in the order in which they get the budget.

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::in_play::InPlay;
 pub use self::message::{Kept, Message, Reason};
 use crate::library::{Library, Refusal, Skill, State};
+use crate::load::Asker;
 use crate::prompt::frame;
 use crate::rank::{Candidate, Index, Ranking};
 
@@ -21,6 +22,7 @@ pub struct Choice {
     pub skill: usize,
     pub reason: Reason,
     pub arguments: String,
+    pub asker: Asker,
 }
 
 pub struct Selection<'a> {
@@ -41,6 +43,8 @@ pub struct Selection<'a> {
     pub overflows: bool,
     pub unmet: Option<Refusal>,
     pub ignored: Vec<Refusal>,
+    /// Servers' skills that would have been sent if they were approved.
+    pub unapproved: Vec<usize>,
 }
 
 impl<'a> Selection<'a> {
@@ -62,6 +66,7 @@ impl<'a> Selection<'a> {
             overflows: false,
             unmet: None,
             ignored: Vec::new(),
+            unapproved: Vec::new(),
         };
         if !message.from_subagent {
             selection.choose_named(&message.text);
@@ -69,6 +74,7 @@ impl<'a> Selection<'a> {
         let favoured = selection.choose_standing();
         selection.choose_ranked(index, &message.text, &favoured);
         selection.choose_kept(&message.kept);
+        selection.unapproved.retain(|skill| !selection.chosen.contains(skill));
         selection
     }
 
@@ -99,19 +105,33 @@ impl<'a> Selection<'a> {
     }
 
     fn choose(&mut self, skill: usize, reason: Reason, arguments: &str) {
-        if self.chosen.insert(skill) {
-            self.choices.push(Choice { skill, reason, arguments: arguments.to_owned() });
+        self.choose_for(Asker::Nobody, skill, reason, arguments);
+    }
+
+    /// Every choice is made here, so no reason can bring in a server's skill without the user's leave.
+    fn choose_for(&mut self, asker: Asker, skill: usize, reason: Reason, arguments: &str) {
+        match self.library.skills[skill].remote().filter(|remote| !remote.admits(&asker)) {
+            _ if self.is_chosen(skill) => {}
+            None => {
+                self.chosen.insert(skill);
+                self.choices.push(Choice { skill, reason, arguments: arguments.to_owned(), asker });
+            }
+            Some(_) if self.unapproved.contains(&skill) => {}
+            Some(remote) => {
+                self.unapproved.push(skill);
+                self.ignored.extend((asker != Asker::Nobody).then(|| remote.unapproved()));
+            }
         }
     }
 
     fn choose_named(&mut self, text: &str) {
         let requests = named::requests(self.library, text);
+        (self.unmet, self.ignored) = (requests.unmet, requests.ignored);
         for named in requests.named {
             let stand_in = self.stand_ins.get(&named.skill).copied();
             let stand_in = stand_in.filter(|&skill| named.by_name && !self.library.skills[skill].file.model_only);
-            self.choose(stand_in.unwrap_or(named.skill), Reason::Named, &named.arguments);
+            self.choose_for(named.asker, stand_in.unwrap_or(named.skill), Reason::Named, &named.arguments);
         }
-        (self.unmet, self.ignored) = (requests.unmet, requests.ignored);
     }
 
     /// Chooses `pinned`, `all` and `paths`. Returns the skills in scope that did not fit, and so must compete.
@@ -155,12 +175,28 @@ impl<'a> Selection<'a> {
                 .any(|choice| choice.reason == Reason::Named && self.library.skills[choice.skill].name() == name)
         };
         // Naming a shadowed skill must not bring in the namesake that the user passed over.
-        let clear: Vec<usize> = self
-            .matches()
-            .take(self.ranking.clear)
-            .filter(|&skill| !is_named(self.library.skills[skill].name()))
-            .collect();
+        let mut clear = self.clear_matches(index, text);
+        clear.retain(|&skill| !is_named(self.library.skills[skill].name()));
         clear.into_iter().for_each(|skill| self.choose(skill, Reason::Ranked, ""));
+    }
+
+    /// A server writes the descriptions that it is ranked on, so until they are approved, its skills only compete to
+    /// be suggested. They take no other skill's place.
+    fn clear_matches(&self, index: &Index, text: &str) -> Vec<usize> {
+        let is_sendable = |skill: usize| {
+            self.library.skills[skill]
+                .remote()
+                .is_none_or(|remote| self.is_chosen(skill) || remote.admits(&Asker::Nobody))
+        };
+        let clear = self.matches().take(self.ranking.clear);
+        if self.pool.iter().all(|&skill| is_sendable(skill)) {
+            return clear.collect();
+        }
+        let (pool, candidates): (Vec<usize>, Vec<Candidate>) =
+            self.pool.iter().zip(&self.candidates).filter(|(skill, _)| is_sendable(**skill)).unzip();
+        let ranking = index.search(text, &candidates);
+        let sent = ranking.matches.iter().take(ranking.clear).map(|found| pool[found.position]);
+        sent.chain(clear.filter(|&skill| !is_sendable(skill))).collect()
     }
 
     fn choose_kept(&mut self, kept: &[Kept]) {
@@ -176,7 +212,7 @@ impl<'a> Selection<'a> {
             if !is_allowed {
                 continue;
             }
-            self.choose(position, Reason::Kept, &kept.arguments);
+            self.choose_for(kept.asker(), position, Reason::Kept, &kept.arguments);
             // Sent now for another reason, it still has the arguments that the user gave it.
             let choice =
                 self.choices.iter_mut().find(|choice| choice.skill == position && choice.reason != Reason::Named);

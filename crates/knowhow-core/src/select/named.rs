@@ -1,10 +1,11 @@
 //! The ways in which a user asks for a skill: `/use name`, `$name`, or its URI.
 
-use crate::library::address::{Address, SCHEME};
+use crate::library::address::{PUNCTUATION, SCHEME, uris};
 use crate::library::{Library, Refusal, Skill, State};
+use crate::load::Asker;
+use crate::remote::desk::Due;
 
 const MAX_URIS: usize = 32;
-const PUNCTUATION: [char; 7] = ['.', ',', ':', ';', '!', '?', '*'];
 
 #[derive(Default)]
 pub struct Requests {
@@ -20,6 +21,7 @@ pub struct Named {
     /// By its bare name, which a package's own skill may hold for now.
     pub by_name: bool,
     pub arguments: String,
+    pub asker: Asker,
 }
 
 pub fn requests(library: &Library, text: &str) -> Requests {
@@ -30,10 +32,15 @@ pub fn requests(library: &Library, text: &str) -> Requests {
         let target = rest.split_whitespace().next().unwrap_or_default();
         let not_found = || match target {
             "" => Refusal("Name the skill to send: /use NAME [arguments].".to_owned()),
-            _ => library.not_found(&Address::parse(target).name, |skill| !skill.file.model_only),
+            _ => library.missing(target, |skill| !skill.file.model_only),
         };
-        match leading_skill(library, rest).ok_or_else(not_found).and_then(|named| admit(library, named)) {
-            Ok(named) => requests.named.push(named),
+        let named = leading_skill(library, rest);
+        if !target.is_empty() && named.as_ref().is_none_or(|named| library.skills[named.skill].remote().is_some()) {
+            let by_name = named.as_ref().filter(|named| named.by_name).map(|named| library.skills[named.skill].name());
+            library.seek(by_name.unwrap_or(target), Due::Unlisted, true);
+        }
+        match named.ok_or_else(not_found).and_then(|named| admit(library, named)) {
+            Ok(named) => requests.named.push(Named { asker: Asker::User, ..named }),
             Err(refusal) => requests.unmet = Some(refusal),
         }
     } else if let Some(named) = text.strip_prefix('$').and_then(|rest| leading_skill(library, rest)) {
@@ -42,8 +49,10 @@ pub fn requests(library: &Library, text: &str) -> Requests {
     for uri in uris(text).take(MAX_URIS) {
         let found = library.resolve(uri).or_else(|_| library.resolve(uri.trim_end_matches(PUNCTUATION)));
         requests.add(match found {
-            Ok((skill, _)) => admit(library, Named { skill, by_name: false, arguments: String::new() }),
-            Err(address) => Err(library.not_found(&address.name, |skill| !skill.file.model_only)),
+            Ok((skill, _)) => {
+                admit(library, Named { skill, by_name: false, arguments: String::new(), asker: Asker::Mention })
+            }
+            Err(_) => Err(library.missing(uri, |skill| !skill.file.model_only)),
         });
     }
     requests
@@ -71,7 +80,8 @@ fn admit(library: &Library, named: Named) -> Result<Named, Refusal> {
 
 /// The skill that `text` starts with, and the rest as its arguments. A name may hold spaces, so the longest wins.
 fn leading_skill(library: &Library, text: &str) -> Option<Named> {
-    let named = |skill, by_name, rest: &str| Named { skill, by_name, arguments: rest.trim().to_owned() };
+    let named =
+        |skill, by_name, rest: &str| Named { skill, by_name, arguments: rest.trim().to_owned(), asker: Asker::Mention };
     let after_name = |skill: &Skill| {
         let rest = text.strip_prefix(skill.name())?.trim_start_matches(PUNCTUATION);
         (!skill.qualified && rest.chars().next().is_none_or(char::is_whitespace)).then_some(rest)
@@ -88,10 +98,4 @@ fn leading_skill(library: &Library, text: &str) -> Option<Named> {
         false => library.position(target)?,
     };
     Some(named(position, false, rest))
-}
-
-fn uris(text: &str) -> impl Iterator<Item = &str> {
-    let ends_uri = |c: char| c.is_whitespace() || "`\"'()[]<>，。、".contains(c);
-    let uris = text.match_indices(SCHEME).filter_map(move |(start, _)| text[start..].split(ends_uri).next());
-    uris.filter(|uri| uri.len() > SCHEME.len())
 }

@@ -1,0 +1,131 @@
+//! Finding a skill by a name or an address, and asking servers for one that they have not listed.
+
+use std::rc::Rc;
+
+use super::address::{self, Address, LOCAL, Part, SCHEME};
+use super::{Library, Refusal, Remote, Skill};
+use crate::path;
+use crate::remote::desk::{Answer, Due};
+use crate::remote::errand::Errand;
+use crate::remote::servers::{Server, ServerState};
+
+impl Library {
+    /// Takes a name or an address. A server's own URI for a skill works too, after its label or alone.
+    pub fn resolve(&self, target: &str) -> Result<(usize, Part), Address> {
+        if let Some(position) = self.position(target) {
+            return Ok((position, Part::Body));
+        }
+        let (server, address) = self.address(target);
+        let is_local = address::provider(target).is_some_and(|(provider, _)| provider == LOCAL);
+        let position = match server {
+            Some(server) => self.remotes(Some(server)).find(|(_, remote)| remote.id == address.name).map(|(at, _)| at),
+            None => self.position(&address.name).filter(|&at| !is_local || self.skills[at].local().is_some()),
+        };
+        match position {
+            Some(position) => Ok((position, address.part)),
+            None if is_local => Err(address),
+            None => self.own_uris(target).iter().find_map(|uri| self.by_own_uri(server, uri)).ok_or(address),
+        }
+    }
+
+    /// Leaves the errands that could change what `target` resolves to. If it is unknown, the `due` servers are listed.
+    pub fn seek(&self, target: &str, due: Due, is_load: bool) {
+        if self.servers.is_empty() || address::provider(target).is_some_and(|(provider, _)| provider == LOCAL) {
+            return;
+        }
+        let (named, _) = self.address(target);
+        let servers = || self.servers.iter().filter(|server| named.is_none_or(|named| named.key == server.key));
+        if let Ok((position, _)) = self.resolve(target) {
+            // A server that is slow to answer must not lose a name to a later one.
+            let Some(found) = self.skills[position].remote() else { return };
+            let earlier = servers().take_while(|server| server.key != found.server.key);
+            return earlier.for_each(|server| server.list_if(Due::Unlisted));
+        }
+        servers().for_each(|server| server.list_if(if named.is_some() { Due::Doubtful } else { due }));
+        if servers().any(|server| server.desk.is_waiting()) {
+            return;
+        }
+        // A bare name may be a slip, so only the servers that list no skill are asked about it.
+        let may_have_it = |server: &&Rc<Server>| {
+            server.state() == ServerState::Ready
+                && (target.starts_with(SCHEME)
+                    || server.entries().iter().all(|entry| entry.is_prompt() || entry.unlisted))
+        };
+        for server in servers().filter(may_have_it) {
+            self.finds(target, is_load).for_each(|find| drop(server.ask(&find, true)));
+        }
+    }
+
+    /// Why `target` resolves to nothing.
+    pub fn missing(&self, target: &str, visible: impl Fn(&Skill) -> bool) -> Refusal {
+        let (named, Address { name, .. }) = self.address(target);
+        let namesakes =
+            self.remotes(named).filter(|(at, remote)| remote.entry().name == name && visible(&self.skills[*at]));
+        let uris: Vec<String> = namesakes.map(|(_, remote)| remote.uri()).collect();
+        if !uris.is_empty() {
+            return Refusal(format!("\"{name}\" does not pick out one skill. Use {}.", uris.join(" or ")));
+        }
+        let is_there = |skill: &Skill| {
+            named.is_none_or(|server| skill.remote().is_some_and(|remote| remote.server.key == server.key))
+        };
+        let not_found = self.not_found(&name, |skill| is_there(skill) && visible(skill)).0;
+        let servers = self.servers.iter().filter(|server| named.is_none_or(|named| named.key == server.key));
+        let excuses = servers.filter_map(|server| {
+            let finds = [true, false].into_iter().flat_map(|is_load| self.finds(target, is_load));
+            let trouble = finds.map(|find| server.answer(&find)).find_map(|answer| match answer {
+                Answer::Failed(trouble) => Some(trouble.sentence()),
+                _ => None,
+            });
+            let is_worth_saying =
+                named.is_some() || matches!(server.state(), ServerState::Failed | ServerState::Waiting);
+            Some(server.says(&trouble.or_else(|| is_worth_saying.then(|| server.detail()))?))
+        });
+        Refusal([not_found].into_iter().chain(excuses).collect::<Vec<_>>().join(" "))
+    }
+
+    /// The server that `target` names, if any, and the rest of it.
+    fn address(&self, target: &str) -> (Option<&Rc<Server>>, Address) {
+        let labelled = address::provider(target)
+            .and_then(|(label, rest)| Some((self.servers.iter().find(|server| server.label == label)?, rest)));
+        match labelled {
+            Some((server, rest)) => (Some(server), Address::split(rest, true)),
+            None => (None, Address::parse(target)),
+        }
+    }
+
+    /// What `target` may be, as a server itself spells it.
+    fn own_uris(&self, target: &str) -> Vec<String> {
+        match (self.address(target), address::provider(target)) {
+            ((Some(_), Address { name, .. }), _) if name.contains("://") => vec![name],
+            ((Some(_), _), Some((_, rest))) if rest.contains("://") => vec![rest.to_owned()],
+            ((Some(_), _), Some((_, rest))) => vec![format!("{SCHEME}{rest}"), target.to_owned()],
+            _ if target.contains("://") => vec![target.to_owned()],
+            _ => Vec::new(),
+        }
+    }
+
+    fn finds(&self, target: &str, is_load: bool) -> impl Iterator<Item = Errand> {
+        let Address { name, .. } = self.address(target).1;
+        let mut uris: Vec<String> =
+            self.own_uris(target).into_iter().filter(|uri| uri.ends_with("/SKILL.md")).collect();
+        if uris.is_empty() && !name.is_empty() {
+            uris.push(address::uri(&name, "SKILL.md"));
+        }
+        uris.into_iter().map(move |uri| Errand::Find { uri, is_load })
+    }
+
+    /// The innermost skill whose folder holds `uri`; among equals, that of the earlier server.
+    fn by_own_uri(&self, server: Option<&Rc<Server>>, uri: &str) -> Option<(usize, Part)> {
+        let holders = self.remotes(server).filter_map(|(position, remote)| {
+            Some((position, path::relative(remote.entry().uri.strip_suffix("/SKILL.md")?, uri)?))
+        });
+        holders
+            .min_by_key(|(_, rest)| rest.len())
+            .map(|(position, rest)| (position, Part::parse(&address::decode(rest))))
+    }
+
+    fn remotes<'a>(&'a self, server: Option<&'a Rc<Server>>) -> impl Iterator<Item = (usize, &'a Remote)> {
+        let all = self.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, skill.remote()?)));
+        all.filter(move |(_, remote)| server.is_none_or(|server| server.key == remote.server.key))
+    }
+}

@@ -1,0 +1,111 @@
+//! Servers' skills in the library: they come after all local ones, in the order of their servers' configuration.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh64::xxh64;
+
+use super::{Library, Origin, Skill, State, address};
+use crate::config::{Config, Configs, Selector};
+use crate::remote::Remotes;
+use crate::remote::approval::Approval;
+use crate::remote::listing::{Entry, SKILL_FILE};
+use crate::remote::servers::Server;
+use crate::skill_file::SkillFile;
+use crate::tokens::MAX_BYTES_PER_TOKEN;
+
+pub struct Remote {
+    pub server: Rc<Server>,
+    /// Its place in the server's listing.
+    position: usize,
+    /// Its name in its address, which has a qualifier only if the same server has a namesake.
+    pub id: String,
+    pub approval: Approval,
+}
+
+impl Remote {
+    pub fn entry(&self) -> &Entry {
+        &self.server.entries()[self.position]
+    }
+
+    pub fn uri(&self) -> String {
+        address::uri(&self.server.label, &self.id)
+    }
+
+    /// Such as `skill tidy from the MCP server team`.
+    pub fn title(&self) -> String {
+        let kind = if self.entry().is_prompt() { "prompt" } else { "skill" };
+        format!("{kind} {} from the MCP server {}", self.entry().name, self.server.label)
+    }
+
+    fn is_selected(&self, configs: &Configs, list: impl Fn(&Config) -> &Vec<Selector>) -> bool {
+        let mut selectors = configs.governing(self.server.configured.file.folder).flat_map(list);
+        selectors.any(|selector| selector.matches(&self.entry().name) || selector.matches(&self.uri()))
+    }
+
+    /// All that is known without fetching it. Its `paths` are left out, as they would claim the user's files.
+    fn file(&self) -> SkillFile {
+        let entry = self.entry();
+        let mut file = SkillFile::default();
+        file.name = Some(entry.name.clone());
+        file.description.clone_from(&entry.description);
+        file.when_to_use = entry.prose("when_to_use").unwrap_or_default();
+        file.argument_hint = entry.prose("argument-hint");
+        file.always_apply = entry.flag("alwaysApply") == Some(true);
+        file.user_only = entry.user_only;
+        file.model_only = entry.flag("user-invocable") == Some(false);
+        let skill_file = entry.file(SKILL_FILE);
+        file.body_tokens = skill_file.and_then(|file| file.size).unwrap_or(0) as usize / MAX_BYTES_PER_TOKEN;
+        file.digest = xxh64(skill_file.map_or(&entry.uri, |file| &file.digest).as_bytes(), 0);
+        file
+    }
+}
+
+impl Library {
+    pub fn add_remote(&mut self, remotes: &Remotes, configs: &Configs) {
+        self.servers.clone_from(&remotes.servers);
+        self.problems.extend(remotes.problems.iter().cloned());
+        self.problems.sort();
+        if self.servers.iter().all(|server| server.entries().is_empty()) {
+            return;
+        }
+        let unqualified = self.skills.iter().enumerate().filter(|(_, skill)| !skill.qualified);
+        let mut holders: FxHashMap<String, usize> =
+            unqualified.map(|(position, skill)| (skill.name().to_owned(), position)).collect();
+        for server in &remotes.servers {
+            let first = self.skills.len();
+            for ((position, id), &document) in ids(server.entries()).enumerate().zip(&server.documents) {
+                let entry = &server.entries()[position];
+                let remote = Remote { server: server.clone(), position, id, approval: server.approval(entry) };
+                let holder = *holders.entry(entry.name.clone()).or_insert(self.skills.len());
+                let file = remote.file();
+                let wants_pin = file.always_apply || remote.is_selected(configs, |config| &config.pinned);
+                self.skills.push(Skill {
+                    document,
+                    state: match holder < first {
+                        _ if remote.is_selected(configs, |config| &config.disabled) => State::Disabled,
+                        true => State::Shadowed(holder),
+                        false => State::Active,
+                    },
+                    pinned: wants_pin && remote.approval == Approval::Approved,
+                    qualified: holder < first || remote.id != entry.name,
+                    file: Rc::new(file),
+                    origin: Origin::Remote(remote),
+                });
+            }
+        }
+    }
+}
+
+/// Namesakes on one server all get a qualifier, so that none is favoured. A prompt gives way to a skill.
+fn ids(entries: &[Entry]) -> impl Iterator<Item = String> {
+    let mut skills_named: FxHashMap<&str, usize> = FxHashMap::default();
+    for skill in entries.iter().filter(|entry| !entry.is_prompt()) {
+        *skills_named.entry(&skill.name).or_default() += 1;
+    }
+    entries.iter().map(move |entry| match (entry.is_prompt(), skills_named.get(entry.name.as_str())) {
+        (true, Some(_)) => format!("{}~prompt", entry.name),
+        (false, Some(2..)) => format!("{}~{:08x}", entry.name, xxh64(entry.uri.as_bytes(), 0) as u32),
+        _ => entry.name.clone(),
+    })
+}

@@ -1,0 +1,204 @@
+//! Reading a server's skill: only with the user's leave, only what its entry lists, and verified on every use.
+
+use serde_json::{Value, json};
+
+use super::supporting::{self, MAX_FILE_BYTES, sha256};
+use crate::files::{FileSystem, single};
+use crate::library::address::Part;
+use crate::library::{Refusal, Remote};
+use crate::prompt::Arguments;
+use crate::remote::approval::Approval;
+use crate::remote::desk::Answer;
+use crate::remote::errand::Errand;
+use crate::remote::listing::{Format, SKILL_FILE};
+use crate::remote::session::{Trouble, TroubleKind};
+use crate::remote::{prompts, store, verify};
+use crate::skill_file::SkillFile;
+use crate::text::one_line;
+
+/// On whose word a skill is read. Only the first two can read what is not approved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Asker {
+    /// `/use` or `knowhow load`, which approve that one load.
+    User,
+    /// A later turn of a conversation with a `/use`, which holds for the content that it got.
+    Grant(String),
+    /// `$name`, or a URI in a message.
+    Mention,
+    Model,
+    Nobody,
+}
+
+impl Remote {
+    pub fn admits(&self, asker: &Asker) -> bool {
+        match (asker, self.entry().fingerprint()) {
+            _ if self.approval == Approval::Approved => true,
+            (Asker::User, _) => true,
+            (Asker::Grant(grant), Some(fingerprint)) => *grant == fingerprint,
+            (Asker::Grant(grant), None) => self.approval == Approval::EachTime && is_digest(grant),
+            _ => false,
+        }
+    }
+
+    /// Names the content that a `/use` has just got.
+    pub fn grant(&self, arguments: &Arguments) -> Option<String> {
+        self.entry().fingerprint().or_else(|| match self.server.answer(&self.errand(SKILL_FILE, arguments).ok()?) {
+            Answer::Done(digest) => digest,
+            _ => None,
+        })
+    }
+
+    pub fn unapproved(&self) -> Refusal {
+        let (title, uri) = (self.title(), self.uri());
+        let ways = format!("The user can approve it (Knowhow: Review Remote Skill, or knowhow approve {uri}), or");
+        Refusal(match self.approval {
+            Approval::EachTime => format!("The {title} is loaded only when the user sends /use {uri}."),
+            Approval::Changed => format!("The {title} has changed since it was approved. {ways} send /use {uri}."),
+            _ => format!("The {title} is not approved yet. {ways} send /use {uri}."),
+        })
+    }
+
+    pub fn unfetched(&self) -> Refusal {
+        Refusal(format!("The {} has not been fetched yet. Loading it fetches it: {}", self.title(), self.uri()))
+    }
+
+    /// Has the entry brought up to date. If the server is out of reach, the cache may still do, so that is no refusal.
+    pub fn renew(&self) -> Result<Option<Trouble>, Refusal> {
+        let desk = &self.server.desk;
+        if desk.is_waiting() {
+            return Err(self.unfetched());
+        }
+        match self.server.ask(&Errand::Renew(self.entry().clone()), true) {
+            Answer::NotYet if desk.is_open() => Err(self.unfetched()),
+            Answer::NotYet | Answer::Done(_) => Ok(None),
+            Answer::Failed(trouble) if trouble.kind == TroubleKind::Broken => Ok(Some(trouble)),
+            Answer::Failed(trouble) => Err(self.failed(&trouble.cause)),
+        }
+    }
+
+    pub async fn read(
+        &self,
+        fs: &impl FileSystem,
+        part: &Part,
+        arguments: &Arguments,
+        asker: &Asker,
+    ) -> Result<Vec<u8>, Refusal> {
+        if !self.admits(asker) {
+            return Err(self.unapproved());
+        }
+        let is_prompt = self.entry().is_prompt();
+        let outage = if *asker == Asker::User && !is_prompt { self.renew()? } else { None };
+        let path = match part {
+            Part::Body | Part::SkillFile => SKILL_FILE,
+            _ if is_prompt => return Err(Refusal(format!("The {} has no files.", self.title()))),
+            Part::Manifest => return self.manifest(),
+            Part::File(path) => self.supporting(path, asker)?,
+        };
+        let bytes = match (self.cached(fs, self.digest(path, asker)).await, outage) {
+            (Some(bytes), _) => bytes,
+            (None, Some(trouble)) => return Err(self.failed(&trouble.cause)),
+            (None, None) => self.fetch(fs, path, arguments, asker).await?,
+        };
+        verify(self.entry(), path, &bytes).map_err(|flaw| self.failed(&flaw))?;
+        if !self.server.desk.tally(&self.uri(), path, bytes.len()) {
+            return Err(self.failed("its files are over the limit of 512 files or 16 MiB in all"));
+        }
+        if is_prompt || path != SKILL_FILE {
+            return Ok(bytes);
+        }
+        let (file, body) = SkillFile::parse(&bytes).map_err(|fault| self.failed(&fault.message))?;
+        match part {
+            _ if file.user_only && matches!(asker, Asker::Model | Asker::Nobody) => {
+                Err(Refusal(format!("Only the user can start the {}.", self.title())))
+            }
+            Part::Body => Ok(arguments.fill(body, file.argument_hint.is_some()).into_bytes()),
+            _ => Ok(bytes),
+        }
+    }
+
+    /// The file with that digest. Anything may have written to the cache, so it is hashed each time.
+    pub async fn cached(&self, fs: &impl FileSystem, digest: Option<&str>) -> Option<Vec<u8>> {
+        let location = store::file_location(&self.server.setting, &self.server.key, digest?);
+        single(fs.read(&[&location], MAX_FILE_BYTES).await).ok().filter(|bytes| Some(sha256(bytes).as_str()) == digest)
+    }
+
+    /// The supporting files that the entry lists and that may be read.
+    pub fn supporting_files(&self) -> Option<Vec<String>> {
+        let paths = self.entry().paths()?.into_iter();
+        Some(paths.filter(|path| *path != SKILL_FILE && supporting::is_visible(path)).map(str::to_owned).collect())
+    }
+
+    pub(super) fn failed(&self, cause: &str) -> Refusal {
+        Refusal(format!("The {} was not loaded: {}.", self.title(), cause.trim_end_matches('.')))
+    }
+
+    fn digest<'a>(&'a self, path: &str, asker: &'a Asker) -> Option<&'a str> {
+        match (self.entry().file(path), asker) {
+            (Some(file), _) => Some(&file.digest),
+            (None, Asker::Grant(grant)) if path == SKILL_FILE => Some(grant),
+            (None, _) => None,
+        }
+    }
+
+    async fn fetch(
+        &self,
+        fs: &impl FileSystem,
+        path: &str,
+        arguments: &Arguments,
+        asker: &Asker,
+    ) -> Result<Vec<u8>, Refusal> {
+        // Without a digest, a second fetch may not bring what the user let in.
+        if path == SKILL_FILE && self.approval == Approval::EachTime && *asker != Asker::User {
+            return Err(self.unapproved());
+        }
+        match self.server.ask(&self.errand(path, arguments)?, *asker != Asker::Nobody) {
+            Answer::NotYet => Err(self.unfetched()),
+            Answer::Failed(trouble) => Err(self.failed(&trouble.cause)),
+            Answer::Done(digest) => {
+                self.cached(fs, digest.as_deref()).await.ok_or_else(|| self.failed("the cache did not keep it"))
+            }
+        }
+    }
+
+    fn errand(&self, path: &str, arguments: &Arguments) -> Result<Errand, Refusal> {
+        let entry = self.entry();
+        let Format::Prompt(parameters) = &entry.format else {
+            return Ok(Errand::Fetch { entry: entry.clone(), path: path.to_owned() });
+        };
+        let arguments = prompts::fill(parameters, arguments).map_err(|flaw| {
+            Refusal(format!("The {} {flaw}. It takes: {}", self.title(), prompts::usage(parameters)))
+        })?;
+        Ok(Errand::RunPrompt { name: entry.uri.clone(), arguments })
+    }
+
+    fn supporting<'a>(&self, path: &'a str, asker: &Asker) -> Result<&'a str, Refusal> {
+        supporting::check_visible(path)?;
+        // An index gives the digest of SKILL.md alone, so an approval covers no more, but the user may ask for more.
+        let is_open_ended = self.entry().format == Format::Index && matches!(asker, Asker::User | Asker::Grant(_));
+        match self.supporting_files() {
+            Some(files) if !(files.iter().any(|file| file == path) || (is_open_ended && files.is_empty())) => {
+                let (title, shown, offer) = (self.title(), one_line(path, 200), supporting::offer(&files));
+                Err(Refusal(format!("The {title} has no supporting file \"{shown}\". {offer}")))
+            }
+            _ => Ok(path),
+        }
+    }
+
+    /// In the form that local skills have.
+    fn manifest(&self) -> Result<Vec<u8>, Refusal> {
+        let entry = self.entry();
+        let paths =
+            self.supporting_files().ok_or_else(|| Refusal(format!("The {} has no list of files.", self.title())))?;
+        let describe = |path: &str| match entry.file(path) {
+            Some(file) => json!({ "path": path, "size": file.size, "hash": file.digest }),
+            None => json!({ "path": path }),
+        };
+        let files: Vec<Value> =
+            [SKILL_FILE].into_iter().chain(paths.iter().map(String::as_str)).map(describe).collect();
+        Ok(serde_json::to_vec_pretty(&json!({ "skill": entry.name, "files": files })).unwrap_or_default())
+    }
+}
+
+fn is_digest(grant: &str) -> bool {
+    grant.starts_with("sha256:")
+}

@@ -1,0 +1,106 @@
+//! Showing the user a server's skill, and recording what they make of it.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Asker;
+use crate::files::FileSystem;
+use crate::library::address::Part;
+use crate::library::{Library, Refusal, Remote};
+use crate::prompt::Arguments;
+use crate::remote::approval::Approval;
+use crate::remote::desk::Due;
+use crate::remote::listing::SKILL_FILE;
+use crate::remote::store::Decision;
+use crate::text::{self, counted};
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Review {
+    pub name: String,
+    pub uri: String,
+    pub server: String,
+    /// Its `SKILL.md`, verified.
+    pub text: String,
+    pub approval: Approval,
+    /// To be passed to `approve`, so that nothing is approved but what was shown.
+    pub fingerprint: Option<String>,
+    /// Where it stands, and what approving it means.
+    pub summary: String,
+}
+
+pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Result<Review, Refusal> {
+    library.seek(target, Due::All, true);
+    let remote = find(library, target)?;
+    if remote.entry().is_prompt() {
+        return Err(remote.unapproved());
+    }
+    let bytes = remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::User).await?;
+    let (title, terms) = (remote.title(), terms(remote));
+    Ok(Review {
+        name: remote.entry().name.clone(),
+        uri: remote.uri(),
+        server: remote.server.label.clone(),
+        text: text::decode(&bytes).unwrap_or_default().into_owned(),
+        approval: remote.approval,
+        fingerprint: remote.entry().fingerprint(),
+        summary: match remote.approval {
+            Approval::Approved => format!("The {title} is approved."),
+            Approval::Needed => format!("Approve the {title}? {terms}"),
+            Approval::Changed => format!("The {title} has changed. Approve it again? {terms}"),
+            Approval::EachTime => unapprovable(remote).0,
+        },
+    })
+}
+
+/// Approves what has the fingerprint `shown`, or else what the server has now. No file of the skill is fetched.
+pub async fn approve(
+    fs: &impl FileSystem,
+    library: &Library,
+    target: &str,
+    shown: Option<&str>,
+) -> Result<Decision, Refusal> {
+    library.seek(target, Due::All, false);
+    let remote = find(library, target)?;
+    let entry = remote.entry();
+    if shown.is_none()
+        && let Some(trouble) = remote.renew()?
+    {
+        return Err(Refusal(remote.server.says(&trouble.sentence())));
+    }
+    match entry.fingerprint() {
+        None => return Err(unapprovable(remote)),
+        Some(now) if shown.is_some_and(|shown| shown != now) => {
+            return Err(Refusal(format!("The {} changed while you read it. Review it again.", remote.title())));
+        }
+        Some(_) => {}
+    }
+    let mut summary = format!("Approved the {}. {}", remote.title(), terms(remote));
+    if remote.cached(fs, entry.file(SKILL_FILE).map(|file| file.digest.as_str())).await.is_none() {
+        summary += &format!(" The prompt hook has its text once it has been loaded: knowhow load {}", remote.uri());
+    }
+    remote.server.approve(entry, summary)
+}
+
+pub fn revoke(library: &Library, target: &str) -> Result<Decision, Refusal> {
+    let remote = find(library, target)?;
+    remote.server.revoke(remote.entry(), format!("The {} is no longer approved.", remote.title()))
+}
+
+fn find<'a>(library: &'a Library, target: &str) -> Result<&'a Remote, Refusal> {
+    let (position, _) = library.resolve(target).map_err(|_| library.missing(target, |_| true))?;
+    let skill = &library.skills[position];
+    skill.remote().ok_or_else(|| Refusal(format!("The skill {} is local, so it needs no approval.", skill.name())))
+}
+
+fn terms(remote: &Remote) -> String {
+    let files = counted(remote.supporting_files().unwrap_or_default().len(), "supporting file");
+    format!(
+        "The model then gets it unasked, may read its {files}, and may be led by it to run commands. \
+         If any of it changes, you are asked again."
+    )
+}
+
+fn unapprovable(remote: &Remote) -> Refusal {
+    let (title, uri) = (remote.title(), remote.uri());
+    Refusal(format!("The {title} has no digests, so it cannot be approved in advance. Send it with /use {uri}."))
+}

@@ -1,0 +1,80 @@
+//! Turns an errand's report into files for the cache, where the next refresh finds them.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::desk::Receipt;
+use super::errand::{Errand, News, Report};
+use super::listing::{Entry, Listing, SKILL_FILE};
+use super::servers::Server;
+use super::{Remotes, store};
+use crate::load::supporting::sha256;
+use crate::skill_file::SkillFile;
+
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Filing {
+    pub receipt: Receipt,
+    /// The server's listing, if that is different now.
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array | undefined")]
+    pub listing: Option<Vec<u8>>,
+    /// The name under which the report's content is to be cached.
+    pub file_name: Option<String>,
+}
+
+impl Remotes {
+    /// Nothing is kept of a server that was denied or redefined in the meantime.
+    pub fn file(&self, report: &Report) -> Filing {
+        let server = self.server(&report.want.server).ok().filter(|server| server.is_allowed());
+        let digest = report.content.as_deref().map(sha256);
+        Filing {
+            listing: server.and_then(|server| server.listing_after(report)).map(Listing::write),
+            file_name: server.zip(digest.as_ref()).map(|(server, digest)| store::file_name(&server.key, digest)),
+            receipt: Receipt { id: report.want.id.clone(), digest, trouble: report.trouble.clone() },
+        }
+    }
+}
+
+impl Server {
+    fn listing_after(&self, report: &Report) -> Option<Listing> {
+        let mut listing = self.listing.clone().unwrap_or_default();
+        match (serde_json::from_str(&report.want.errand).ok()?, serde_json::from_str(&report.news).ok()?) {
+            (Errand::List { .. }, news) => {
+                if let News::Listing(fresh) = news {
+                    listing = fresh;
+                    listing.entries.iter_mut().for_each(|entry| self.carry_over(entry));
+                }
+                listing.asked_at = self.desk.now.get();
+                listing.failure = report.trouble.as_ref().map(|trouble| trouble.sentence());
+            }
+            (_, News::Entry(mut entry)) => {
+                self.carry_over(&mut entry);
+                match listing.entries.iter_mut().find(|known| known.uri == entry.uri && !known.is_prompt()) {
+                    Some(known) if *known == entry => return None,
+                    Some(known) => *known = entry,
+                    None => listing.entries.push(entry),
+                }
+            }
+            (Errand::Fetch { entry, path }, _) if path == SKILL_FILE => {
+                let (file, _) = SkillFile::parse(report.content.as_ref()?).ok()?;
+                let known =
+                    listing.entries.iter_mut().find(|known| **known == entry && known.user_only != file.user_only);
+                known?.user_only = file.user_only;
+            }
+            _ => return None,
+        }
+        Some(listing)
+    }
+
+    /// What only a fetch could tell stays true for as long as the content is the same.
+    fn carry_over(&self, entry: &mut Entry) {
+        let is_same = |known: &&Entry| known.uri == entry.uri && known.files == entry.files;
+        entry.user_only |= self
+            .entries()
+            .iter()
+            .filter(|known| known.user_only)
+            .find(is_same)
+            .is_some_and(|known| known.fingerprint().is_some());
+    }
+}

@@ -1,0 +1,115 @@
+//! Keeps what a server was given in confidence out of all that it sends back.
+
+use serde_json::Value;
+
+const HIDDEN: &str = "[hidden]";
+const MIN_SECRET_BYTES: usize = 6;
+const MIN_TOKEN_BYTES: usize = 20;
+const TELLING_WORDS: [&str; 8] = ["token", "key", "secret", "pass", "pwd", "auth", "credential", "cookie"];
+
+#[derive(Default)]
+pub struct Secrets {
+    /// Their name or their look gives them away. Longest first, since one may hold another.
+    likely: Vec<String>,
+    /// Every other value that the server was given. A skill may well mention one, but an error need not.
+    possible: Vec<String>,
+}
+
+impl Secrets {
+    /// `given` are names with their values. Of `args` and the URL, only the parts that look secret count.
+    pub fn new<'a>(given: impl Iterator<Item = (&'a str, &'a str)>, args: &'a [String], url: &'a str) -> Self {
+        let mut secrets = Self::default();
+        for (name, value) in given {
+            let kind = if is_secret(name, value) { &mut secrets.likely } else { &mut secrets.possible };
+            kind.push(value.to_owned());
+            // A server may echo `Bearer abc` as `abc`.
+            kind.extend(value.split_once(' ').filter(|_| is_telling(name)).map(|(_, token)| token.to_owned()));
+            secrets.likely.extend(url_secrets(value));
+        }
+        let flags = std::iter::once("").chain(args.iter().map(|arg| if arg.starts_with('-') { arg } else { "" }));
+        for (flag, arg) in flags.zip(args) {
+            let (name, value) = arg.split_once(": ").or_else(|| arg.split_once('=')).unwrap_or((flag, arg));
+            let value = value.trim_start_matches("Bearer ");
+            secrets.likely.extend((is_secret(name, value) && !value.contains(' ')).then(|| value.to_owned()));
+            secrets.likely.extend(url_secrets(arg));
+        }
+        secrets.likely.extend(url_secrets(url));
+        for values in [&mut secrets.likely, &mut secrets.possible] {
+            values.retain(|value| value.len() >= MIN_SECRET_BYTES && !value.contains("${"));
+            values.sort_by_key(|value| std::cmp::Reverse(value.len()));
+        }
+        secrets
+    }
+
+    pub fn hide(&self, text: &str) -> String {
+        replace_all(text, &self.likely)
+    }
+
+    pub fn hide_in_error(&self, text: &str) -> String {
+        replace_all(&self.hide(text), &self.possible)
+    }
+
+    pub fn hide_in_json(&self, json: &mut Value) {
+        match json {
+            _ if self.likely.is_empty() => {}
+            Value::String(text) => *text = self.hide(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in_json(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_in_json(field)),
+            _ => {}
+        }
+    }
+
+    pub fn occur_in(&self, bytes: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(bytes);
+        self.likely.iter().any(|secret| text.contains(secret))
+    }
+}
+
+fn replace_all(text: &str, secrets: &[String]) -> String {
+    secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
+}
+
+fn is_telling(name: &str) -> bool {
+    let name = name.to_lowercase();
+    TELLING_WORDS.iter().any(|word| name.contains(word))
+}
+
+fn is_secret(name: &str, value: &str) -> bool {
+    let is_random = |word: &str| {
+        word.len() >= MIN_TOKEN_BYTES
+            && word.contains(|c: char| c.is_ascii_digit())
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    let is_token = !value.contains(['/', '\\', ' ']) && value.split(['-', '_', '.']).any(is_random);
+    // `AUTH_MODE=bearer` is a setting.
+    let is_word = value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase());
+    is_token || (is_telling(name) && (!is_word || name.to_lowercase().contains("pass")))
+}
+
+/// The password, and whatever looks secret in the path and the query.
+fn url_secrets(url: &str) -> Vec<String> {
+    let Some((_, rest)) = url.split_once("://") else { return Vec::new() };
+    let user = rest.split('/').next().and_then(|authority| authority.rsplit_once('@')).map(|(user, _)| user);
+    let password = user.map(|user| user.split_once(':').map_or(user, |(_, password)| password));
+    let parts = rest.split(['/', '?', '&']).skip(1).map(|part| part.split_once('=').unwrap_or(("", part)));
+    let values = parts.filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value);
+    password.into_iter().chain(values).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_known_by_name_look_or_place() {
+        let given = [("Authorization", "Bearer abc-123"), ("MODE", "production"), ("DB", "pg://me:hunter22@db/x")];
+        let args = ["--api-key", "k-45678", "skills-server"].map(str::to_owned);
+        let secrets = Secrets::new(given.into_iter(), &args, "https://example.test/mcp?token=t-90123&team=platform");
+        let echo = "abc-123 hunter22 k-45678 t-90123 in production of skills-server for platform";
+        assert_eq!(
+            secrets.hide(echo),
+            "[hidden] [hidden] [hidden] [hidden] in production of skills-server for platform"
+        );
+        assert_eq!(secrets.hide_in_error("in production"), "in [hidden]");
+    }
+}

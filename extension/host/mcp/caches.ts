@@ -1,0 +1,22 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Filing, Report } from "#core";
+import { Cache } from "../cache";
+
+// The core reads these two by their paths.
+const listings = new Cache("listings", { files: 256, bytes: 256 * 1024 * 1024 });
+const files = new Cache("remote-files", { files: 2048, bytes: 256 * 1024 * 1024 });
+
+/** Returns the error if the cache could not be written. */
+export function store({ want, content }: Report, { listing, fileName }: Filing): Error | undefined {
+  const error = listing && listings.write(want.server, listing);
+  return error ?? (content && fileName ? files.write(fileName, content) : undefined);
+}
+
+/** Removes all that is cached of the server with that key. */
+export function forget(server: string): void {
+  for (const { folder } of [listings, files]) {
+    const names = existsSync(folder) ? readdirSync(folder) : [];
+    for (const name of names) if (name.startsWith(server)) rmSync(join(folder, name), { force: true });
+  }
+}

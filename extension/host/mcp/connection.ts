@@ -1,0 +1,204 @@
+import { existsSync } from "node:fs";
+import {
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { z } from "zod";
+import type { Definition, PeerRequest, Trouble } from "#core";
+import { version } from "../../../package.json";
+import { causeOf } from "../disk";
+import { ServerProcess } from "./stdio";
+
+/** Room for a file of the largest size, in base64. */
+const MAX_REPLY_BYTES = 32 * 1024 * 1024;
+const TOO_LARGE = "it sent more than the limit of 32 MiB";
+/** Some old servers ignore the question about their protocol, so it must leave time for a handshake. */
+const PROBE_SHARE_OF_TIMEOUT = 0.75;
+const ANY_RESULT = z.looseObject({});
+
+export interface ConnectionOptions {
+  timeoutMs: number;
+  onListChanged?: () => void;
+}
+
+/** One connection to one server. The first thing that breaks ends it, and is the answer to all that is waiting. */
+export class Connection {
+  /** Why it ended, if it has. */
+  failure: string | undefined;
+  /** It ended in a way that a restarted server would explain. */
+  isLost = false;
+  private client: Client | undefined;
+  private transport: Transport | undefined;
+  private greeting: Promise<object> | undefined;
+  private receivedBytes = 0;
+  private readonly ended = new AbortController();
+
+  constructor(
+    private readonly definition: Definition,
+    private readonly options: ConnectionOptions,
+  ) {}
+
+  /** In the forms that `PeerRequest` describes. `timeoutMs` is what is left of the errand's time. */
+  async answer({ method, params, maxBytes }: PeerRequest, timeoutMs: number): Promise<string | Trouble | undefined> {
+    const timer = setTimeout(() => {
+      this.end(`it did not answer within ${String(this.options.timeoutMs / 1000)} s`);
+    }, timeoutMs);
+    try {
+      const result = method === "connect" ? (this.greeting ??= this.open()) : this.request(method, params);
+      const json = JSON.stringify(await this.unlessEnded(result));
+      return json.length > maxBytes ? undefined : json;
+    } catch (error) {
+      if (!this.failure && method !== "connect" && this.isRefusal(error)) {
+        return { kind: "refused", cause: `it answered: ${(error as Error).message}` };
+      }
+      this.isLost ||= !this.failure;
+      return { kind: "broken", cause: this.end(this.explain(error)) };
+    } finally {
+      clearTimeout(timer);
+      this.receivedBytes = 0;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.end("its connection was closed");
+    await this.transport?.close().catch(() => undefined);
+  }
+
+  private end(cause: string): string {
+    this.failure ??= cause;
+    this.ended.abort();
+    return this.failure;
+  }
+
+  private unlessEnded<T>(work: Promise<T>): Promise<T> {
+    const { signal } = this.ended;
+    return new Promise((resolve, reject) => {
+      const onEnd = (): void => {
+        reject(new Error(this.failure));
+      };
+      if (signal.aborted) onEnd();
+      signal.addEventListener("abort", onEnd);
+      void work.then(resolve, reject).finally(() => {
+        signal.removeEventListener("abort", onEnd);
+      });
+    });
+  }
+
+  private async request(method: string, params: string): Promise<unknown> {
+    const request = { method, params: JSON.parse(params) as Record<string, unknown> };
+    return this.client?.request(request, ANY_RESULT, { timeout: 2 * this.options.timeoutMs });
+  }
+
+  private async open(): Promise<object> {
+    const client = await (this.definition.transport === "stdio" ? this.start() : this.reach());
+    client.onclose = () => {
+      this.isLost ||= !this.failure;
+      this.end(this.stopped());
+    };
+    this.client = client;
+    const name = client.getServerVersion()?.name;
+    return { name, capabilities: client.getServerCapabilities(), instructions: client.getInstructions() };
+  }
+
+  private async start(): Promise<Client> {
+    const { cwd } = this.definition;
+    if (cwd && !existsSync(cwd)) throw new Error(this.end(`its working folder ${cwd} does not exist`));
+    const launch = (): Transport => new ServerProcess(this.definition, MAX_REPLY_BYTES);
+    return this.connect(launch(), "auto").catch((error: unknown) => {
+      // Some old servers exit when they are asked for their protocol.
+      if (!(error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed)) throw error;
+      return this.connect(launch(), "legacy");
+    });
+  }
+
+  private async reach(): Promise<Client> {
+    const url = new URL(this.definition.url);
+    const options = { requestInit: { headers: this.definition.headers }, fetch: this.fetchWithinLimit };
+    const overSse = (): Promise<Client> => this.connect(new SSEClientTransport(url, options), "legacy");
+    if (this.definition.transport === "sse") return overSse();
+    return this.connect(new StreamableHTTPClientTransport(url, options), "auto").catch((error: unknown) => {
+      if (![400, 404, 405].includes(statusOf(error))) throw error;
+      return overSse().catch(() => Promise.reject(error as Error));
+    });
+  }
+
+  private async connect(transport: Transport, mode: "auto" | "legacy"): Promise<Client> {
+    this.ended.signal.throwIfAborted();
+    const { timeoutMs, onListChanged: onChanged } = this.options;
+    const watch = onChanged && { autoRefresh: false, onChanged };
+    const client = new Client(
+      { name: "knowhow", version },
+      {
+        versionNegotiation: { mode, probe: { timeoutMs: timeoutMs * PROBE_SHARE_OF_TIMEOUT } },
+        listChanged: watch && { resources: watch, prompts: watch },
+      },
+    );
+    transport.onerror = (error) => {
+      if (error.message.includes("exceeded maximum size")) this.end(TOO_LARGE);
+    };
+    this.transport = transport;
+    await client.connect(transport, { timeout: 2 * timeoutMs }).catch(async (error: unknown) => {
+      await transport.close();
+      throw error;
+    });
+    return client;
+  }
+
+  /** The SDK would read a body of any size. */
+  private readonly fetchWithinLimit = async (url: string | URL, init?: RequestInit): Promise<Response> => {
+    const response = await fetch(url, init);
+    if (!response.body || (response.status >= 300 && response.status < 400)) return response;
+    const meter = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, stream) => {
+        this.receivedBytes += chunk.length;
+        if (this.receivedBytes > MAX_REPLY_BYTES) stream.error(new Error(this.end(TOO_LARGE)));
+        else stream.enqueue(chunk);
+      },
+    });
+    return new Response(response.body.pipeThrough(meter), response);
+  };
+
+  /** Modern HTTP refuses with a status. In a legacy session, the same status means that the session is gone. */
+  private isRefusal(error: unknown): boolean {
+    return error instanceof ProtocolError || ([400, 404].includes(statusOf(error)) && !this.transport?.sessionId);
+  }
+
+  private explain(error: unknown): string {
+    const causes = chain(error);
+    const status = statusOf(error);
+    if (status === 401 || status === 403 || causes.some(({ name }) => name === "UnauthorizedError")) {
+      return 'it needs sign-in, which Knowhow does not do: give it a token under "headers"';
+    }
+    if (status) return `it answered with HTTP status ${String(status)}`;
+    const system = causes.find((cause) => "syscall" in cause);
+    if (system && this.definition.transport !== "stdio") return `it cannot be reached: ${causeOf(system)}`;
+    if (system) return `${this.definition.command} cannot be started: ${causeOf(system)}`;
+    if (this.transport instanceof ServerProcess && this.transport.pid === null && error instanceof SdkError) {
+      return this.stopped();
+    }
+    return `it failed: ${causes.at(-1)?.message ?? String(error)}`;
+  }
+
+  private stopped(): string {
+    const lastWords = this.transport instanceof ServerProcess && this.transport.lastWords;
+    return lastWords ? `it stopped, saying: ${lastWords}` : "it stopped";
+  }
+}
+
+/** An error and its causes. */
+function chain(error: unknown): Error[] {
+  if (!(error instanceof Error)) return [];
+  const cause = error instanceof AggregateError ? (error.errors[0] as unknown) : error.cause;
+  return [error, ...chain(cause)];
+}
+
+/** The HTTP status behind an error, or 0. */
+function statusOf(error: unknown): number {
+  const { status, code } = (error ?? {}) as { status?: unknown; code?: unknown };
+  return [status, code].find((value): value is number => typeof value === "number" && value >= 400) ?? 0;
+}

@@ -1,0 +1,126 @@
+import type { Core, Decision, Due, Receipt, Refusable, ServerEntry, Setting, Task, Want } from "#core";
+import { causeOf } from "../disk";
+import type { Knowhow } from "../knowhow";
+import { forget, store } from "./caches";
+import { clientBundle, Connections, type Resident } from "./connections";
+import { describeSetting } from "./setting";
+
+/** A load may have to list, find, renew and fetch, and to do the last two again after an edit. */
+const MAX_ROUNDS = 8;
+
+export interface RunOptions {
+  /** How long to wait, in all, for what nobody asked for by name. The errand goes on, for the next task. */
+  patienceMs?: number;
+  /** Called when the task must wait for a server. */
+  onWait?: (label: string) => void;
+  /** Starts from the library as the last refresh left it. */
+  unrefreshed?: boolean;
+}
+
+/** The way to run a task that may connect to MCP servers. `Knowhow.run` never does. */
+export class Servers {
+  setting: Setting = describeSetting();
+  /** Why the cache could not be written, if the last attempt failed. */
+  cacheError: Error | undefined;
+  private readonly connections = new Connections();
+  private readonly inFlight = new Map<string, Promise<Receipt>>();
+  private runs = 0;
+
+  constructor(private readonly knowhow: Knowhow) {}
+
+  /** Keeps connections open from now on. Otherwise each run ends the servers that it started. */
+  reside(resident: Resident): void {
+    this.connections.resident = resident;
+  }
+
+  /** Runs the task again and again, with its errands done in between, until it leaves none. */
+  async run<T>(start: (core: Core) => Task<T>, options: RunOptions = {}): Promise<T> {
+    const receipts: Receipt[] = [];
+    let patience: Promise<unknown> | undefined;
+    let isOutOfPatience = false;
+    this.runs++;
+    try {
+      for (let round = 1; ; round++) {
+        const { result, wants } = await this.runAtDesk(start, receipts, options.unrefreshed);
+        const awaited = wants.filter(({ asked }) => asked || !isOutOfPatience);
+        if (awaited.length === 0 || round === MAX_ROUNDS) return result;
+        const { patienceMs } = options;
+        patience ??= new Promise((resolve) => patienceMs !== undefined && setTimeout(resolve, patienceMs)).then(
+          () => (isOutOfPatience = true),
+        );
+        const waitFor = (want: Want): Promise<unknown> => {
+          const done = this.share(want).then((receipt) => receipts.push(receipt));
+          if (want.asked) options.onWait?.(want.label);
+          return want.asked ? done : Promise.race([done, patience]);
+        };
+        await Promise.all(awaited.map(waitFor));
+      }
+    } finally {
+      if (--this.runs === 0 && !this.connections.resident) await this.connections.close();
+    }
+  }
+
+  /** Lists the allowed servers that are `due`: all of them, or the one with this key. */
+  async list(due: Due, key?: string, options?: RunOptions): Promise<ServerEntry[]> {
+    const servers = await this.run((core) => core.servers(due, key), options);
+    const allowed = servers.filter(({ state }) => ["waiting", "ready", "failed"].includes(state));
+    if (!key) await this.connections.close((server) => !allowed.some((entry) => entry.key === server));
+    return servers;
+  }
+
+  /** Records the decision that the task makes, and returns what to tell the user. */
+  async decide(start: (core: Core) => Task<Refusable<Decision>>): Promise<Refusable<string>> {
+    const decision = await this.run(start);
+    if ("Err" in decision) return decision;
+    try {
+      const summary = clientBundle().record(decision.Ok);
+      if (decision.Ok.forget) forget(decision.Ok.forget);
+      return { Ok: summary };
+    } catch (error) {
+      return { Err: `${decision.Ok.location} cannot be written: ${causeOf(error)}.` };
+    } finally {
+      await this.knowhow.refresh();
+    }
+  }
+
+  /** Ends every connection, or that to the server with this key. */
+  disconnect(key?: string): Promise<void> {
+    return this.connections.close((server) => (key ?? server) === server);
+  }
+
+  private runAtDesk<T>(
+    start: (core: Core) => Task<T>,
+    receipts: Receipt[],
+    unrefreshed = false,
+  ): Promise<{ result: T; wants: Want[] }> {
+    return this.knowhow[unrefreshed ? "runUnrefreshed" : "run"]((core) => {
+      core.openDesk(receipts);
+      return followed(start(core), (result) => ({ result, wants: core.closeDesk() }));
+    });
+  }
+
+  /** All tasks that want the same thing wait for one request. */
+  private share(want: Want): Promise<Receipt> {
+    const errand = this.inFlight.get(want.id) ?? this.fulfil(want).finally(() => this.inFlight.delete(want.id));
+    this.inFlight.set(want.id, errand);
+    return errand;
+  }
+
+  private async fulfil(want: Want): Promise<Receipt> {
+    const report = await this.connections.run(want);
+    // Written within the task's turn, so that the next report is filed on top of this one.
+    const receipt = await this.knowhow.run((core) =>
+      followed(core.file(report), (filing): Receipt => {
+        this.cacheError = store(report, filing);
+        const cause = this.cacheError && `the cache cannot be written: ${causeOf(this.cacheError)}`;
+        return cause ? { ...filing.receipt, trouble: { kind: "invalid", cause } } : filing.receipt;
+      }),
+    );
+    await this.knowhow.refresh();
+    return receipt;
+  }
+}
+
+function followed<T, U>(task: Task<T>, next: (result: T) => U): Task<U> {
+  return { step: (answer) => task.step(answer), finish: () => next(task.finish()) };
+}

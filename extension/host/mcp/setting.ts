@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { Setting } from "#core";
+import { Cache } from "../cache";
+import { cacheFolder, configFolder } from "../places";
+
+const notes = new Cache("editor-profile", { files: 1, bytes: 4096 });
+const PROFILE_NOTE = "mcp-file";
+
+/** `profileFile` is the `mcp.json` of the editor's profile, which only the editor knows for sure. */
+export function describeSetting(profileFile = notedProfileFile()): Setting {
+  const { KNOWHOW_MCP_FILE: override, COPILOT_HOME: copilot = join(homedir(), ".copilot") } = process.env;
+  return {
+    userFiles: [override ? resolve(override) : profileFile, resolve(homedir(), copilot, "mcp-config.json")],
+    configFolder: configFolder(),
+    cacheFolder: cacheFolder(),
+  };
+}
+
+/** Tells the command line and the prompt hook which profile is in use. */
+export function noteProfileFile(file: string): void {
+  if (file !== notedProfileFile()) notes.write(PROFILE_NOTE, file);
+}
+
+function notedProfileFile(): string {
+  // A failed read costs a cold start more than this check.
+  const noted = existsSync(notes.folder) ? notes.read(PROFILE_NOTE)?.toString() : undefined;
+  return noted && isAbsolute(noted) ? noted : join(dirname(configFolder()), "Code", "User", "mcp.json");
+}

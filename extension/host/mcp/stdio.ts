@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { Definition } from "#core";
+import { family, kill, running } from "./processes";
+
+const GRACE_MS = 500;
+const KEPT_STDERR_LENGTH = 8192;
+
+/**
+ * The SDK's transport, which here also ends the server's descendants. Being a subclass, it is asked for its protocol
+ * in place, so the server starts once and not twice.
+ */
+export class ServerProcess extends StdioClientTransport {
+  private stderrTail = "";
+  private closing: Promise<void> | undefined;
+
+  constructor({ command, args, env, cwd }: Definition, maxBufferSize: number) {
+    super({ command, args, env, cwd, maxBufferSize, stderr: "pipe" });
+    this.stderr?.on("data", (chunk: Buffer) => {
+      this.stderrTail = (this.stderrTail + chunk.toString()).slice(-KEPT_STDERR_LENGTH);
+    });
+  }
+
+  /** The line of its error output that is most likely to say why it stopped. */
+  get lastWords(): string | undefined {
+    const lines = this.stderrTail.split("\n").filter((line) => line.trim());
+    return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1);
+  }
+
+  override async start(): Promise<void> {
+    await super.start();
+    running.add(this);
+  }
+
+  override close(): Promise<void> {
+    return (this.closing ??= this.stop());
+  }
+
+  private async stop(): Promise<void> {
+    const { pid } = this;
+    running.delete(this);
+    if (pid === null) return super.close();
+    // Once a parent is gone, nothing tells whose its children were.
+    const pids = family(pid);
+    const closed = super.close();
+    await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+    kill(pids);
+    await closed;
+  }
+}
