@@ -28,7 +28,13 @@ function sections({ skills, servers, problems, suggestions, summary }: Catalog, 
     : [...groupBy(skills, (skill) => skill.group)].map(([group, own]) => [oneLine(group), ...own.flatMap(describe)]);
   const shown = isSearch ? servers.filter(({ state }) => state === "failed") : servers;
   const serverLines = shown.length > 0 ? ["MCP servers", ...shown.map((server) => `  ${serverLine(server)}`)] : [];
-  return [...groups, serverLines, problems.map(problemLine), suggestions.map(({ message }) => oneLine(message)), [summary]]
+  return [
+    ...groups,
+    serverLines,
+    problems.map(problemLine),
+    suggestions.map(({ message }) => oneLine(message)),
+    [summary],
+  ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"));
 }

@@ -33,7 +33,9 @@ const approve: Command = {
   operands: [1, 1],
   options: { revoke: { type: "boolean" } },
   async run({ knowhow, operands: [uri = ""], options, json }) {
-    const summary = granted(await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri))));
+    const summary = granted(
+      await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri))),
+    );
     if (json) printJson({ summary });
     else print(oneLine(summary));
     return EXIT.success;
@@ -54,7 +56,10 @@ function show({ knowhow, json }: Invocation, entries: ServerEntry[]): void {
   if (cacheError) warn(`No listing is kept, because the cache cannot be written: ${causeOf(cacheError)}.`);
   if (json) printJson({ servers: entries.map((server) => ({ name: server.label, ...server })) });
   else if (entries.length > 0) print(entries.map(describe).join("\n\n"));
-  else print("No MCP server is configured in .vscode/mcp.json, .mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.");
+  else
+    print(
+      "No MCP server is configured in .vscode/mcp.json, .mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.",
+    );
 }
 
 function describe(server: ServerEntry): string {

@@ -17,6 +17,10 @@ export function offerReview(stream: vscode.ChatResponseStream, skills: Pick<List
 
 export function offerConsent(stream: vscode.ChatResponseStream, servers: ServerEntry[]): void {
   for (const { label } of servers.filter(({ state }) => state === "needs-consent").slice(0, MAX_BUTTONS)) {
-    stream.button({ command: "knowhow.allowServer", title: `Allow ${oneLine(label, MAX_NAME_LENGTH)}…`, arguments: [label] });
+    stream.button({
+      command: "knowhow.allowServer",
+      title: `Allow ${oneLine(label, MAX_NAME_LENGTH)}…`,
+      arguments: [label],
+    });
   }
 }

@@ -10,7 +10,11 @@ type Subject = string | { server?: unknown; uri?: unknown } | undefined;
 export function registerServers(services: Services): void {
   keepListings(services);
   const reviews = new Reviews(services);
-  const command = (name: string, field: "server" | "uri", run: (subject?: string) => Promise<void>): vscode.Disposable =>
+  const command = (
+    name: string,
+    field: "server" | "uri",
+    run: (subject?: string) => Promise<void>,
+  ): vscode.Disposable =>
     vscode.commands.registerCommand(`knowhow.${name}`, (subject: Subject) => {
       const given = typeof subject === "string" ? subject : subject?.[field];
       return run(typeof given === "string" ? given : undefined);

@@ -88,7 +88,11 @@ async function runErrand(
 }
 
 function launchOf({ definition }: Want, inputs: Record<string, string>): Refusable<Launch> {
-  const launch = wasm().launch(definition, { env: { ...process.env } as Record<string, string>, inputs, home: homedir() });
+  const launch = wasm().launch(definition, {
+    env: { ...process.env } as Record<string, string>,
+    inputs,
+    home: homedir(),
+  });
   if ("Err" in launch || !launch.Ok.definition.envFile) return launch;
   const { envFile, env } = launch.Ok.definition;
   try {

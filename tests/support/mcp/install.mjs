@@ -11,7 +11,11 @@ export function fastMcpPython(major) {
   const requirement = `fastmcp==${VERSIONS[major]}`;
   const pythonIn = (folder) => path.join(folder, WINDOWS ? "Scripts/python.exe" : "bin/python");
   const environment = cached(`fastmcp-${VERSIONS[major]}`, [requirement], (folder) => {
-    run(which("python3") ?? which("python") ?? fail("The MCP tests need Python 3.10 or later."), ["-m", "venv", folder]);
+    run(which("python3") ?? which("python") ?? fail("The MCP tests need Python 3.10 or later."), [
+      "-m",
+      "venv",
+      folder,
+    ]);
     run(pythonIn(folder), ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", requirement]);
   });
   return pythonIn(environment);
