@@ -20,3 +20,8 @@ export function fastMcpPython(major) {
   });
   return pythonIn(environment);
 }
+
+/** For the editor tests, which cannot reach a registry once they have started. */
+export function setup() {
+  fastMcpPython(4);
+}
