@@ -126,18 +126,18 @@ test("a problem's code opens its entry in the page that ships with the extension
   await editor.command("View: Close All Editors");
   writeFiles(folder, { ".github/skills/triage/steps.md": "Reproduce it." });
   await expect.poll(() => workbench.problems()).toEqual([]);
+  await editor.command("View: Toggle Panel Visibility");
 });
 
 test("the walkthrough leads from a new skill, through a preview, to its use in chat", async () => {
   const { page } = editor;
   const startStep = async (title: string, button: string) => {
-    await page.locator(".tab", { hasText: /Welcome|Get Started/ }).click();
+    await page.locator(".tab", { hasText: /Welcome|Walkthrough/ }).click();
     await page.locator(".getting-started-step", { hasText: title }).click();
     await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
   };
-  await editor.command("View: Toggle Panel Visibility");
-  await editor.command("Welcome: Open Walkthrough");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "Get Started with Knowhow" }).click();
+  await editor.command("Knowhow: Focus on Skills View");
+  await editor.command("Knowhow: Get Started");
   await startStep("Write a skill", "New Skill");
   await workbench.answer("New Skill (1/3)", "~/.agents");
   await workbench.type("New Skill (2/3)", "deploy");

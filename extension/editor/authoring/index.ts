@@ -17,7 +17,13 @@ export function registerAuthoring(services: Services): void {
   registerProblemPage(services);
   registerNewSkill(services);
   registerPreview(services);
+  registerWalkthrough(services);
   refreshUnwatched(services);
+}
+
+function registerWalkthrough({ context }: Services): void {
+  const open = () => vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+  context.subscriptions.push(vscode.commands.registerCommand("knowhow.getStarted", open));
 }
 
 /** No watcher covers personal skills or configured roots, so these are the moments at which they may have changed. */
