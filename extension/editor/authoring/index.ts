@@ -6,11 +6,13 @@ import { registerNewSkill } from "./new-skill";
 import { registerPreview } from "./preview";
 import { registerProblemPage } from "./problem-page";
 import { registerQuickFixes } from "./quick-fixes";
+import { registerRemoteFiles } from "./remote-files";
 import { registerSkillActions } from "./skill-actions";
 import { registerView } from "./view";
 
 export function registerAuthoring(services: Services): void {
   registerView(services);
+  registerRemoteFiles(services);
   registerSkillActions(services);
   registerDiagnostics(services);
   registerQuickFixes(services);
@@ -22,7 +24,8 @@ export function registerAuthoring(services: Services): void {
 }
 
 function registerWalkthrough({ context }: Services): void {
-  const open = () => vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+  const open = () =>
+    vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
   context.subscriptions.push(vscode.commands.registerCommand("knowhow.getStarted", open));
 }
 

@@ -1,13 +1,23 @@
 import * as vscode from "vscode";
-import type { CatalogEntry, Problem, Suggestion, SupportingFile } from "#core";
-import { counted, oneLine, thousands } from "../../host/wording";
+import type { CatalogEntry, Problem, ServerEntry, ServerState, Suggestion, SupportingFile } from "#core";
+import { oneLine, serverState, skillFacts, thousands } from "../../host/wording";
 import { toUri } from "../locations";
 import { plain } from "../markdown";
+import { remoteFileUri } from "./remote-files";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const MAX_TOOLTIP_DESCRIPTION_LENGTH = 1024;
 
-export type Node = GroupNode | SkillNode | FileNode | ProblemNode | SuggestionNode;
+const SERVER_ICONS: Record<ServerState, string> = {
+  "needs-consent": "shield",
+  denied: "circle-slash",
+  blocked: "lock",
+  waiting: "clock",
+  ready: "plug",
+  failed: "error",
+};
+
+export type Node = GroupNode | ServerNode | SkillNode | FileNode | ProblemNode | SuggestionNode;
 
 export class GroupNode extends vscode.TreeItem {
   constructor(
@@ -23,6 +33,28 @@ export class GroupNode extends vscode.TreeItem {
   }
 }
 
+/** `server` is what the commands for servers look for. */
+export class ServerNode extends vscode.TreeItem {
+  readonly server: string;
+
+  constructor(
+    { label, state, detail, source, location, line }: ServerEntry,
+    readonly children: Node[],
+    isExpanded: boolean,
+  ) {
+    super(oneLine(label), children.length === 0 ? None : isExpanded ? Expanded : Collapsed);
+    this.server = label;
+    // VS Code keeps a known row closed, and one that has just got its skills should open.
+    this.id = `server ${label} ${String(children.length > 0)}`;
+    this.description = oneLine(state === "ready" ? `MCP · ${detail}` : `MCP · ${serverState(state)} · ${detail}`);
+    this.tooltip = `${oneLine(detail)}\nDefined in ${oneLine(source)}`;
+    this.iconPath = new vscode.ThemeIcon(SERVER_ICONS[state]);
+    this.contextValue = `server ${state}`;
+    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+    if (children.length === 0) this.command = open(toUri(location), { selection });
+  }
+}
+
 export class SkillNode extends vscode.TreeItem {
   readonly uri: string;
 
@@ -32,21 +64,23 @@ export class SkillNode extends vscode.TreeItem {
   ) {
     super(oneLine(skill.name), hasFiles ? Collapsed : None);
     this.id = this.uri = skill.uri;
-    this.description = oneLine(`${counted(skill.tokens, "token")} · ${skill.applies}`);
+    this.description = oneLine(skillFacts(skill).join(" · "));
     this.iconPath = new vscode.ThemeIcon(iconOf(skill));
-    this.contextValue = `skill ${skill.state} ${skill.pinned ? "pinned" : "loose"}`;
+    this.contextValue = ["skill", skill.state, ...traitsOf(skill)].join(" ");
     if (skill.location) {
       // With its file's URI, the row takes on that file's count of problems.
       this.resourceUri = toUri(skill.location);
       this.command = open(this.resourceUri);
+    } else if (!skill.isPrompt) {
+      this.command = { title: "Review", command: "knowhow.reviewSkill", arguments: [skill.uri] };
     }
   }
 
   /** Not made until it is wanted, as there may be thousands of rows. */
   describe(): vscode.MarkdownString {
-    const { name, description, tokens, applies, source, uri } = this.skill;
+    const { name, description, source, uri } = this.skill;
     const paragraphs = [
-      `**${plain(name)}** · ${counted(tokens, "token")} · ${plain(applies)}`,
+      `**${plain(name)}** · ${plain(skillFacts(this.skill).join(" · "))}`,
       plain(description, MAX_TOOLTIP_DESCRIPTION_LENGTH),
       `${plain(source)}  \n${plain(uri)}`,
     ];
@@ -55,9 +89,9 @@ export class SkillNode extends vscode.TreeItem {
 }
 
 export class FileNode extends vscode.TreeItem {
-  constructor({ path, location }: SupportingFile) {
+  constructor({ path, uri, location }: SupportingFile) {
     super(oneLine(path), None);
-    this.resourceUri = toUri(location);
+    this.resourceUri = location ? toUri(location) : remoteFileUri(uri, path);
     this.iconPath = vscode.ThemeIcon.File;
     this.command = open(this.resourceUri);
   }
@@ -80,13 +114,24 @@ export class SuggestionNode extends vscode.TreeItem {
   }
 }
 
-function iconOf({ state, pinned, everyMessage }: CatalogEntry): string {
+export function canPin({ state, pinned, approval = "approved" }: CatalogEntry): boolean {
+  return state === "active" && !pinned && approval === "approved";
+}
+
+/** For the `when` clauses of the row's buttons. */
+function traitsOf(skill: CatalogEntry): string[] {
+  const traits = { pinned: skill.pinned, pinnable: canPin(skill), reviewable: skill.server && !skill.isPrompt };
+  return Object.entries(traits).flatMap(([trait, holds]) => (holds ? trait : []));
+}
+
+function iconOf({ state, pinned, everyMessage, approval }: CatalogEntry): string {
   if (state === "disabled") return "circle-slash";
   if (state === "shadowed") return "layers";
+  if (approval === "needed" || approval === "changed") return "unverified";
   if (pinned) return "pinned";
   return everyMessage ? "pass" : "book";
 }
 
-function open(uri: vscode.Uri): vscode.Command {
-  return { title: "Open", command: "vscode.open", arguments: [uri] };
+function open(uri: vscode.Uri, options?: vscode.TextDocumentShowOptions): vscode.Command {
+  return { title: "Open", command: "vscode.open", arguments: [uri, options] };
 }

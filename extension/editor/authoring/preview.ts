@@ -31,6 +31,7 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
   readonly onDidChangeCodeLenses = this.lensChanges.event;
   private message = { text: "", files: [] as string[] };
   private prompt: Prompt | undefined;
+  private turn = 0;
 
   constructor(private readonly services: Services) {}
 
@@ -44,7 +45,7 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
     await vscode.window.showTextDocument(PAGE, { viewColumn: shown?.viewColumn ?? beside, preserveFocus: true });
     await vscode.window.showInputBox({
       title: "Preview Prompt",
-      prompt: "Type a chat message to see what Knowhow would add to it. Nothing is sent.",
+      prompt: "Type a chat message to see what Knowhow would add to it. No model is asked.",
       value: this.message.text,
       validateInput: (typed) => {
         this.message.text = typed;
@@ -75,7 +76,11 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
 
   private async compose(): Promise<void> {
     const text = this.message.text.replace(/^\s*@knowhow\b\s*/, "");
-    this.prompt = await this.services.knowhow.run((core) => core.prompt({ text, files: this.message.files }));
+    const turn = ++this.turn;
+    const prompt = await this.services.knowhow.servers.run((core) => core.prompt({ text, files: this.message.files }));
+    // One that waited for a server can finish after a later one.
+    if (turn !== this.turn) return;
+    this.prompt = prompt;
     this.changes.fire(PAGE);
     this.lensChanges.fire();
   }

@@ -4,11 +4,11 @@ import { applyRewrite } from "../../host/rewrite";
 import { isOnDisk, toUri } from "../locations";
 import type { Services } from "../services";
 import { inert, warn } from "./notify";
-import type { SkillNode } from "./nodes";
+import { canPin, type SkillNode } from "./nodes";
 
 /** For each command, the skills that the palette offers. */
 const CHANGES: Record<Change, (skill: CatalogEntry) => boolean> = {
-  pin: ({ state, pinned }) => state === "active" && !pinned,
+  pin: canPin,
   unpin: ({ pinned }) => pinned,
   disable: ({ state }) => state !== "disabled",
   enable: ({ state }) => state === "disabled",

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Catalog, CatalogEntry } from "#core";
 import { groupBy } from "../../host/wording";
 import type { Services } from "../services";
-import { FileNode, GroupNode, ProblemNode, SkillNode, SuggestionNode, type Node } from "./nodes";
+import { FileNode, GroupNode, ProblemNode, ServerNode, SkillNode, SuggestionNode, type Node } from "./nodes";
 import { inert } from "./notify";
 
 /** In a larger library the groups start closed, so that all of them are in sight. */
@@ -90,12 +90,19 @@ class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   }
 }
 
-function bySource({ skills }: Catalog, row: (skill: CatalogEntry) => SkillNode): Node[] {
-  const groups = [...groupBy(skills, ({ group }) => group)];
-  const isExpanded = skills.length <= MAX_SKILLS_EXPANDED || groups.length === 1;
-  return groups.map(
-    ([group, own]) => new GroupNode(group, group.startsWith("~") ? "home" : "library", own.map(row), isExpanded),
+function bySource({ skills, servers }: Catalog, row: (skill: CatalogEntry) => SkillNode): Node[] {
+  const roots = groupBy(
+    skills.filter(({ server }) => server === undefined),
+    ({ group }) => group,
   );
+  const served = groupBy(skills, ({ server = "" }) => server);
+  const isExpanded = skills.length <= MAX_SKILLS_EXPANDED || roots.size + servers.length === 1;
+  return [
+    ...[...roots].map(
+      ([root, own]) => new GroupNode(root, root.startsWith("~") ? "home" : "library", own.map(row), isExpanded),
+    ),
+    ...servers.map((server) => new ServerNode(server, served.get(server.label)?.map(row) ?? [], isExpanded)),
+  ];
 }
 
 /** What the user may expect among the skills, and why it is not there. */

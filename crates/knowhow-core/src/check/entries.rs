@@ -5,8 +5,9 @@ use crate::config::{CONFIG_FILE, Config, Selector, is_personal_root};
 use crate::engine::Engine;
 use crate::files::{FileSystem, Kind};
 use crate::glob::{self, Pattern};
-use crate::library::{address, selects};
+use crate::library::{Library, Skill, address, selects};
 use crate::problem::{Code, Fault};
+use crate::remote::servers::ServerState;
 use crate::scan::Scan;
 use crate::text::one_line;
 
@@ -45,19 +46,21 @@ fn unmatched_skill(
 ) -> Option<String> {
     let library = &engine.library;
     let is_governed = |other: Option<usize>| folder.is_none() || other == folder;
-    let mut selected =
-        subjects.iter().filter(|subject| selects(selector, subject.name(), || subject.source())).peekable();
-    let mut remote = library.skills.iter().filter(|skill| skill.local().is_none());
-    // A server's skills are unknown while it is not connected.
-    let is_remote = (selector.text.starts_with(address::SCHEME)
-        && !selector.text.starts_with(&address::uri(address::LOCAL, "")))
-        || remote.any(|skill| selector.matches(skill.name()));
-    let exists = selected.peek().is_some() || is_remote;
-    if selected.any(|subject| is_governed(subject.root.folder)) || (is_remote && is_governed(None)) {
+    let local = subjects.iter().filter(|subject| selects(selector, subject.name(), || subject.source()));
+    let remote = library
+        .skills
+        .iter()
+        .filter_map(Skill::remote)
+        .filter(|remote| selector.matches(&remote.entry().name) || selector.matches(&remote.uri()));
+    let owners: Vec<Option<usize>> = local
+        .map(|subject| subject.root.folder)
+        .chain(remote.map(|remote| remote.server.configured.file.folder))
+        .collect();
+    if owners.iter().any(|&owner| is_governed(owner)) || may_be_unlisted(library, folder, selector) {
         return None;
     }
     let shown = one_line(&selector.text, 80);
-    Some(if exists {
+    Some(if !owners.is_empty() {
         format!(
             "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
         )
@@ -66,6 +69,16 @@ fn unmatched_skill(
     } else {
         library.not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder))).0
     })
+}
+
+/// Whether it is the URI of a server whose skills are not known here and now.
+fn may_be_unlisted(library: &Library, folder: Option<usize>, selector: &Selector) -> bool {
+    let Some((label, _)) = address::provider(&selector.text).filter(|(label, _)| label != address::LOCAL) else {
+        return false;
+    };
+    // The user's file also serves workspaces with other servers.
+    let server = library.servers.iter().find(|server| server.label == label);
+    server.map_or(folder.is_none(), |server| server.state() != ServerState::Ready)
 }
 
 /// Each in the ways that this file could spell it. The scan takes a root's literal parts on trust, hence the stat.

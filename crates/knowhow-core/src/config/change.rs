@@ -9,6 +9,7 @@ use crate::check::{self, Subject};
 use crate::engine::Engine;
 use crate::files::{FileSystem, Kind, single};
 use crate::library::{Refusal, Skill, address, selects};
+use crate::remote::approval::Approval;
 use crate::text::one_line;
 use crate::{glob, path, text};
 
@@ -44,9 +45,7 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
     let refused = |Refusal(message)| Obstacle { message, location: None };
     let (position, _) = library.resolve(uri).map_err(|address| refused(library.not_found(&address.name, |_| true)))?;
     let target = Target::new(engine, &library.skills[position]);
-    if change == Change::Unpin && target.skill.file.always_apply {
-        let message =
-            format!("{} pins itself with alwaysApply: true. Remove that line to unpin it.", target.skill.name());
+    if let Some(message) = futility(target.skill, change) {
         return Err(Obstacle { message, location: target.skill.location().map(str::to_owned) });
     }
 
@@ -66,6 +65,24 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
         }
     }
     Ok(rewrites)
+}
+
+/// Why no entry can bring the change about.
+fn futility(skill: &Skill, change: Change) -> Option<String> {
+    let cause = match (change, skill.remote()) {
+        (Change::Pin, _) if skill.file.user_only => {
+            "is sent only when you name it, as it has disable-model-invocation: true"
+        }
+        (Change::Pin, Some(remote)) if remote.approval != Approval::Approved => {
+            "can be pinned only once it is approved"
+        }
+        (Change::Unpin, None) if skill.file.always_apply => "pins itself with alwaysApply: true. Remove that line",
+        (Change::Unpin, Some(_)) if skill.file.always_apply => {
+            "is pinned by its server. Disable it, or revoke its approval"
+        }
+        _ => return None,
+    };
+    Some(format!("The skill {} {cause}.", skill.name()))
 }
 
 const NOT_EDITABLE: &str = "Correct its errors first, so that nothing in it is lost.";
@@ -95,8 +112,9 @@ impl<'a> Target<'a> {
     }
 
     fn is_selected(&self, folder: Option<usize>, selector: &Selector) -> bool {
-        if self.skill.local().is_none() {
-            return folder.is_none() && (selector.matches(&self.uri) || selector.matches(self.skill.name()));
+        if let Some(remote) = self.skill.remote() {
+            let is_governed = folder.is_none() || folder == remote.server.configured.file.folder;
+            return is_governed && (selector.matches(&self.uri) || selector.matches(self.skill.name()));
         }
         let mut governed = self.copies.iter().filter(|copy| folder.is_none() || copy.root.folder == folder);
         governed.any(|copy| selects(selector, copy.name(), || copy.source()))
