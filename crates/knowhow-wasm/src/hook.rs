@@ -1,1 +1,38 @@
-//! The binding of `knowhow_core::hook`.
+//! The prompt hook, and its entry in an agent's settings.
+
+use knowhow_core::hook::{self, HookEvent, HookPrompt, setup};
+use wasm_bindgen::prelude::*;
+
+use crate::task::{Job, to_js};
+use crate::{Core, from_js};
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(js_name = answerHook, unchecked_return_type = "Task<HookAnswer>")]
+    pub fn answer_hook(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "HookPrompt")] prompt: JsValue,
+        record: String,
+    ) -> Result<Job, JsError> {
+        let prompt: HookPrompt = from_js(prompt)?;
+        Ok(self.task(async move |engine, fs| to_js(&hook::answer(engine, fs, &prompt, &record).await)))
+    }
+}
+
+#[wasm_bindgen(js_name = readHookEvent, unchecked_return_type = "Refusable<HookEvent>")]
+pub fn read_hook_event(#[wasm_bindgen(unchecked_param_type = "HookCall")] call: JsValue) -> Result<JsValue, JsError> {
+    Ok(to_js(&HookEvent::read(&from_js(call)?)))
+}
+
+#[wasm_bindgen(js_name = afterCompaction)]
+pub fn after_compaction(record: &str) -> String {
+    hook::after_compaction(record)
+}
+
+#[wasm_bindgen(js_name = editSetup, unchecked_return_type = "Refusable<SetupEdit>")]
+pub fn edit_setup(
+    file: &[u8],
+    #[wasm_bindgen(unchecked_param_type = "SetupRequest")] request: JsValue,
+) -> Result<JsValue, JsError> {
+    Ok(to_js(&setup::edit(file, &from_js(request)?)))
+}

@@ -1,0 +1,51 @@
+//! What the user is shown of a message that they sent through the hook. It is stored, so it holds none of its text.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::engine::Engine;
+use crate::explain::Explanation;
+use crate::prompt::{Injected, Notice, NoticeKind, Outcome, Prompt};
+use crate::select::{InPlay, Message, Selection};
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct LastMessage {
+    pub injected: Vec<Injected>,
+    pub notices: Vec<Notice>,
+    pub explanation: Explanation,
+}
+
+/// Refusals quote the message, so one notice that does not takes their place.
+pub fn take_refusals(selection: &mut Selection) -> Option<Notice> {
+    let refused = selection.unmet.take().into_iter().chain(selection.ignored.drain(..)).count();
+    let message = "The message asked for a skill that is unknown, disabled or for the model alone.".to_owned();
+    (refused > 0).then_some(Notice { kind: NoticeKind::Warning, message })
+}
+
+impl LastMessage {
+    pub fn new(
+        engine: &Engine,
+        selection: Selection,
+        message: Message,
+        composed: &(Prompt, Vec<Outcome>),
+        refusals: Option<Notice>,
+    ) -> Option<Self> {
+        let (library, prompt) = (&engine.library, &composed.0);
+        // Without its text, the verdicts can quote neither the matched words nor the files that it names.
+        let message = Message { text: String::new(), ..message };
+        let selection = Selection { in_play: InPlay::new(&library.workspace, &message), ..selection };
+        let mut explanation = Explanation::new(library, &engine.index, &message, &selection, composed, None).ok()?;
+        for verdict in &mut explanation.skills {
+            if prompt.injected.iter().any(|skill| skill.held && skill.uri == verdict.uri) {
+                verdict.because.push_str(" The conversation has its text already, so this message only named it.");
+                verdict.tokens = 0;
+            }
+        }
+        let notices = prompt.notices.iter().map(|notice| Notice { kind: notice.kind, message: notice.message.clone() });
+        Some(Self {
+            injected: prompt.injected.clone(),
+            notices: refusals.into_iter().chain(notices).collect(),
+            explanation,
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! What a conversation has been sent. It is stored between messages, so it holds none of their text.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Harness;
+use crate::library::Library;
+use crate::prompt::{Outcome, Prompt, version};
+use crate::select::{Choice, Kept, Reason, Selection};
+
+/// By harness: VS Code may run the hook for a session of the Copilot runtime too, and discard what it prints.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record(BTreeMap<Harness, Conversation>);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Conversation {
+    /// The last one that was answered.
+    pub turn: Option<String>,
+    /// Without their arguments, which are message text.
+    pub kept: Vec<Kept>,
+    /// By URI, the latest body of each skill in the host's history.
+    bodies: BTreeMap<String, Body>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    as_sent: String,
+    without_arguments: String,
+}
+
+impl Record {
+    pub fn read(stored: &str) -> Self {
+        serde_json::from_str(stored).unwrap_or_default()
+    }
+
+    pub fn write(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn conversation(&mut self, harness: Harness) -> &mut Conversation {
+        self.0.entry(harness).or_default()
+    }
+
+    pub fn forget_bodies(&mut self) {
+        for conversation in self.0.values_mut() {
+            conversation.bodies.clear();
+            conversation.turn = None;
+        }
+    }
+}
+
+impl Conversation {
+    /// The versions that need not be sent again. A skill that is named with other arguments must be.
+    pub fn held(&self, library: &Library, selection: &Selection) -> Vec<String> {
+        let held = |choice: &Choice| {
+            let body = self.bodies.get(&library.skills[choice.skill].uri(&library.workspace))?;
+            let earlier = if choice.reason == Reason::Named { &body.as_sent } else { &body.without_arguments };
+            (*earlier == version(library, choice)).then(|| earlier.clone())
+        };
+        selection.choices.iter().filter_map(held).collect()
+    }
+
+    pub fn advance(
+        &mut self,
+        library: &Library,
+        selection: &Selection,
+        (prompt, outcomes): &(Prompt, Vec<Outcome>),
+        turn: Option<String>,
+    ) {
+        self.turn = turn;
+        self.kept = prompt.keep.iter().map(|kept| Kept { arguments: String::new(), ..kept.clone() }).collect();
+        for (choice, outcome) in selection.choices.iter().zip(outcomes) {
+            if matches!(outcome, Outcome::Sent { .. }) {
+                let bare = Choice { arguments: String::new(), ..*choice };
+                let body = Body { as_sent: version(library, choice), without_arguments: version(library, &bare) };
+                self.bodies.insert(library.skills[choice.skill].uri(&library.workspace), body);
+            }
+        }
+    }
+}
