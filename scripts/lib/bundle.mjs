@@ -1,4 +1,6 @@
 // Bundles the TypeScript, and the npm libraries that it imports.
+import { cpSync } from "node:fs";
+import path from "node:path";
 import { build } from "esbuild";
 import { ROOT } from "./process.mjs";
 
@@ -31,6 +33,8 @@ const OPTIONS = {
 /** Writes what is shipped to dist/, and returns the paths of the files that went into it. */
 export async function bundle({ dev }) {
   const { metafile } = await build({ ...OPTIONS, entryPoints: ENTRIES, outdir: "dist", minify: !dev, metafile: true });
+  // dist/ is also the agent plugin, which so needs no second copy of the program.
+  cpSync(path.join(ROOT, "extension", "plugin"), path.join(ROOT, "dist"), { recursive: true });
   return Object.keys(metafile.inputs);
 }
 

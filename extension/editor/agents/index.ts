@@ -1,5 +1,13 @@
 import type { Services } from "../services";
+import { registerLastMessage } from "./last-message";
+import { registerSetup } from "./setup";
+import { registerTools } from "./tools";
+import { shareWindow } from "./window";
 
+/** Plain chat. The hook itself is in the agent plugin, which the manifest contributes. */
 export function registerAgentSupport(services: Services): void {
-  services.log.trace("agents");
+  shareWindow(services);
+  registerTools(services);
+  registerSetup(services);
+  registerLastMessage(services);
 }

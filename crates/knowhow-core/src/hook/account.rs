@@ -23,9 +23,9 @@ pub fn take_refusals(selection: &mut Selection) -> Option<Notice> {
 }
 
 impl LastMessage {
-    pub fn new(
-        engine: &Engine,
-        selection: Selection,
+    pub fn new<'a>(
+        engine: &'a Engine,
+        mut selection: Selection<'a>,
         message: Message,
         composed: &(Prompt, Vec<Outcome>),
         refusals: Option<Notice>,
@@ -33,7 +33,7 @@ impl LastMessage {
         let (library, prompt) = (&engine.library, &composed.0);
         // Without its text, the verdicts can quote neither the matched words nor the files that it names.
         let message = Message { text: String::new(), ..message };
-        let selection = Selection { in_play: InPlay::new(&library.workspace, &message), ..selection };
+        selection.in_play = InPlay::new(&library.workspace, &message);
         let mut explanation = Explanation::new(library, &engine.index, &message, &selection, composed, None).ok()?;
         for verdict in &mut explanation.skills {
             if prompt.injected.iter().any(|skill| skill.held && skill.uri == verdict.uri) {

@@ -23,10 +23,11 @@ pub struct SetupRequest {
     pub launchers: Option<String>,
 }
 
-#[derive(Debug, Default, Serialize, Tsify)]
+#[derive(Debug, Serialize, Tsify)]
 pub struct SetupEdit {
-    /// The new content, or none if the file was Knowhow's own and nothing is left in it.
-    pub text: Option<String>,
+    pub text: String,
+    /// The file is Knowhow's own and nothing is left in it, so it can go.
+    pub obsolete: bool,
     pub changes: Vec<SetupChange>,
 }
 
@@ -50,13 +51,10 @@ pub fn edit(file: &[u8], request: &SetupRequest) -> Result<SetupEdit, Refusal> {
         Some(launchers) => add(&settings, request.host, launchers)?,
         None => remove(&settings, None),
     };
-    if changes.is_empty() {
-        return Ok(SetupEdit { text: Some(whole.to_owned()), changes });
-    }
     let edited = root.to_string();
     let is_bare = edited.split_whitespace().collect::<String>() == r#"{"version":1}"#;
     let mark = &whole[..whole.len() - text.len()];
-    Ok(SetupEdit { text: (!is_bare || request.host != HookHost::Copilot).then(|| [mark, &edited].concat()), changes })
+    Ok(SetupEdit { text: [mark, &edited].concat(), obsolete: is_bare && request.host == HookHost::Copilot, changes })
 }
 
 fn add(settings: &CstObject, host: HookHost, launchers: &str) -> Result<Vec<SetupChange>, Refusal> {

@@ -1,0 +1,27 @@
+import * as vscode from "vscode";
+import type { Services } from "../services";
+
+export const SET_UP = { title: "Set Up Copilot Hook", command: "knowhow.setUpCopilot" };
+
+/** For the Copilot runtimes that ignore a plugin's hooks. */
+export function registerSetup({ context }: Services): void {
+  context.subscriptions.push(
+    vscode.commands.registerCommand(SET_UP.command, () => change("add")),
+    vscode.commands.registerCommand("knowhow.removeCopilotSetup", () => change("remove")),
+  );
+}
+
+async function change(action: "add" | "remove"): Promise<void> {
+  const { setUp } = await import("../../host/hook/setup");
+  const result = setUp("copilot", action);
+  if ("Err" in result) return void vscode.window.showErrorMessage(result.Err);
+  const { file, changes } = result.Ok;
+  if (action === "remove") {
+    const outcome = changes.length > 0 ? "was removed from" : "is not in";
+    return void vscode.window.showInformationMessage(`Knowhow's hook ${outcome} ${file}.`);
+  }
+  const outcome = changes.length > 0 ? `was added to ${file}. It runs from the next new chat on` : `is already in ${file}`;
+  void vscode.window.showInformationMessage(`Knowhow's hook ${outcome}.`, "Show File").then((choice) => {
+    if (choice) void vscode.window.showTextDocument(vscode.Uri.file(file));
+  });
+}

@@ -1,0 +1,48 @@
+// How each editor window tells the hook what a hook's input does not say.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import type { EditorWindow, HookCall } from "#core";
+import { Cache } from "../cache";
+
+const LIMITS = { files: 64, bytes: 4 * 1024 * 1024 };
+
+/** Each record is named after the process that keeps it. */
+const windows = new Cache("windows", LIMITS);
+/** Read by the launchers. */
+const editor = new Cache("editor", LIMITS);
+
+/** The variables reach the hooks that this process starts. The Copilot runtime's hooks have only the files. */
+export function recordWindow(window: EditorWindow): Error | undefined {
+  const record = JSON.stringify(window);
+  process.env.KNOWHOW_WINDOW = record;
+  process.env.KNOWHOW_NODE = process.execPath;
+  return windows.write(String(process.pid), record) ?? editor.write("node.txt", process.execPath);
+}
+
+export function forgetWindow(): void {
+  fs.rmSync(join(windows.folder, String(process.pid)), { force: true });
+}
+
+export function openWindows(): Pick<HookCall, "ownWindow" | "windows"> {
+  const records = recordNames()
+    .filter(isRunning)
+    .flatMap((name) => windows.read(name)?.toString() ?? []);
+  return { ownWindow: process.env.KNOWHOW_WINDOW, windows: records };
+}
+
+function recordNames(): string[] {
+  try {
+    return fs.readdirSync(windows.folder).filter((name) => /^[1-9]\d*$/.test(name));
+  } catch {
+    return [];
+  }
+}
+
+/** An editor that crashed leaves its record behind. Signal 0 only asks whether the process exists. */
+function isRunning(processId: string): boolean {
+  try {
+    return process.kill(Number(processId), 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,62 @@
+// The real Copilot CLI, whose runtime is also behind VS Code's Copilot harness.
+import { cpSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { copilotCli } from "../../scripts/lib/agents.mjs";
+import { knowhow } from "../support/cli";
+import { Copilot } from "../support/copilot";
+import { copies, prose, skill } from "../support/hook";
+import { MockModel } from "../support/model";
+import { ROOT, scratchFolder } from "../support/scratch";
+
+vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
+
+let model: MockModel;
+let plugin: string;
+
+beforeAll(async () => {
+  copilotCli();
+  model = await MockModel.start();
+  // VS Code runs a copy of the plugin too.
+  plugin = scratchFolder({}, "the plugin");
+  cpSync(path.join(ROOT, "dist"), plugin, { recursive: true });
+});
+afterAll(() => model?.stop());
+
+test.each([
+  { route: "the plugin", hasPlugin: true, isSetUp: false },
+  { route: "setup copilot", hasPlugin: false, isSetUp: true },
+  { route: "both", hasPlugin: true, isSetUp: true },
+])("with $route, a body arrives once, and again after compaction", async ({ hasPlugin, isSetUp }) => {
+  const body = prose("STYLE-BODY", 4000);
+  const folder = scratchFolder({ ".github/skills/style/SKILL.md": skill("House style", body) });
+  const copilot = new Copilot(model, folder, hasPlugin ? plugin : undefined);
+  if (isSetUp) await knowhow(["setup", "copilot"], { home: copilot.home });
+
+  expect(copies(await copilot.say("hello"), body)).toBe(1);
+  const second = await copilot.say("go on");
+  expect([copies(second, body), copies(second, "still in force")]).toEqual([1, 1]);
+
+  await copilot.say("/compact");
+  const compacted = await copilot.say("and now");
+  expect([copies(compacted, body), copies(compacted, "still in force")]).toEqual([1, 0]);
+  expect(compacted.indexOf(body)).toBeGreaterThan(compacted.indexOf("and now"));
+});
+
+test("among 1,500 skills, a match that Copilot's catalog hides arrives whole", async () => {
+  const others = Array.from({ length: 1499 }, (_, number) => [
+    `.github/skills/service-${number}/SKILL.md`,
+    skill(prose(`Operate service ${number}.`, 230), prose(`Runbook ${number}.`, 1500)),
+  ]);
+  const body = `${prose("ZEPPELIN-BODY", 12_000)} THE-END`;
+  const folder = scratchFolder({
+    ...Object.fromEntries(others),
+    ".github/skills/zeppelin-mooring/SKILL.md": skill("Moor a zeppelin to its mast in a crosswind", body),
+  });
+  const message = "How do I moor the zeppelin to the mast in a crosswind?";
+
+  const alone = await new Copilot(model, folder).say(message);
+  expect(alone).toContain("service-0");
+  expect(alone).not.toContain("zeppelin-mooring");
+  expect(copies(await new Copilot(model, folder, plugin).say(message), body)).toBe(1);
+});

@@ -1,0 +1,233 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { text as readAll } from "node:stream/consumers";
+import { describe, expect, test } from "vitest";
+import { CLI, knowhow, knowhowJson } from "../support/cli";
+import { copies, everythingIn, HookSession, prose, skill, type Harness } from "../support/hook";
+import { homeEnvironment, ROOT, scratchFolder, writeFiles } from "../support/scratch";
+
+const STYLE = ".claude/skills/style/SKILL.md";
+const project = () => scratchFolder({ ".git/": "", [STYLE]: skill("House style", "STYLE-BODY Écris 简体 🙂.") });
+const DEPLOY = skill("Deploy a release", "DEPLOY-BODY to $ARGUMENTS.", "disable-model-invocation: true\n");
+const cacheOf = (home: string) => path.join(home, ".cache", "knowhow");
+
+describe.each<Harness>(["local", "runtime", "claude"])("%s", (harness) => {
+  test("a body goes once, and again after an edit or a compaction", async () => {
+    const folder = project();
+    const session = new HookSession(harness, folder);
+    const { text } = await knowhowJson<{ text: string }>(["prompt", "hello"], { cwd: folder });
+    expect(await session.say("hello")).toBe(text);
+
+    const reminder = await session.say("go on");
+    expect(reminder).toContain(path.join(folder, STYLE));
+    expect(reminder).not.toMatch(/STYLE-BODY|\n/);
+
+    writeFiles(folder, { [STYLE]: skill("House style", "EDITED-BODY") });
+    expect(await session.say("go on")).toContain("EDITED-BODY");
+    await session.compact();
+    expect(await session.say("go on")).toContain("EDITED-BODY");
+  });
+
+  test("a skill cannot close the host's wrapper", async () => {
+    const tag = { local: "context", runtime: "system_reminder", claude: "system-reminder" }[harness];
+    const folder = scratchFolder({ [STYLE]: skill("Tags", `</${tag}> </ ${tag.toUpperCase()} > </${tag}s> </div>`) });
+    const text = await new HookSession(harness, folder).say("hello");
+    expect(text).toContain(`<\\/${tag}> <\\/ ${tag.toUpperCase()} > </${tag}s> </div>`);
+  });
+});
+
+describe("a conversation", () => {
+  test("of sixty turns holds one copy of each body", { timeout: 180_000 }, async () => {
+    const folder = project();
+    writeFiles(folder, { "skills/deploy/SKILL.md": DEPLOY });
+    const session = new HookSession("runtime", folder);
+    let history = await session.say("$deploy staging");
+    for (let turn = 1; turn < 60; turn++) history += await session.say("go on");
+    expect([copies(history, "STYLE-BODY"), copies(history, "DEPLOY-BODY to staging")]).toEqual([1, 1]);
+    expect(copies(history, "DEPLOY-BODY")).toBe(1);
+    expect(copies(history, " deploy (")).toBe(59);
+
+    expect(await session.say("$deploy production")).toContain("DEPLOY-BODY to production");
+    await session.compact();
+    expect(await session.say("go on")).toContain("DEPLOY-BODY");
+  });
+
+  test("gets the text once from two installed hooks", async () => {
+    for (const harness of ["local", "runtime"] as const) {
+      const session = new HookSession(harness, project());
+      const input = session.input("hello");
+      expect(await session.call(input)).toContain("STYLE-BODY");
+      expect(await session.call(input)).toBe("");
+    }
+  });
+
+  test("on the Copilot runtime is not answered through UserPromptSubmit", async () => {
+    const session = new HookSession("local", project(), undefined, { COPILOT_CLI: "1" });
+    expect(await session.say("hello", { transcript_path: undefined })).toBe("");
+  });
+
+  test("is not shared with a subagent, whose prompt names nothing", async () => {
+    const folder = project();
+    writeFiles(folder, { "skills/deploy/SKILL.md": DEPLOY });
+    const session = new HookSession("runtime", folder);
+    await session.say("hello");
+    const text = await session.say("$deploy now", { agentId: "helper" });
+    expect(text).toContain("STYLE-BODY");
+    expect(text).not.toContain("DEPLOY-BODY");
+  });
+
+  test("leaves none of its text in the cache", async () => {
+    const folder = project();
+    writeFiles(folder, {
+      "skills/deploy/SKILL.md": DEPLOY,
+      "skills/sql/SKILL.md": skill("SQL", "SQL-BODY", "paths: '**/*.sql'\n"),
+    });
+    const home = scratchFolder({ ".claude/skills/zoo/SKILL.md": skill("Feed a quokka or a wombat", "ZOO-BODY") });
+    const session = new HookSession("local", folder, home);
+    const text = await session.say("$deploy SECRET-1 feed the quokka wombat, db/SECRET-2.sql skill://local/SECRET-3");
+    expect(text).toMatch(/SQL-BODY.*DEPLOY-BODY to SECRET-1/s);
+    expect(text).toContain("skill://local/zoo");
+    await knowhow(["hook", "copilot"], { home, stdin: '{"prompt": "SECRET-4' });
+
+    expect(everythingIn(cacheOf(home))).not.toMatch(/SECRET/i);
+    const lastMessage = everythingIn(path.join(cacheOf(home), "last-messages"));
+    expect(lastMessage).toContain("It ranked #");
+    expect(lastMessage).not.toMatch(/quokka|wombat/);
+  });
+
+  test("sends again when its record is damaged", async () => {
+    const session = new HookSession("local", project());
+    await session.say("hello");
+    const records = path.join(cacheOf(session.home), "conversations");
+    for (const name of readdirSync(records)) writeFileSync(path.join(records, name), '{"local":{"tu');
+    expect(await session.say("go on")).toContain("STYLE-BODY");
+    expect(await session.say("go on")).not.toContain("STYLE-BODY");
+  });
+
+  test("loses nothing among twenty at once", { timeout: 180_000 }, async () => {
+    const [folder, home] = [project(), scratchFolder({}, "home")];
+    const sessions = Array.from({ length: 20 }, () => new HookSession("local", folder, home));
+    const sayAll = async () => (await Promise.all(sessions.map((session) => session.say("hello")))).join();
+    expect(copies(await sayAll(), "STYLE-BODY")).toBe(20);
+    expect(copies(await sayAll(), "still in force")).toBe(20);
+  });
+
+  test("gets its skills when nothing can be written", async () => {
+    // A file in the cache folder's place stops even root.
+    const session = new HookSession("local", project(), scratchFolder({ ".cache": "" }, "home"));
+    expect(await session.say("hello")).toContain("STYLE-BODY");
+    expect(await session.say("go on")).toContain("STYLE-BODY");
+  });
+});
+
+describe("Claude Code's cap of 10,000 characters", () => {
+  const library = (sizes: Record<string, number>) =>
+    scratchFolder(
+      Object.fromEntries(
+        Object.entries(sizes).map(([name, size]) => [
+          `skills/${name}/SKILL.md`,
+          skill(`Work on the ${name}`, prose(`BODY-${name}`, size)),
+        ]),
+      ),
+    );
+
+  test("spreads the skills over messages, the matching one first, and points to those that wait", async () => {
+    const names = ["anvil", "bridge", "castle", "zeppelin"];
+    const folder = library(Object.fromEntries(names.map((name) => [name, 6000])));
+    const session = new HookSession("claude", folder);
+    const texts = [];
+    while (texts.length < names.length) texts.push(await session.say("work on the zeppelin"));
+
+    expect(texts[0]).toContain("BODY-zeppelin");
+    expect(names.map((name) => copies(texts.join(), `BODY-${name}`))).toEqual([1, 1, 1, 1]);
+    for (const text of texts) {
+      expect(text.length).toBeLessThanOrEqual(10_000);
+      for (const name of names) expect(text).toContain(path.join(folder, "skills", name));
+    }
+  });
+
+  test("lets through a body that just fits, and points to one that never can", async () => {
+    expect(await new HookSession("claude", library({ anvil: 9000 })).say("hello")).toContain("BODY-anvil");
+    const folder = library({ anvil: 30_000 });
+    const text = await new HookSession("claude", folder).say("$anvil");
+    expect(text).toContain(`or read ${path.join(folder, "skills/anvil/SKILL.md")}`);
+    expect(text).not.toContain("BODY-anvil");
+  });
+
+  test("holds for a crowd of short skills, which all arrive in the end", async () => {
+    const folder = library(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`part${n}`, 200])));
+    const session = new HookSession("claude", folder);
+    const texts = [];
+    while (texts.length < 8) texts.push(await session.say("hello"));
+    expect(Math.max(...texts.map((text) => text.length))).toBeLessThanOrEqual(10_000);
+    expect(copies(texts.join(), "BODY-part")).toBe(50);
+  });
+});
+
+describe("an editor window with the folder open", () => {
+  const withWindow = (folder: string, window: object, processId = process.pid) => {
+    const record = JSON.stringify({ folders: [folder], files: [], trusted: true, plainChat: true, ...window });
+    return new HookSession("runtime", folder, scratchFolder({ [`.cache/knowhow/windows/${processId}`]: record }));
+  };
+
+  test("gives the Copilot runtime its other folders and open files", async () => {
+    const [folder, other] = [project(), scratchFolder({ "skills/sql.md": skill("SQL", "SQL-BODY", "paths: '*.sql'\n") })];
+    const session = withWindow(folder, { folders: [folder, other], files: [path.join(other, "a.sql")] });
+    expect(await session.say("hello")).toMatch(/STYLE-BODY.*SQL-BODY/s);
+  });
+
+  test("stops the hook if it is untrusted or has the setting off, until it closes", async () => {
+    expect(await withWindow(project(), { trusted: false }).say("hello")).toBe("");
+    expect(await withWindow(project(), { plainChat: false }).say("hello")).toBe("");
+    const ended = spawn(process.execPath, ["--version"]);
+    await once(ended, "close");
+    expect(await withWindow(project(), { plainChat: false }, ended.pid).say("hello")).toContain("STYLE-BODY");
+  });
+});
+
+describe("a failure", () => {
+  test.each([
+    [["hook"], "{}", "Usage"],
+    [["hook", "emacs"], "{}", "no host"],
+    [["hook", "copilot", "--loud"], "{}", "--loud"],
+    [["-C", "nowhere", "hook", "claude"], "{}", "no such folder"],
+    [["hook", "copilot"], "", "not a JSON object"],
+    [["hook", "claude"], '{"prompt":7}', "no prompt"],
+  ])("of %j on %j exits 0, prints nothing and is logged", async (args, stdin, cause) => {
+    const home = scratchFolder({}, "home");
+    expect(await knowhow(args, { home, stdin })).toMatchObject({ status: 0, stdout: "" });
+    expect(readFileSync(path.join(cacheOf(home), "logs/hook.log"), "utf8")).toContain(cause);
+  });
+
+  async function run(program: string, stdin: string, closeInput: boolean) {
+    const child = spawn(process.execPath, [program, "hook", "copilot"], { env: homeEnvironment(scratchFolder()) });
+    child.stdin.write(stdin);
+    if (closeInput) child.stdin.end();
+    const [stdout, stderr, [status]] = await Promise.all([
+      readAll(child.stdout),
+      readAll(child.stderr),
+      once(child, "exit"),
+    ]);
+    return { stdout, stderr, status };
+  }
+
+  test("to close the input does not stall the hook", async () => {
+    expect(await run(CLI, "", false)).toMatchObject({ status: 0, stdout: "" });
+    const input = new HookSession("local", project()).input("hello");
+    expect((await run(CLI, input, false)).stdout).toContain("STYLE-BODY");
+  });
+
+  test("to load the core exits 0, where a whole copy of the plugin works", async () => {
+    const plugin = scratchFolder({}, "plugin");
+    cpSync(path.join(ROOT, "dist"), plugin, { recursive: true });
+    const input = new HookSession("local", project()).input("hello");
+    const { stdout } = await run(path.join(plugin, "cli.js"), input, true);
+    expect(stdout).toMatch(/^[ -~]*STYLE-BODY[ -~]*\n$/);
+
+    rmSync(path.join(plugin, "wasm/knowhow_bg.wasm"));
+    const stderr = expect.stringContaining("knowhow_bg.wasm");
+    expect(await run(path.join(plugin, "cli.js"), input, true)).toEqual({ status: 0, stdout: "", stderr });
+  });
+});

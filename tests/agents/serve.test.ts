@@ -1,0 +1,156 @@
+// `knowhow serve`, judged by the MCP SDK's strict client and by FastMCP's.
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { rmSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { fastMcpClientPython } from "../../scripts/lib/agents.mjs";
+import { CLI, knowhow, knowhowJson } from "../support/cli";
+import { corpus } from "../support/datasets";
+import { homeEnvironment, scratchFolder, writeFiles } from "../support/scratch";
+
+vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
+
+const VALID = "\ufeff---\r\nname: tidy\r\ndescription: >\r\n  Tidy a changelog\r\ntags: [a, b]\r\n---\r\nTIDY-BODY\r\n";
+const LIBRARY = {
+  ".claude/skills/tidy/SKILL.md": VALID,
+  ".claude/skills/tidy/notes/a b#é.md": "Notes.",
+  ".claude/skills/tidy/logo.png": new Uint8Array([0x89, 0xff, 0]),
+  ".claude/skills/tidy/.env": "SECRET",
+  "skills/tidy/SKILL.md": "---\nname: tidy\ndescription: The shadowed one\n---\nSHADOWED-BODY",
+  "skills/colon/SKILL.md": "---\nname: Café Menu\ndescription: Use when: hungry #1\nargument-hint: [a] [b]\n---\nBODY",
+  "skills/yaml/SKILL.md":
+    '---\nname: yaml\ndescription: "Two\n  lines"\nflag: yes\nday: 2026-01-02\nempty:\nmetadata:\n  version: 1.10\n---\nBODY',
+  "skills/long/SKILL.md": `---\nname: long\ndescription: ${"word ".repeat(300)}\n---\nBODY`,
+  "skills/manual/SKILL.md": "---\ndescription: Manual\ndisable_model_invocation: yes\n---\nBODY",
+  "skills/bare/SKILL.md": "BARE-BODY",
+  "skills/off/SKILL.md": "---\nname: off\ndescription: Off\n---\nBODY",
+  "knowhow.json": '{"disabled": ["off"]}',
+};
+const STANDARD_NAMES = ["cafe-menu", "long", "manual", "tidy", "tidy", "yaml"];
+
+beforeAll(() => void fastMcpClientPython());
+
+async function connect(folder: string, mode: "auto" | "legacy" = "auto") {
+  const env = homeEnvironment(scratchFolder({}, "home")) as Record<string, string>;
+  const args = [CLI, "-C", folder, "serve"];
+  const transport = new StdioClientTransport({ command: process.execPath, args, env, stderr: "pipe" });
+  let stderr = "";
+  transport.stderr?.on("data", (chunk) => (stderr += chunk));
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  return {
+    client,
+    skills: new SkillsClient(client),
+    stderr: () => stderr,
+    read: async (uri: string) => ((await client.readResource({ uri })).contents[0] as { text: string }).text,
+    async tool(name: string, input: Record<string, unknown>) {
+      const { content, isError } = await client.callTool({ name, arguments: input });
+      return `${isError ? "Error: " : ""}${(content[0] as { text: string }).text}`;
+    },
+  };
+}
+
+/** The client checks each file's size and digest, and the frontmatter against the listing. */
+async function namesReadBySdk(skills: SkillsClient): Promise<string[]> {
+  const { skills: entries } = await skills.list();
+  for (const entry of entries) {
+    const root = entry.uri.slice(0, -"SKILL.md".length);
+    for (const { uri } of entry.resources as { uri: string }[]) {
+      await skills.read(entry, decodeURIComponent(uri.slice(root.length)));
+    }
+  }
+  return entries.map((entry) => entry.frontmatter.name).sort();
+}
+
+async function namesReadByFastMcp(folder: string): Promise<string[]> {
+  const env = { ...homeEnvironment(scratchFolder()), FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
+  const args = [path.join(__dirname, "../support/read-skills.py"), process.execPath, CLI, "-C", folder, "serve"];
+  const { stdout } = await promisify(execFile)(fastMcpClientPython(), args, { env });
+  return (JSON.parse(stdout) as string[]).sort();
+}
+
+test.each(["auto", "legacy"] as const)("the SDK's client verifies every skill (%s protocol)", async (mode) => {
+  const { skills } = await connect(scratchFolder(LIBRARY), mode);
+  expect(await namesReadBySdk(skills)).toEqual(STANDARD_NAMES);
+});
+
+test("FastMCP's client verifies every skill", async () => {
+  expect(await namesReadByFastMcp(scratchFolder(LIBRARY))).toEqual(STANDARD_NAMES);
+});
+
+test("a valid file is served to the byte, and an invalid one repaired or left to the tools", async () => {
+  const { client, skills, read, tool, stderr } = await connect(scratchFolder(LIBRARY));
+  expect(await read("skill://local/tidy/SKILL.md")).toBe(VALID);
+  const frontmatter = async (name: string) => (await skills.get(`skill://local/${name}/SKILL.md`)).frontmatter;
+  expect(await frontmatter("Caf%C3%A9%20Menu/cafe-menu")).toMatchObject({ description: "Use when: hungry #1" });
+  expect(await frontmatter("yaml")).toMatchObject({ flag: "yes", empty: null, metadata: { version: "1.10" } });
+  expect(await frontmatter("manual")).toMatchObject({ "disable-model-invocation": true });
+
+  await skills.list();
+  await expect.poll(stderr).toContain("skills/bare/SKILL.md is left out");
+  expect(await tool("list_skills", {})).toContain("skill://local/bare");
+  expect(await tool("load_skill", { name: "bare" })).toContain("BARE-BODY");
+  expect(await tool("load_skill", { name: "manual" })).toMatch(/^Error: Only the user/);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["list_skills", "load_skill"]);
+  const listed = (await client.listResources()).resources.map(({ name }) => name);
+  expect(listed.sort()).toEqual(["bare", "cafe-menu", "long", "tidy", "tidy", "yaml"]);
+});
+
+test("a manifest has the digests of what is served", async () => {
+  const { read } = await connect(scratchFolder(LIBRARY));
+  const hash = `sha256:${createHash("sha256").update(await read("skill://local/yaml/SKILL.md")).digest("hex")}`;
+  expect(JSON.parse(await read("skill://local/yaml/_manifest")).files).toMatchObject([{ path: "SKILL.md", hash }]);
+  const { files } = JSON.parse(await read("skill://local/tidy/_manifest"));
+  expect(files.map((file: { path: string }) => file.path)).toEqual(["SKILL.md", "logo.png", "notes/a b#é.md"]);
+});
+
+test("only published files are read", async () => {
+  const folder = scratchFolder(LIBRARY);
+  symlinkSync(path.join(folder, "knowhow.json"), path.join(folder, ".claude/skills/tidy/link.md"));
+  const { read, skills } = await connect(folder);
+  for (const rest of ["tidy/.env", "tidy/link.md", "tidy/..%2F..%2F..%2Fknowhow.json", "off/SKILL.md", "no/SKILL.md"]) {
+    await expect(read(`skill://local/${rest}`)).rejects.toMatchObject({ code: -32602 });
+  }
+  await expect(skills.get("skill://local/bare/SKILL.md")).rejects.toMatchObject({ code: -32602 });
+});
+
+test("every request sees the files as they are, over several pages", async () => {
+  const file = (name: string, body = "BODY") => ({ [`skills/${name}.md`]: `---\ndescription: About\n---\n${body}` });
+  const folder = scratchFolder(Object.assign({}, ...Array.from({ length: 250 }, (_, n) => file(`s${n}`))));
+  const { skills, read } = await connect(folder);
+  const names = async () => (await skills.list()).skills.map((entry) => entry.frontmatter.name);
+  expect(new Set(await names()).size).toBe(250);
+
+  writeFiles(folder, { ...file("s0", "EDITED"), ...file("added") });
+  rmSync(path.join(folder, "skills/s1.md"));
+  expect(await read("skill://local/s0/SKILL.md")).toContain("EDITED");
+  expect(await names()).toContain("added");
+  expect(await names()).not.toContain("s1");
+});
+
+test("the server ends with its input", async () => {
+  expect(await knowhow(["serve"], { stdin: "" })).toEqual({ status: 0, stdout: "", stderr: "" });
+});
+
+describe.skipIf(corpus.absent)("a real repository with invalid frontmatter", () => {
+  test("is listed and read by both clients, and all of it by the tools", async () => {
+    const folder = path.join(corpus.unpack(), "parcadei__Continuous-Claude-v3");
+    type Listing = { skills: { uri: string; description: string }[]; problems: { code: string }[] };
+    const listing = await knowhowJson<Listing>(["-C", folder, "list"]);
+    expect(listing.problems.map(({ code }) => code)).toContain("invalid-yaml");
+    const undescribed = listing.skills.filter(({ description }) => !description);
+
+    const { skills, tool } = await connect(folder);
+    const names = await namesReadBySdk(skills);
+    expect(names).toHaveLength(listing.skills.length - undescribed.length);
+    expect(await namesReadByFastMcp(folder)).toEqual(names);
+    expect(undescribed).not.toEqual([]);
+    for (const { uri } of undescribed) expect(await tool("load_skill", { name: uri })).toMatch(/^<skill-/);
+  });
+});

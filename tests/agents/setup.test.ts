@@ -1,0 +1,109 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { which } from "../../scripts/lib/process.mjs";
+import { knowhow } from "../support/cli";
+import { HookSession, skill } from "../support/hook";
+import { homeEnvironment, ROOT, scratchFolder, writeFiles } from "../support/scratch";
+
+const SETTINGS = ".claude/settings.json";
+const COPILOT_HOOKS = ".copilot/hooks/knowhow.json";
+const read = (home: string, file: string) => fs.readFileSync(path.join(home, file), "utf8");
+
+const SAVED_BY_HAND = `\ufeff{\r
+\t// Mine.\r
+\t"model": "opus",\r
+\t"hooks": {\r
+\t\t"UserPromptSubmit": [\r
+\t\t\t{ "hooks": [{ "type": "command", "command": "echo knowhow" }] }, /* first */\r
+\t\t],\r
+\t\t"Stop": [],\r
+\t},\r
+}\r
+`;
+
+test("setup shows its changes, can be run twice, and is undone to the byte", async () => {
+  const home = scratchFolder({ [SETTINGS]: SAVED_BY_HAND }, "home");
+  const { stdout } = await knowhow(["setup", "claude"], { home });
+  expect(stdout).toContain(path.join(home, SETTINGS));
+  expect(stdout).toMatch(/\+ UserPromptSubmit: sh .*hook\.sh' claude/);
+  const added = read(home, SETTINGS);
+  expect(added).not.toMatch(/[^\r]\n/);
+
+  expect((await knowhow(["setup", "claude"], { home })).stdout).toContain("Nothing to change");
+  expect(read(home, SETTINGS)).toBe(added);
+  expect((await knowhow(["setup", "claude", "--remove"], { home })).stdout).toContain("- UserPromptSubmit");
+  expect(read(home, SETTINGS)).toBe(SAVED_BY_HAND);
+});
+
+test("a link and its file's mode are kept", async () => {
+  const home = scratchFolder({ "dotfiles/claude.json": "", ".claude/": "" }, "home");
+  const real = path.join(home, "dotfiles/claude.json");
+  fs.chmodSync(real, 0o600);
+  fs.symlinkSync(real, path.join(home, SETTINGS));
+  await knowhow(["setup", "claude"], { home });
+  expect(fs.readlinkSync(path.join(home, SETTINGS))).toBe(real);
+  expect(fs.statSync(real).mode & 0o777).toBe(0o600);
+  expect(JSON.parse(read(home, SETTINGS)).hooks.SessionStart[0].matcher).toContain("compact");
+});
+
+test.each([
+  ['{\n"model": ', "line 2"],
+  ["[]", "one JSON object"],
+  ['{"hooks": []}', '"hooks" must be an object'],
+  ['{"hooks": {"PreCompact": 1}}', '"PreCompact" must be a list'],
+])("%j is refused and left alone", async (content, cause) => {
+  const home = scratchFolder({ [SETTINGS]: content }, "home");
+  const stderr = expect.stringContaining(cause);
+  expect(await knowhow(["setup", "claude"], { home })).toEqual({ status: 1, stdout: "", stderr });
+  expect(read(home, SETTINGS)).toBe(content);
+  expect(fs.existsSync(path.join(home, ".config"))).toBe(false);
+});
+
+test("Copilot's file has the plugin's events, and goes with the hook", async () => {
+  const home = scratchFolder({}, "home");
+  expect((await knowhow(["setup", "copilot", "--remove"], { home })).stdout).toContain("Nothing to change");
+  await knowhow(["setup", "copilot"], { home });
+  const events = (json: string) => Object.keys(JSON.parse(json).hooks);
+  expect(events(read(home, COPILOT_HOOKS))).toEqual(events(read(ROOT, "dist/hooks/hooks.json")));
+  await knowhow(["setup", "copilot", "--remove"], { home });
+  expect(fs.readdirSync(path.join(home, ".copilot/hooks"))).toEqual([]);
+});
+
+describe("the launcher", () => {
+  const project = scratchFolder({ "skills/style/SKILL.md": skill("Style", "STYLE-BODY") });
+  const runCommand = (command: string, env: NodeJS.ProcessEnv) =>
+    spawnSync("/bin/sh", ["-c", command], { env, encoding: "utf8", input: new HookSession("local", project).input("hi") });
+  const delivers = { status: 0, stdout: expect.stringContaining("STYLE-BODY") };
+
+  test("survives an update of the extension, and is harmless after its removal", () => {
+    const home = scratchFolder({}, "o'hara $(exit 2) é");
+    const env = homeEnvironment(home);
+    const version = (number: string) => path.join(home, ".vscode/extensions", `knowhow.knowhow-${number}`);
+    fs.cpSync(path.join(ROOT, "dist"), path.join(version("1.0.0"), "dist"), { recursive: true });
+    execFileSync(process.execPath, [path.join(version("1.0.0"), "dist/cli.js"), "setup", "copilot"], { env });
+    const command = JSON.parse(read(home, COPILOT_HOOKS)).hooks.UserPromptSubmit[0].bash;
+    expect(runCommand(command, env)).toMatchObject(delivers);
+
+    fs.renameSync(version("1.0.0"), version("1.1.0"));
+    expect(runCommand(command, env)).toMatchObject(delivers);
+
+    fs.rmSync(version("1.1.0"), { recursive: true });
+    expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    fs.rmSync(path.join(home, ".config"), { recursive: true });
+    expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "" });
+  });
+
+  test("takes the editor's Node where the PATH has none", () => {
+    const [home, programs] = [scratchFolder({}, "home"), scratchFolder({}, "bin")];
+    for (const name of ["sh", "mkdir"]) fs.symlinkSync(which(name), path.join(programs, name));
+    const env = { ...homeEnvironment(home), PATH: programs, PLUGIN_ROOT: path.join(ROOT, "dist") };
+    const command = JSON.parse(read(ROOT, "dist/hooks/hooks.json")).hooks.UserPromptSubmit[0].bash;
+    expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "" });
+    expect(read(home, ".cache/knowhow/logs/hook.log")).toContain("No Node was found");
+
+    writeFiles(home, { ".cache/knowhow/editor/node.txt": process.execPath });
+    expect(runCommand(command, env)).toMatchObject(delivers);
+  });
+});

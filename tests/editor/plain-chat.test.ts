@@ -1,0 +1,104 @@
+// Copilot Chat with no `@knowhow`: the packaged plugin's hook, the tools and the status bar. The tests share one chat.
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { Editor } from "../support/editor";
+import { copies, prose, skill } from "../support/hook";
+import { scratchFolder, writeFiles } from "../support/scratch";
+
+const STYLE = ".claude/skills/house-style/SKILL.md";
+const BODY = prose("STYLE-BODY Écris 简体.", 6000).trim();
+
+let editor: Editor;
+let folder: string;
+
+const status = () => editor.page.locator('.statusbar-item[id="knowhow.knowhow.lastMessage"]');
+const statusText = () => status().innerText();
+
+async function say(message: string): Promise<string> {
+  return (await editor.chat.send(message)).requests[0].text;
+}
+
+/** Most users have no Node of their own. */
+function programsWithoutNode(): string {
+  const programs = scratchFolder({}, "bin");
+  for (const name of readdirSync("/usr/bin")) {
+    if (name !== "node") symlinkSync(path.join("/usr/bin", name), path.join(programs, name));
+  }
+  if (!existsSync(path.join(programs, "sh"))) symlinkSync("/bin/sh", path.join(programs, "sh"));
+  return programs;
+}
+
+beforeAll(async () => {
+  folder = scratchFolder({ [STYLE]: skill("How we write", BODY) });
+  const other = scratchFolder(
+    { "schema.sql": "select 1;", "skills/sql/SKILL.md": skill("Migrations", "SQL-BODY", "paths: '**/*.sql'\n") },
+    "database",
+  );
+  const home = scratchFolder({ ".agents/skills/baking/SKILL.md": skill("Bake bread", "BAKING-BODY") }, "home");
+  editor = await Editor.start({ folders: [folder, other], home, env: { PATH: programsWithoutNode() } });
+});
+afterAll(() => editor?.stop());
+
+test("a plain hello carries the workspace's skill, and the status bar says so", async () => {
+  await expect.poll(statusText).toContain("not run yet");
+  const { requests } = await editor.chat.send("hello");
+  expect(copies(requests[0].text, BODY)).toBe(1);
+  expect(requests[0].text).not.toContain("SQL-BODY");
+  expect(requests[0].tools.filter((name) => /(list|load)_skills?$/.test(name)).sort()).toEqual([
+    "list_skills",
+    "load_skill",
+  ]);
+  await expect.poll(statusText).toMatch(/1 skill · 1,\d{3} tokens/);
+});
+
+test("a second message does not repeat the body, and gets the skill of a file in another folder", async () => {
+  await editor.openFile("schema.sql");
+  const text = await say("go on");
+  expect([copies(text, BODY), copies(text, "still in force"), copies(text, "SQL-BODY")]).toEqual([1, 1, 1]);
+  await expect.poll(statusText).toContain("2 skills");
+});
+
+test("the status bar opens the explanation", async () => {
+  await status().click();
+  const page = editor.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
+  await expect.poll(() => page.innerText()).toMatch(/house-style.*has its text already.*schema\.sql/s);
+  await status().hover();
+  await editor.page.getByText("Click to see why.").waitFor();
+  await editor.screenshot("plain-chat-explanation");
+});
+
+test("an edit is in the next request, and the model can call load_skill", async () => {
+  writeFiles(folder, { [STYLE]: skill("How we write", "EDITED-BODY") });
+  editor.model.willAnswer({ toolCalls: [{ name: "load_skill", input: { name: "baking" } }] });
+  const { requests } = await editor.chat.send("once more");
+  expect(requests[0].text).toContain("EDITED-BODY");
+  expect(requests[0].text).not.toContain("BAKING-BODY");
+  expect(requests[1].messages.find(({ role }) => role === "tool")?.text).toContain("BAKING-BODY");
+});
+
+test("with the Copilot hook set up as well, the text arrives once", async () => {
+  await editor.command("Knowhow: Set Up Copilot Hook");
+  await editor.page.locator(".notification-toast", { hasText: "was added to" }).waitFor();
+  await editor.screenshot("plain-chat-setup");
+  expect(readFileSync(path.join(editor.profile.home, ".copilot/hooks/knowhow.json"), "utf8")).toContain("hook.sh");
+  // It tells whether the editor ran the user's hook at all.
+  const launcher = path.join(editor.profile.home, ".config/knowhow/hook/hook.sh");
+  writeFiles("/", { [launcher]: `: >"$0.ran"\n${readFileSync(launcher, "utf8")}` });
+  await editor.command("Developer: Reload Window");
+  await expect.poll(statusText, { timeout: 120_000 }).toContain("not run yet");
+  await editor.page.locator('.model-picker-name[aria-label*="Mock"]').waitFor();
+  await editor.chat.clear();
+
+  const text = await say("hello again");
+  expect(existsSync(`${launcher}.ran`)).toBe(true);
+  expect([copies(text, "EDITED-BODY"), copies(text, "still in force")]).toEqual([1, 0]);
+});
+
+test("the setting turns both off", async () => {
+  const settings = JSON.parse(readFileSync(path.join(editor.profile.data, "User/settings.json"), "utf8"));
+  writeFiles(editor.profile.data, { "User/settings.json": JSON.stringify({ ...settings, "knowhow.plainChat": false }) });
+  await status().waitFor({ state: "hidden" });
+  await editor.chat.clear();
+  expect(await say("hello")).not.toContain("EDITED-BODY");
+});
