@@ -173,7 +173,10 @@ describe("an editor window with the folder open", () => {
   };
 
   test("gives the Copilot runtime its other folders and open files", async () => {
-    const [folder, other] = [project(), scratchFolder({ "skills/sql.md": skill("SQL", "SQL-BODY", "paths: '*.sql'\n") })];
+    const [folder, other] = [
+      project(),
+      scratchFolder({ "skills/sql.md": skill("SQL", "SQL-BODY", "paths: '*.sql'\n") }),
+    ];
     const session = withWindow(folder, { folders: [folder, other], files: [path.join(other, "a.sql")] });
     expect(await session.say("hello")).toMatch(/STYLE-BODY.*SQL-BODY/s);
   });

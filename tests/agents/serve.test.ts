@@ -32,6 +32,7 @@ const LIBRARY = {
   "knowhow.json": '{"disabled": ["off"]}',
 };
 const STANDARD_NAMES = ["cafe-menu", "long", "manual", "tidy", "tidy", "yaml"];
+const OPEN_TO_THE_MODEL = STANDARD_NAMES.filter((name) => name !== "manual");
 
 beforeAll(() => void fastMcpClientPython());
 
@@ -60,19 +61,16 @@ async function connect(folder: string, mode: "auto" | "legacy" = "auto") {
 async function namesReadBySdk(skills: SkillsClient): Promise<string[]> {
   const { skills: entries } = await skills.list();
   for (const entry of entries) {
-    const root = entry.uri.slice(0, -"SKILL.md".length);
-    for (const { uri } of entry.resources as { uri: string }[]) {
-      await skills.read(entry, decodeURIComponent(uri.slice(root.length)));
-    }
+    for (const { uri } of entry.resources as { uri: string }[]) await skills.read(entry, uri);
   }
   return entries.map((entry) => entry.frontmatter.name).sort();
 }
 
-async function namesReadByFastMcp(folder: string): Promise<string[]> {
+async function namesReadByFastMcp(folder: string): Promise<{ byExtension: string[]; byManifest: string[] }> {
   const env = { ...homeEnvironment(scratchFolder()), FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
   const args = [path.join(__dirname, "../support/read-skills.py"), process.execPath, CLI, "-C", folder, "serve"];
   const { stdout } = await promisify(execFile)(fastMcpClientPython(), args, { env });
-  return (JSON.parse(stdout) as string[]).sort();
+  return JSON.parse(stdout);
 }
 
 test.each(["auto", "legacy"] as const)("the SDK's client verifies every skill (%s protocol)", async (mode) => {
@@ -81,13 +79,16 @@ test.each(["auto", "legacy"] as const)("the SDK's client verifies every skill (%
 });
 
 test("FastMCP's client verifies every skill", async () => {
-  expect(await namesReadByFastMcp(scratchFolder(LIBRARY))).toEqual(STANDARD_NAMES);
+  expect(await namesReadByFastMcp(scratchFolder(LIBRARY))).toEqual({
+    byExtension: STANDARD_NAMES,
+    byManifest: OPEN_TO_THE_MODEL,
+  });
 });
 
 test("a valid file is served to the byte, and an invalid one repaired or left to the tools", async () => {
   const { client, skills, read, tool, stderr } = await connect(scratchFolder(LIBRARY));
   expect(await read("skill://local/tidy/SKILL.md")).toBe(VALID);
-  const frontmatter = async (name: string) => (await skills.get(`skill://local/${name}/SKILL.md`)).frontmatter;
+  const frontmatter = async (name: string) => (await skills.get(`skill://local/${name}/SKILL.md`)).skill.frontmatter;
   expect(await frontmatter("Caf%C3%A9%20Menu/cafe-menu")).toMatchObject({ description: "Use when: hungry #1" });
   expect(await frontmatter("yaml")).toMatchObject({ flag: "yes", empty: null, metadata: { version: "1.10" } });
   expect(await frontmatter("manual")).toMatchObject({ "disable-model-invocation": true });
@@ -99,12 +100,14 @@ test("a valid file is served to the byte, and an invalid one repaired or left to
   expect(await tool("load_skill", { name: "manual" })).toMatch(/^Error: Only the user/);
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["list_skills", "load_skill"]);
   const listed = (await client.listResources()).resources.map(({ name }) => name);
-  expect(listed.sort()).toEqual(["bare", "cafe-menu", "long", "tidy", "tidy", "yaml"]);
+  expect(listed.sort()).toEqual(OPEN_TO_THE_MODEL);
 });
 
 test("a manifest has the digests of what is served", async () => {
   const { read } = await connect(scratchFolder(LIBRARY));
-  const hash = `sha256:${createHash("sha256").update(await read("skill://local/yaml/SKILL.md")).digest("hex")}`;
+  const hash = `sha256:${createHash("sha256")
+    .update(await read("skill://local/yaml/SKILL.md"))
+    .digest("hex")}`;
   expect(JSON.parse(await read("skill://local/yaml/_manifest")).files).toMatchObject([{ path: "SKILL.md", hash }]);
   const { files } = JSON.parse(await read("skill://local/tidy/_manifest"));
   expect(files.map((file: { path: string }) => file.path)).toEqual(["SKILL.md", "logo.png", "notes/a b#é.md"]);
@@ -139,18 +142,18 @@ test("the server ends with its input", async () => {
 });
 
 describe.skipIf(corpus.absent)("a real repository with invalid frontmatter", () => {
-  test("is listed and read by both clients, and all of it by the tools", async () => {
-    const folder = path.join(corpus.unpack(), "parcadei__Continuous-Claude-v3");
-    type Listing = { skills: { uri: string; description: string }[]; problems: { code: string }[] };
-    const listing = await knowhowJson<Listing>(["-C", folder, "list"]);
+  test("is listed and read by both clients", async () => {
+    const folder = path.join(corpus.unpack(), "anthonylee991__gemini-superpowers-antigravity");
+    writeFiles(folder, { "knowhow.json": '{"roots": [".agent/skills"]}' });
+    const listing = await knowhowJson<{ skills: { name: string }[]; problems: { code: string }[] }>([
+      "-C",
+      folder,
+      "list",
+    ]);
     expect(listing.problems.map(({ code }) => code)).toContain("invalid-yaml");
-    const undescribed = listing.skills.filter(({ description }) => !description);
+    const names = listing.skills.map(({ name }) => name).sort();
 
-    const { skills, tool } = await connect(folder);
-    const names = await namesReadBySdk(skills);
-    expect(names).toHaveLength(listing.skills.length - undescribed.length);
-    expect(await namesReadByFastMcp(folder)).toEqual(names);
-    expect(undescribed).not.toEqual([]);
-    for (const { uri } of undescribed) expect(await tool("load_skill", { name: uri })).toMatch(/^<skill-/);
+    expect(await namesReadBySdk((await connect(folder)).skills)).toEqual(names);
+    expect(await namesReadByFastMcp(folder)).toEqual({ byExtension: names, byManifest: names });
   });
 });

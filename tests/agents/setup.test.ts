@@ -74,7 +74,11 @@ test("Copilot's file has the plugin's events, and goes with the hook", async () 
 describe("the launcher", () => {
   const project = scratchFolder({ "skills/style/SKILL.md": skill("Style", "STYLE-BODY") });
   const runCommand = (command: string, env: NodeJS.ProcessEnv) =>
-    spawnSync("/bin/sh", ["-c", command], { env, encoding: "utf8", input: new HookSession("local", project).input("hi") });
+    spawnSync("/bin/sh", ["-c", command], {
+      env,
+      encoding: "utf8",
+      input: new HookSession("local", project).input("hi"),
+    });
   const delivers = { status: 0, stdout: expect.stringContaining("STYLE-BODY") };
 
   test("survives an update of the extension, and is harmless after its removal", () => {

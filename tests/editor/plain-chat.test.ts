@@ -97,7 +97,9 @@ test("with the Copilot hook set up as well, the text arrives once", async () => 
 
 test("the setting turns both off", async () => {
   const settings = JSON.parse(readFileSync(path.join(editor.profile.data, "User/settings.json"), "utf8"));
-  writeFiles(editor.profile.data, { "User/settings.json": JSON.stringify({ ...settings, "knowhow.plainChat": false }) });
+  writeFiles(editor.profile.data, {
+    "User/settings.json": JSON.stringify({ ...settings, "knowhow.plainChat": false }),
+  });
   await status().waitFor({ state: "hidden" });
   await editor.chat.clear();
   expect(await say("hello")).not.toContain("EDITED-BODY");

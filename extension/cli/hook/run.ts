@@ -37,7 +37,9 @@ async function answer(prompt: HookPrompt, conversation: string | undefined, give
   const stored = conversation === undefined ? undefined : conversations.read(conversation);
   if (stored) knowhow.skipPackageSearch();
 
-  const { output, record, lastMessage } = await knowhow.run((core) => core.answerHook(prompt, stored?.toString() ?? ""));
+  const { output, record, lastMessage } = await knowhow.run((core) =>
+    core.answerHook(prompt, stored?.toString() ?? ""),
+  );
   await knowhow.save();
   if (output) print(output);
   // Last, so that a process that is killed has never recorded a body that the host did not get.

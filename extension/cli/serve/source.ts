@@ -16,9 +16,12 @@ export function skillSource(knowhow: Knowhow): SkillSource {
         told.add(sentence);
         warn(sentence);
       }
-      return { skills: page.Ok.skills, nextCursor: page.Ok.nextCursor ?? undefined };
+      return { skills: page.Ok.skills.map((skill) => ({ ...skill })), nextCursor: page.Ok.nextCursor ?? undefined };
     },
-    get: async (uri) => (await knowhow.run((core) => core.serveGet(uri))) ?? undefined,
+    async get(uri) {
+      const skill = await knowhow.run((core) => core.serveGet(uri));
+      return skill ? { ...skill } : undefined;
+    },
     listResources() {
       knowhow.searchPackages();
       return knowhow.run((core) => core.serveResources());

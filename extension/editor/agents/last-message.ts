@@ -1,37 +1,46 @@
 // Chat does not show what a hook adds, so a status bar item does, and opens the explanation.
 import * as vscode from "vscode";
 import type { LastMessage } from "#core";
-import { plain } from "../markdown";
+import { toUri } from "../locations";
 import { Delayed, type Services } from "../services";
 import { HookWatcher } from "./hook-state";
-import { SET_UP } from "./setup";
-import { advice, pageMarkdown, statusText, tooltipMarkdown, type WithoutMessage } from "./status";
+import { OPEN_FILE, PAGE_OPTIONS, PAGE_TITLE, pageHtml } from "./page";
+import { statusText, tooltipMarkdown } from "./status";
 import { PLAIN_CHAT_SETTING } from "./window";
 
 const EXPLAIN = "knowhow.explainLastMessage";
-const PAGE = vscode.Uri.from({ scheme: "knowhow-explanation", path: "/Skills in the last message.md" });
 /** Reading the state loads the core, which activation does not wait for. */
 const UPDATE_DELAY_MS = 100;
-const TOLD_OF_OVERFLOW = "toldOfOverflowInPlainChat";
+const OVERFLOW_TOLD = "overflowTold";
 
 export function registerLastMessage({ context, log }: Services): void {
   const item = vscode.window.createStatusBarItem("lastMessage", vscode.StatusBarAlignment.Right);
   item.name = "Knowhow: Last Message";
   item.command = EXPLAIN;
-  const pageChanges = new vscode.EventEmitter<vscode.Uri>();
+  let page: vscode.WebviewPanel | undefined;
+
   const update: Delayed = new Delayed(UPDATE_DELAY_MS, log, async () => {
     const state = watcher.read();
     item.text = statusText(state);
     item.tooltip = new vscode.MarkdownString(tooltipMarkdown(state));
     if (state.kind === "off") item.hide();
     else item.show();
-    pageChanges.fire(PAGE);
+    if (page) page.webview.html = pageHtml(state);
     if (state.kind === "ran") await tellOfOverflowOnce(state.message, context.workspaceState);
   });
   const watcher = new HookWatcher(update.schedule);
+
+  const explain = (): void => {
+    if (page) return page.reveal();
+    // Beside the user's file, which so stays in play for the next message.
+    const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    page = vscode.window.createWebviewPanel("knowhow.lastMessage", PAGE_TITLE, column, PAGE_OPTIONS);
+    page.onDidDispose(() => (page = undefined));
+    page.webview.html = pageHtml(watcher.read());
+  };
+
   context.subscriptions.push(
     item,
-    pageChanges,
     update,
     watcher,
     vscode.workspace.onDidChangeWorkspaceFolders(update.schedule),
@@ -39,45 +48,16 @@ export function registerLastMessage({ context, log }: Services): void {
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(PLAIN_CHAT_SETTING)) update.schedule();
     }),
-    vscode.workspace.registerTextDocumentContentProvider(PAGE.scheme, {
-      onDidChange: pageChanges.event,
-      provideTextDocumentContent() {
-        const state = watcher.read();
-        return state.kind === "ran" ? pageMarkdown(state.message) : plain(advice(state));
-      },
-    }),
-    vscode.commands.registerCommand(EXPLAIN, async () => {
-      const state = watcher.read();
-      if (state.kind === "ran") await vscode.commands.executeCommand("markdown.showPreview", PAGE);
-      else void offerNextStep(state);
-    }),
+    vscode.commands.registerCommand(EXPLAIN, explain),
+    vscode.commands.registerCommand(OPEN_FILE, (location: string) => vscode.window.showTextDocument(toUri(location))),
   );
   update.schedule();
 }
 
-async function offerNextStep(state: WithoutMessage): Promise<void> {
-  const step = nextStep(state);
-  if (await vscode.window.showInformationMessage(advice(state), step.title)) {
-    await vscode.commands.executeCommand(step.command, ...((step.arguments ?? []) as unknown[]));
-  }
-}
-
-function nextStep(state: WithoutMessage): vscode.Command {
-  switch (state.kind) {
-    case "not-run":
-      return SET_UP;
-    case "failed":
-      return { title: "Show Log", command: "vscode.open", arguments: [vscode.Uri.file(state.log)] };
-    case "untrusted":
-      return { title: "Manage Trust", command: "workbench.trust.manage" };
-    case "off":
-      return { title: "Open Setting", command: "workbench.action.openSettings", arguments: [PLAIN_CHAT_SETTING] };
-  }
-}
-
+/** The participant shares the flag, so the user is told once in all. */
 async function tellOfOverflowOnce({ notices }: LastMessage, memory: vscode.Memento): Promise<void> {
   const overflow = notices.find(({ kind }) => kind === "overflow");
-  if (!overflow || memory.get(TOLD_OF_OVERFLOW)) return;
+  if (!overflow || memory.get(OVERFLOW_TOLD)) return;
   void vscode.window.showInformationMessage(overflow.message);
-  await memory.update(TOLD_OF_OVERFLOW, true);
+  await memory.update(OVERFLOW_TOLD, true);
 }

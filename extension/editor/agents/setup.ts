@@ -20,7 +20,8 @@ async function change(action: "add" | "remove"): Promise<void> {
     const outcome = changes.length > 0 ? "was removed from" : "is not in";
     return void vscode.window.showInformationMessage(`Knowhow's hook ${outcome} ${file}.`);
   }
-  const outcome = changes.length > 0 ? `was added to ${file}. It runs from the next new chat on` : `is already in ${file}`;
+  const outcome =
+    changes.length > 0 ? `was added to ${file}. It runs from the next new chat on` : `is already in ${file}`;
   void vscode.window.showInformationMessage(`Knowhow's hook ${outcome}.`, "Show File").then((choice) => {
     if (choice) void vscode.window.showTextDocument(vscode.Uri.file(file));
   });

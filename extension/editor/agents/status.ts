@@ -1,7 +1,6 @@
-// What the status bar and the explanation say in each state of the hook.
-import type { Injected, LastMessage } from "#core";
+// What the status bar says in each state of the hook.
+import type { Injected } from "#core";
 import { counted } from "../../host/wording";
-import { explanationMarkdown } from "../explanation";
 import { plain } from "../markdown";
 import type { HookState } from "./hook-state";
 
@@ -47,11 +46,6 @@ export function tooltipMarkdown(state: HookState): string {
   return ["**Knowhow: the last chat message**", plain(explanation.summary), lines.join("\n"), "Click to see why."].join(
     "\n\n",
   );
-}
-
-export function pageMarkdown({ notices, explanation }: LastMessage): string {
-  const quotes = notices.map(({ message }) => `> ${plain(message)}`);
-  return ["# Skills in the last message", ...quotes, explanationMarkdown(explanation)].join("\n\n");
 }
 
 function skillLine({ name, reason, held, tokens }: Injected): string {

@@ -37,10 +37,11 @@ pub struct ServedSkill {
     pub uri: String,
     #[tsify(type = "{ name: string; description: string }")]
     pub frontmatter: Fields,
+    #[tsify(type = "{ uri: string; digest: string; size: number }[]")]
     pub resources: Vec<ServedFile>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize)]
 pub struct ServedFile {
     pub uri: String,
     pub digest: String,
@@ -87,15 +88,14 @@ pub async fn get(fs: &impl FileSystem, library: &Library, uri: &str) -> Option<S
     entry(fs, library, &place).await.ok()
 }
 
-/// `resources/list`. A bare resource cannot say that only the user may start it, so such a skill is not here.
+/// `resources/list`. Clients take each for a valid skill, and a bare resource cannot say that only the user may start it.
 pub fn resources(library: &Library) -> Vec<ServedResource> {
-    let resource = |place: Place| ServedResource {
-        uri: place.uri(SKILL_FILE),
-        name: place.name.unwrap_or_else(|| place.skill.name().to_owned()),
-        description: repair::description(place.skill),
-        mime_type: mime_type(SKILL_FILE),
+    let resource = |place: Place| {
+        let description = repair::description(place.skill)?;
+        let (uri, mime_type) = (place.uri(SKILL_FILE), mime_type(SKILL_FILE));
+        Some(ServedResource { uri, name: place.name?, description, mime_type })
     };
-    served(library).filter(|place| !place.skill.file.user_only).map(resource).collect()
+    served(library).filter(|place| !place.skill.file.user_only).filter_map(resource).collect()
 }
 
 /// `resources/read`: the bytes, and their type if the name tells it. Only a file that is published is read.

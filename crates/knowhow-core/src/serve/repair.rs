@@ -32,8 +32,7 @@ pub fn as_written(text: &str, frontmatter: &Frontmatter) -> Fields {
 pub fn repaired(place: &Place, mut fields: Fields) -> Result<Fields, Refusal> {
     let refusal = |cause: &str| Refusal(cause.to_owned());
     let name = place.name.clone().ok_or_else(|| refusal("Its name has no Latin letter or digit."))?;
-    let description = Some(description(place.skill)).filter(|text| !text.is_empty());
-    let description = description.ok_or_else(|| refusal("It has no description."))?;
+    let description = description(place.skill).ok_or_else(|| refusal("It has no description."))?;
     fields.insert("name".to_owned(), name.into());
     // A block of YAML ends with a line break that Knowhow trims, which is no reason for a copy.
     let written = fields.get("description").and_then(Value::as_str);
@@ -49,16 +48,14 @@ pub fn repaired(place: &Place, mut fields: Fields) -> Result<Fields, Refusal> {
             fields.insert(key.spelling().to_owned(), value.into());
         }
     }
-    repair(&mut fields, "compatibility", |value| {
-        Some(cut(&as_text(value), MAX_COMPATIBILITY_CHARS)).filter(|text| !text.is_empty()).map(Value::from)
-    });
+    repair(&mut fields, "compatibility", |value| cut(&as_text(value), MAX_COMPATIBILITY_CHARS).map(Value::from));
     repair(&mut fields, "metadata", |value| {
         Some(value.as_object()?.iter().map(|(key, value)| (key.clone(), as_text(value))).collect())
     });
     Ok(fields)
 }
 
-pub fn description(skill: &Skill) -> String {
+pub fn description(skill: &Skill) -> Option<String> {
     cut(&skill.file.description, MAX_DESCRIPTION_CHARS)
 }
 
@@ -83,8 +80,9 @@ fn fits(text: &str, max_chars: usize) -> bool {
     text.chars().count() <= max_chars
 }
 
-fn cut(text: &str, max_chars: usize) -> String {
-    if fits(text, max_chars) { text.to_owned() } else { one_line(text, max_chars - 1) }
+/// The standard allows no empty text.
+fn cut(text: &str, max_chars: usize) -> Option<String> {
+    (!text.is_empty()).then(|| if fits(text, max_chars) { text.to_owned() } else { one_line(text, max_chars - 1) })
 }
 
 fn as_text(value: &Value) -> String {
