@@ -57,15 +57,18 @@ test("a second message does not repeat the body, and gets the skill of a file in
   const text = await say("go on");
   expect([copies(text, BODY), copies(text, "still in force"), copies(text, "SQL-BODY")]).toEqual([1, 1, 1]);
   await expect.poll(statusText).toContain("2 skills");
+  await status().hover();
+  await expect.poll(() => editor.page.locator(".monaco-hover").allInnerTexts().then(String)).toContain("sent earlier");
+  await editor.screenshot("plain-chat-status");
 });
 
-test("the status bar opens the explanation", async () => {
+test("the status bar opens the explanation, which links to the skills", async () => {
   await status().click();
   const page = editor.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
   await expect.poll(() => page.innerText()).toMatch(/house-style.*has its text already.*schema\.sql/s);
-  await status().hover();
-  await editor.page.getByText("Click to see why.").waitFor();
   await editor.screenshot("plain-chat-explanation");
+  await page.getByRole("link", { name: STYLE }).click();
+  await editor.page.locator(".tab.active", { hasText: "SKILL.md" }).waitFor();
 });
 
 test("an edit is in the next request, and the model can call load_skill", async () => {
@@ -85,9 +88,7 @@ test("with the Copilot hook set up as well, the text arrives once", async () => 
   // It tells whether the editor ran the user's hook at all.
   const launcher = path.join(editor.profile.home, ".config/knowhow/hook/hook.sh");
   writeFiles("/", { [launcher]: `: >"$0.ran"\n${readFileSync(launcher, "utf8")}` });
-  await editor.command("Developer: Reload Window");
-  await expect.poll(statusText, { timeout: 120_000 }).toContain("not run yet");
-  await editor.page.locator('.model-picker-name[aria-label*="Mock"]').waitFor();
+  await editor.command("Notifications: Clear All Notifications");
   await editor.chat.clear();
 
   const text = await say("hello again");
@@ -96,11 +97,12 @@ test("with the Copilot hook set up as well, the text arrives once", async () => 
 });
 
 test("the setting turns both off", async () => {
-  const settings = JSON.parse(readFileSync(path.join(editor.profile.data, "User/settings.json"), "utf8"));
-  writeFiles(editor.profile.data, {
-    "User/settings.json": JSON.stringify({ ...settings, "knowhow.plainChat": false }),
-  });
+  await editor.command("Preferences: Open Settings (UI)");
+  await editor.page.locator(".settings-editor .suggest-input-container").click();
+  await editor.page.keyboard.insertText("@id:knowhow.plainChat");
+  await editor.page.locator('.setting-value-checkbox[aria-label="knowhow.plainChat"]').click();
   await status().waitFor({ state: "hidden" });
+  await editor.command("View: Close All Editors");
   await editor.chat.clear();
   expect(await say("hello")).not.toContain("EDITED-BODY");
 });

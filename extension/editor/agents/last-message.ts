@@ -22,6 +22,8 @@ export function registerLastMessage({ context, log }: Services): void {
   const update: Delayed = new Delayed(UPDATE_DELAY_MS, log, async () => {
     const state = watcher.read();
     item.text = statusText(state);
+    // Without this, a screen reader would read out the tooltip's Markdown.
+    item.accessibilityInformation = { label: `Knowhow: ${item.text.replace(/^\S+ /, "")}` };
     item.tooltip = new vscode.MarkdownString(tooltipMarkdown(state));
     if (state.kind === "off") item.hide();
     else item.show();
