@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { copilotCli } from "../../scripts/lib/agents.mjs";
+import { copilotCli } from "../../scripts/lib/copilot-cli.mjs";
 import { knowhow } from "../support/cli";
 import { Copilot } from "../support/copilot";
 import { copies, prose, skill } from "../support/hook";

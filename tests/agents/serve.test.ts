@@ -8,9 +8,9 @@ import { Client } from "@modelcontextprotocol/client";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { fastMcpClientPython } from "../../scripts/lib/agents.mjs";
 import { CLI, knowhow, knowhowJson } from "../support/cli";
 import { corpus } from "../support/datasets";
+import { fastMcpPython } from "../support/mcp/install.mjs";
 import { homeEnvironment, scratchFolder, writeFiles } from "../support/scratch";
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
@@ -34,7 +34,7 @@ const LIBRARY = {
 const STANDARD_NAMES = ["cafe-menu", "long", "manual", "tidy", "tidy", "yaml"];
 const OPEN_TO_THE_MODEL = STANDARD_NAMES.filter((name) => name !== "manual");
 
-beforeAll(() => void fastMcpClientPython());
+beforeAll(() => void fastMcpPython(4));
 
 async function connect(folder: string, mode: "auto" | "legacy" = "auto") {
   const env = homeEnvironment(scratchFolder({}, "home")) as Record<string, string>;
@@ -69,7 +69,7 @@ async function namesReadBySdk(skills: SkillsClient): Promise<string[]> {
 async function namesReadByFastMcp(folder: string): Promise<{ byExtension: string[]; byManifest: string[] }> {
   const env = { ...homeEnvironment(scratchFolder()), FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
   const args = [path.join(__dirname, "../support/read-skills.py"), process.execPath, CLI, "-C", folder, "serve"];
-  const { stdout } = await promisify(execFile)(fastMcpClientPython(), args, { env });
+  const { stdout } = await promisify(execFile)(fastMcpPython(4), args, { env });
   return JSON.parse(stdout);
 }
 

@@ -13,6 +13,8 @@ const INSTRUCTIONS =
 
 /** Resolves when the client has gone. */
 export async function serve(knowhow: Knowhow): Promise<void> {
+  // With no servers, the tools cannot pass on a remote skill either, whose reader would take Knowhow for its origin.
+  knowhow.servers.setting = { userFiles: [], configFolder: "", cacheFolder: "" };
   const skills = new SkillsExtension({
     source: skillSource(knowhow),
     onWarning: ({ path, message }) => warn(`${path}: ${message}`),

@@ -18,7 +18,8 @@ pub struct LastMessage {
 /// Refusals quote the message, so one notice that does not takes their place.
 pub fn take_refusals(selection: &mut Selection) -> Option<Notice> {
     let refused = selection.unmet.take().into_iter().chain(selection.ignored.drain(..)).count();
-    let message = "The message asked for a skill that is unknown, disabled or for the model alone.".to_owned();
+    let message =
+        "The message asked for a skill that is unknown, disabled, not approved or for the model alone.".to_owned();
     (refused > 0).then_some(Notice { kind: NoticeKind::Warning, message })
 }
 

@@ -72,7 +72,7 @@ impl Conversation {
         self.kept = prompt.keep.iter().map(|kept| Kept { arguments: String::new(), ..kept.clone() }).collect();
         for (choice, outcome) in selection.choices.iter().zip(outcomes) {
             if matches!(outcome, Outcome::Sent { .. }) {
-                let bare = Choice { arguments: String::new(), ..*choice };
+                let bare = Choice { arguments: String::new(), asker: choice.asker.clone(), ..*choice };
                 let body = Body { as_sent: version(library, choice), without_arguments: version(library, &bare) };
                 self.bodies.insert(library.skills[choice.skill].uri(&library.workspace), body);
             }
