@@ -23,7 +23,7 @@ export default defineConfig({
           include: [process.env.BENCH_SKILLS ? "bench/editor.run.ts" : "tests/editor/**/*.test.ts"],
           pool: offlinePool,
           setupFiles,
-          globalSetup: "tests/support/editor/setup.ts",
+          globalSetup: ["tests/support/editor/setup.ts", "tests/support/mcp/install.mjs"],
           // An editor keeps two cores busy, so they run one at a time, after the other tests.
           fileParallelism: false,
           sequence: { groupOrder: 1 },

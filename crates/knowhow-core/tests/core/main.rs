@@ -1,13 +1,16 @@
 //! The core's behaviour, on a file system in memory. One binary, so that it links once.
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod checking;
 mod configuration;
 mod explaining;
 mod finding;
+mod fixing;
 mod freshness;
 mod frontmatter;
 mod loading;
 mod memory_fs;
+mod pinning;
 mod project;
 mod properties;
 mod selecting;
