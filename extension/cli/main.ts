@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
+import { preferQuickStart } from "../host/wasm";
 import { EXIT, Failure, type ExitCode } from "./command";
 import { isHookCall, logFailure } from "./hook/failure";
 import { print, warn } from "./output";
@@ -17,6 +18,7 @@ async function main(args: string[]): Promise<ExitCode> {
     return options.help ? EXIT.success : EXIT.misuse;
   }
   checkOperands(command, operands);
+  preferQuickStart();
   const folders = workspaceFolders((options.directory ?? []) as string[]);
   const knowhow = openWorkspace(folders);
   try {

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { readRegularFile } from "./disk";
+import { withRegularFile } from "./disk";
 import { cacheFolder } from "./places";
 
 export interface CacheLimits {
@@ -20,8 +20,12 @@ export class Cache {
   }
 
   read(key: string): Buffer | undefined {
+    return this.open(key, (descriptor) => fs.readFileSync(descriptor));
+  }
+
+  open<T>(key: string, use: (descriptor: number, size: number) => T): T | undefined {
     try {
-      return readRegularFile(join(this.folder, key), this.limits.bytes);
+      return withRegularFile(join(this.folder, key), this.limits.bytes, use);
     } catch {
       return undefined;
     }

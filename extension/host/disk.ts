@@ -40,14 +40,18 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** Checks the open file, which may not be the one that was there when it was found. */
 export function readRegularFile(file: string, maxBytes: number): Buffer {
+  return withRegularFile(file, maxBytes, (descriptor) => fs.readFileSync(descriptor));
+}
+
+/** Checks the open file, which may not be the one that was there when it was found. */
+export function withRegularFile<T>(file: string, maxBytes: number, use: (descriptor: number, size: number) => T): T {
   const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > maxBytes) throw new Error("it is too large");
-    return fs.readFileSync(descriptor);
+    return use(descriptor, stats.size);
   } finally {
     fs.closeSync(descriptor);
   }

@@ -1,4 +1,5 @@
-import type { Core, Task, Workspace } from "#core";
+import { readSync } from "node:fs";
+import type { Core, SnapshotBuffer, Task, Workspace } from "#core";
 import { Cache } from "./cache";
 import { answer, type Files } from "./files";
 import { Servers } from "./mcp/servers";
@@ -91,7 +92,7 @@ export class Knowhow {
   private core(): Core {
     if (this.live?.wasm !== wasm()) {
       const snapshotName = wasm().snapshotName(this.host.workspace());
-      const core = new (wasm().Core)(snapshots.read(snapshotName) ?? new Uint8Array());
+      const core = new (wasm().Core)(readSnapshot(snapshotName));
       this.live = { wasm: wasm(), core, snapshotName };
     }
     return this.live.core;
@@ -108,4 +109,13 @@ export class Knowhow {
     }
     return task.finish();
   }
+}
+
+function readSnapshot(name: string): SnapshotBuffer {
+  const read = (descriptor: number, size: number): SnapshotBuffer => {
+    const buffer = new (wasm().SnapshotBuffer)(size);
+    readSync(descriptor, buffer.view());
+    return buffer;
+  };
+  return snapshots.open(name, read) ?? new (wasm().SnapshotBuffer)(0);
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type * as Binding from "#core";
 
 export type Wasm = typeof Binding;
@@ -13,4 +14,12 @@ export function wasm(): Wasm {
 export function discardWasm(): void {
   current = undefined;
   Reflect.deleteProperty(require.cache, require.resolve("#core"));
+}
+
+/**
+ * For a process that ends within seconds; call it before the first use. Left alone, V8 checks every function of the
+ * module up front, and at exit waits for its optimisers for several times as long as the whole command took.
+ */
+export function preferQuickStart(): void {
+  setFlagsFromString("--liftoff-only --no-opt --wasm-lazy-validation");
 }

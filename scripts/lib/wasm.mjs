@@ -20,7 +20,9 @@ const QUICK_PROFILE = {
 
 export function buildWasm({ dev }) {
   const tools = wasmEnvironment();
-  const env = { ...tools, ...QUICK_PROFILE, CARGO_ENCODED_RUSTFLAGS: pathRemapping(tools).join("\x1f") };
+  // SIMD speeds up the checksum of a snapshot.
+  const flags = [...pathRemapping(tools), ...(dev ? [] : ["-Ctarget-feature=+simd128"])];
+  const env = { ...tools, ...QUICK_PROFILE, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const profile = dev ? "quick" : "release";
 
   // wasm-pack always repeats its slow steps, so Cargo goes first to show whether anything changed.

@@ -1,9 +1,9 @@
 //! What a scan has learned, as bytes, so that a new process need not read every skill again.
 //!
-//! The layout is a checksum, the scan, and the index. The checksum is seeded with a name for the build, so a snapshot
+//! The layout is a checksum, the scan, and the index. The checksum is mixed with a name for the build, so a snapshot
 //! that is damaged and one from another build are both just ignored.
 
-use xxhash_rust::xxh64::xxh64;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::path;
 use crate::rank::Index;
@@ -15,7 +15,7 @@ const CHECKSUM_BYTES: usize = 8;
 /// One for each set of workspace folders.
 pub fn file_name(workspace: &Workspace) -> String {
     let folders: Vec<String> = workspace.folders.iter().map(|folder| path::normalize(folder)).collect();
-    format!("{:016x}", xxh64(folders.join("\0").as_bytes(), 0))
+    format!("{:016x}", xxh3_64(folders.join("\0").as_bytes()))
 }
 
 pub fn write(scan: &Scan, index: &Index, build: &str) -> Option<Vec<u8>> {
@@ -38,5 +38,6 @@ pub fn read(bytes: Vec<u8>, build: &str) -> Option<(Scan, Index)> {
 }
 
 fn checksum_of(content: &[u8], build: &str) -> [u8; CHECKSUM_BYTES] {
-    xxh64(content, xxh64(build.as_bytes(), 0)).to_le_bytes()
+    // Not XXH64, whose rotations V8's baseline compiler turns into function calls.
+    (xxh3_64(content) ^ xxh3_64(build.as_bytes())).to_le_bytes()
 }

@@ -4,6 +4,7 @@ mod check;
 mod hook;
 mod host_files;
 mod library;
+mod memory;
 mod remote;
 mod serve;
 mod task;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::host_files::HostFiles;
+use crate::memory::SnapshotBuffer;
 use crate::task::{Job, Mailbox, to_js};
 
 const BUILD: &str = env!("KNOWHOW_BUILD");
@@ -34,9 +36,9 @@ pub struct Core {
 impl Core {
     /// An empty or damaged snapshot is ignored.
     #[wasm_bindgen(constructor)]
-    pub fn new(snapshot: Vec<u8>) -> Self {
+    pub fn new(snapshot: SnapshotBuffer) -> Self {
         console_error_panic_hook::set_once();
-        Self { engine: Rc::new(Cell::new(Engine::restore(snapshot, BUILD))) }
+        Self { engine: Rc::new(Cell::new(Engine::restore(snapshot.into_bytes(), BUILD))) }
     }
 
     /// A new snapshot, if there is anything new to save.
@@ -93,12 +95,6 @@ pub fn rehearse(bytes: &[u8]) -> bool {
 #[wasm_bindgen(js_name = shareWindow, unchecked_return_type = "WindowShares")]
 pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts: JsValue) -> Result<JsValue, JsError> {
     Ok(to_js(&knowhow_core::window::share(&from_js(parts)?)))
-}
-
-#[wasm_bindgen(js_name = memoryBytes)]
-pub fn memory_bytes() -> f64 {
-    let memory: js_sys::WebAssembly::Memory = wasm_bindgen::memory().unchecked_into();
-    memory.buffer().unchecked_into::<js_sys::ArrayBuffer>().byte_length().into()
 }
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
