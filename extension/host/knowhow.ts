@@ -24,6 +24,8 @@ export class Knowhow {
   private live: { wasm: Wasm; core: Core; snapshotName: string } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private mustSearchPackages = true;
+  /** Until a trap, which it may have caused. */
+  private usesSnapshot = true;
   private readonly quarantine = new Quarantine();
 
   constructor(private readonly host: Host) {}
@@ -84,7 +86,9 @@ export class Knowhow {
       } catch (error) {
         discardWasm();
         this.searchPackages();
-        if (!this.quarantine.findCulprits()) throw error;
+        const suspectsSnapshot = this.usesSnapshot && (error as Error).name === "RuntimeError";
+        if (suspectsSnapshot) this.usesSnapshot = false;
+        if (!this.quarantine.findCulprits() && !suspectsSnapshot) throw error;
       }
     }
   }
@@ -92,7 +96,8 @@ export class Knowhow {
   private core(): Core {
     if (this.live?.wasm !== wasm()) {
       const snapshotName = wasm().snapshotName(this.host.workspace());
-      const core = new (wasm().Core)(readSnapshot(snapshotName));
+      const snapshot = this.usesSnapshot ? snapshots.open(snapshotName, readSnapshot) : undefined;
+      const core = new (wasm().Core)(snapshot ?? new (wasm().SnapshotBuffer)(0));
       this.live = { wasm: wasm(), core, snapshotName };
     }
     return this.live.core;
@@ -111,11 +116,8 @@ export class Knowhow {
   }
 }
 
-function readSnapshot(name: string): SnapshotBuffer {
-  const read = (descriptor: number, size: number): SnapshotBuffer => {
-    const buffer = new (wasm().SnapshotBuffer)(size);
-    readSync(descriptor, buffer.view());
-    return buffer;
-  };
-  return snapshots.open(name, read) ?? new (wasm().SnapshotBuffer)(0);
+function readSnapshot(descriptor: number, size: number): SnapshotBuffer {
+  const buffer = new (wasm().SnapshotBuffer)(size);
+  readSync(descriptor, buffer.view());
+  return buffer;
 }
