@@ -63,6 +63,22 @@ describe("a conversation", () => {
     }
   });
 
+  test("in the editor is not answered twice through Claude Code's settings", async () => {
+    const folder = project();
+    const env = { KNOWHOW_WINDOW: JSON.stringify({ folders: [folder], files: [], trusted: true, plainChat: true }) };
+    const session = new HookSession("local", folder, undefined, env);
+    const stdin = session.input("hello");
+    expect(await session.call(stdin)).toContain("STYLE-BODY");
+    expect((await knowhow(["hook", "claude"], { home: session.home, stdin, env })).stdout).toBe("");
+  });
+
+  test("is given a list of matches once, with their files", async () => {
+    const skills = ["north", "south"].map((name) => [`.claude/skills/${name}.md`, skill("Plan a voyage", name)]);
+    const session = new HookSession("runtime", scratchFolder(), scratchFolder(Object.fromEntries(skills)));
+    expect(await session.say("a long and costly voyage")).toContain(path.join(session.home, ".claude/skills/south.md"));
+    expect(await session.say("a long and costly voyage")).toBe("");
+  });
+
   test("on the Copilot runtime is not answered through UserPromptSubmit", async () => {
     const session = new HookSession("local", project(), undefined, { COPILOT_CLI: "1" });
     expect(await session.say("hello", { transcript_path: undefined })).toBe("");
@@ -104,6 +120,25 @@ describe("a conversation", () => {
     for (const name of readdirSync(records)) writeFileSync(path.join(records, name), '{"local":{"tu');
     expect(await session.say("go on")).toContain("STYLE-BODY");
     expect(await session.say("go on")).not.toContain("STYLE-BODY");
+  });
+
+  test("loses nothing when the hook is killed while it writes", async () => {
+    const folder = project();
+    const session = new HookSession("local", folder);
+    await session.say("hello");
+    writeFiles(folder, { "skills/new/SKILL.md": skill("New", "NEW-BODY") });
+    const killer = `const fs = require("fs"), write = fs.writeFileSync;
+      fs.writeFileSync = (file, content, options) => {
+        if (!file.includes("conversations")) return write(file, content, options);
+        write(file, content.slice(0, 20), options);
+        process.kill(process.pid, "SIGKILL");
+      };`;
+    const env = { NODE_OPTIONS: `--require ${path.join(scratchFolder({ "killer.cjs": killer }), "killer.cjs")}` };
+    const killed = await knowhow(["hook", "copilot"], { home: session.home, stdin: session.input("go on"), env });
+    expect(killed.status).toBeNull();
+
+    const text = await session.say("go on");
+    expect([copies(text, "NEW-BODY"), copies(text, "STYLE-BODY")]).toEqual([1, 0]);
   });
 
   test("loses nothing among twenty at once", { timeout: 180_000 }, async () => {

@@ -37,6 +37,15 @@ test("setup shows its changes, can be run twice, and is undone to the byte", asy
   expect(read(home, SETTINGS)).toBe(SAVED_BY_HAND);
 });
 
+test("an entry of an earlier place is replaced, and one that shares its group is kept", async () => {
+  const [mine, earlier] = ["echo mine", "sh '/old/knowhow/hook/hook.sh' claude"].map((command) => ({ command }));
+  const home = scratchFolder({ [SETTINGS]: JSON.stringify({ hooks: { PreCompact: [{ hooks: [mine, earlier] }] } }) });
+  await knowhow(["setup", "claude"], { home });
+  expect(read(home, SETTINGS)).not.toContain("/old/");
+  await knowhow(["setup", "claude", "--remove"], { home });
+  expect(JSON.parse(read(home, SETTINGS))).toEqual({ hooks: { PreCompact: [{ hooks: [mine] }] } });
+});
+
 test("a link and its file's mode are kept", async () => {
   const home = scratchFolder({ "dotfiles/claude.json": "", ".claude/": "" }, "home");
   const real = path.join(home, "dotfiles/claude.json");

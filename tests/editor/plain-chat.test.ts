@@ -102,7 +102,7 @@ test("the setting turns both off", async () => {
   await editor.page.keyboard.insertText("@id:knowhow.plainChat");
   await editor.page.locator('.setting-value-checkbox[aria-label="knowhow.plainChat"]').click();
   await status().waitFor({ state: "hidden" });
-  await editor.command("View: Close All Editors");
+  await editor.page.locator('.monaco-modal-editor-block [aria-label^="Close"]').first().click();
   await editor.chat.clear();
   expect(await say("hello")).not.toContain("EDITED-BODY");
 });

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::engine::Engine;
-use crate::explain::Explanation;
+use crate::explain::{Explanation, Status};
 use crate::prompt::{Injected, Notice, NoticeKind, Outcome, Prompt};
 use crate::select::{InPlay, Message, Selection};
 
@@ -40,9 +40,13 @@ impl LastMessage {
             if prompt.injected.iter().any(|skill| skill.held && skill.uri == verdict.uri) {
                 verdict.because.push_str(" The conversation has its text already, so this message only named it.");
                 verdict.tokens = 0;
+            } else if verdict.status == Status::Unreadable && verdict.location.is_none() {
+                // A server's prompt that refuses its arguments quotes them, here and in an `Unmet` notice.
+                verdict.because = format!("It could not be loaded. For the cause, run: knowhow load {}", verdict.uri);
             }
         }
-        let notices = prompt.notices.iter().map(|notice| Notice { kind: notice.kind, message: notice.message.clone() });
+        let notices = (prompt.notices.iter().filter(|notice| notice.kind != NoticeKind::Unmet))
+            .map(|notice| Notice { kind: notice.kind, message: notice.message.clone() });
         Some(Self {
             injected: prompt.injected.clone(),
             notices: refusals.into_iter().chain(notices).collect(),

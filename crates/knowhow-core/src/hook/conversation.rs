@@ -1,6 +1,6 @@
 //! What a conversation has been sent. It is stored between messages, so it holds none of their text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,9 @@ use super::Harness;
 use crate::library::Library;
 use crate::prompt::{Outcome, Prompt, version};
 use crate::select::{Choice, Kept, Reason, Selection};
+
+/// The host has a catalog of its own.
+const LISTED_MATCHES: usize = 3;
 
 /// By harness: VS Code may run the hook for a session of the Copilot runtime too, and discard what it prints.
 #[derive(Default, Serialize, Deserialize)]
@@ -21,6 +24,8 @@ pub struct Conversation {
     pub kept: Vec<Kept>,
     /// By URI, the latest body of each skill in the host's history.
     bodies: BTreeMap<String, Body>,
+    /// The URIs of the skills that the history lists.
+    listed: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,10 +47,9 @@ impl Record {
         self.0.entry(harness).or_default()
     }
 
-    pub fn forget_bodies(&mut self) {
+    pub fn forget_history(&mut self) {
         for conversation in self.0.values_mut() {
-            conversation.bodies.clear();
-            conversation.turn = None;
+            *conversation = Conversation { kept: std::mem::take(&mut conversation.kept), ..Conversation::default() };
         }
     }
 }
@@ -61,6 +65,13 @@ impl Conversation {
         selection.choices.iter().filter_map(held).collect()
     }
 
+    /// How many matches to list: none if the history has them all, since every list stays there.
+    pub fn matches_to_list(&self, library: &Library, selection: &Selection) -> usize {
+        let mut best = selection.matches().filter(|&skill| !selection.is_chosen(skill)).take(LISTED_MATCHES);
+        let has_news = best.any(|skill| !self.listed.contains(&library.skills[skill].uri(&library.workspace)));
+        if has_news { LISTED_MATCHES } else { 0 }
+    }
+
     pub fn advance(
         &mut self,
         library: &Library,
@@ -70,6 +81,7 @@ impl Conversation {
     ) {
         self.turn = turn;
         self.kept = prompt.keep.iter().map(|kept| Kept { arguments: String::new(), ..kept.clone() }).collect();
+        self.listed.extend(prompt.listed.iter().map(|listed| listed.uri.clone()));
         for (choice, outcome) in selection.choices.iter().zip(outcomes) {
             if matches!(outcome, Outcome::Sent { .. }) {
                 let bare = Choice { arguments: String::new(), asker: choice.asker.clone(), ..*choice };

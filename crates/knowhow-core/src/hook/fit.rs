@@ -35,11 +35,8 @@ pub async fn compose(
         }
         // From a first guess in proportion, in small steps, so that a body that only just fits is not passed over.
         let guess = (prompt.tokens as u64 * harness.max_chars() as u64 / length as u64) as usize;
-        let ceiling = match message.ceiling {
-            None => guess + guess / 4,
-            Some(ceiling) => ceiling,
-        }
-        .min(prompt.tokens - prompt.tokens.div_ceil(LEAST_SHRINKAGE));
+        let ceiling = message.ceiling.unwrap_or(guess + guess / 4);
+        let ceiling = ceiling.min(prompt.tokens - prompt.tokens.div_ceil(LEAST_SHRINKAGE));
         message.ceiling = Some(ceiling);
         selection.budget = selection.budget.min(ceiling);
         put_matches_first(selection);

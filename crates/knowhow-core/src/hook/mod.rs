@@ -21,9 +21,6 @@ use crate::engine::Engine;
 use crate::files::FileSystem;
 use crate::select::{Message, Selection};
 
-/// The host has a catalog of its own.
-const LISTED_MATCHES: usize = 3;
-
 #[derive(Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct HookAnswer {
@@ -48,11 +45,11 @@ pub async fn answer(engine: &Engine, fs: &impl FileSystem, prompt: &HookPrompt, 
         working_directory: prompt.directory.clone(),
         kept: conversation.kept.clone(),
         from_subagent: prompt.from_subagent,
-        listed_matches: Some(LISTED_MATCHES),
         ..Message::default()
     };
     let mut selection = Selection::new(&engine.library, &engine.index, &message);
     message.held = conversation.held(&engine.library, &selection);
+    message.listed_matches = Some(conversation.matches_to_list(&engine.library, &selection));
     let refusals = account::take_refusals(&mut selection);
 
     let (text, composed) = fit::compose(fs, &engine.library, &mut selection, &mut message, prompt.harness).await;
@@ -69,6 +66,6 @@ pub async fn answer(engine: &Engine, fs: &impl FileSystem, prompt: &HookPrompt, 
 /// The record of a conversation whose history was replaced by a summary.
 pub fn after_compaction(record: &str) -> String {
     let mut record = Record::read(record);
-    record.forget_bodies();
+    record.forget_history();
     record.write()
 }
