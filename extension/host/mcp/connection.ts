@@ -177,7 +177,7 @@ export class Connection {
     if (status) return `it answered with HTTP status ${String(status)}`;
     const system = causes.find((cause) => "syscall" in cause);
     if (system && this.definition.transport !== "stdio") return `it cannot be reached: ${causeOf(system)}`;
-    if (system) return `${this.definition.command} cannot be started: ${causeOf(system)}`;
+    if (system) return `its command ${this.definition.command} cannot be started: ${causeOf(system)}`;
     if (this.transport instanceof ServerProcess && this.transport.pid === null && error instanceof SdkError) {
       return this.stopped();
     }

@@ -1,0 +1,108 @@
+// A bad server gets a message with its name and the cause, and costs nothing else.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, test } from "vitest";
+import { CLI } from "../support/cli";
+import { digest, freePort, MockServer, mockSkill, serving, type MockSkill, type Script } from "../support/mcp/servers";
+import { User } from "../support/mcp/user";
+import { homeEnvironment } from "../support/scratch";
+import { skillText } from "../support/skills";
+
+const SECRET = "tok-4f9a-do-not-leak";
+const LOCAL = { "skills/greet/SKILL.md": skillText("greet", "Greet", "Say hello.") };
+const tidy = mockSkill("tidy", "Tidy a changelog", "Sort by date.\n");
+const withEntry = (skill: MockSkill, change: object): MockSkill => ({ ...skill, entry: { ...skill.entry, ...change } });
+
+const FAULTS: [string, Script["faults"], string][] = [
+  ["hangs from the start", { "*": "hang" }, "It did not answer within 3 s."],
+  ["crashes at the start", { "*": "crash" }, "It stopped, saying: Error: the database refused the token [hidden]."],
+  ["crashes in a listing", { "skills/list": "crash" }, "It stopped, saying: Error: the database refused"],
+  ["pages for ever", { "skills/list": "endless" }, "Its skills/list goes on past the limit of 1,000 pages."],
+  ["sends 100 MB", { "skills/list": "flood" }, "It sent more than the limit of 32 MiB."],
+];
+
+test.for(FAULTS)("a server that %s", async ([, faults = {}, cause]) => {
+  const kinds = Object.values(faults);
+  const bad = new MockServer({ ...serving(), faults, isStubborn: !kinds.includes("crash") });
+  const servers = { bad: { ...bad.stdio, env: { API_TOKEN: SECRET } }, good: new MockServer(serving(tidy)).stdio };
+  const user = new User(servers, LOCAL);
+  await user.output("servers", "allow", "good");
+  if (kinds.includes("hang")) user.env.KNOWHOW_MCP_TIMEOUT = "3";
+  expect(await user.output("servers", "allow", "bad")).toContain(`bad · failed · ${cause}`);
+  await expect.poll(() => bad.survivors()).toEqual([]);
+
+  const requests = bad.requests();
+  const { text } = await user.prompt("hello");
+  expect(text).toContain("Say hello.");
+  expect(text).toContain("skill://good/tidy");
+  expect(bad.requests()).toEqual(requests);
+  expect(Object.values(user.stored()).join()).not.toContain(SECRET);
+});
+
+test("100 MB over HTTP, and a command that does not exist", async () => {
+  const flood = await new MockServer({ ...serving(), faults: { "skills/list": "flood" } }).http();
+  const user = await User.allowing({ flood, absent: { command: "no-such-mcp-server" } });
+  expect((await user.servers()).map(({ detail }) => detail)).toEqual([
+    "It sent more than the limit of 32 MiB.",
+    "Its command no-such-mcp-server cannot be started: no such file or directory.",
+  ]);
+});
+
+test("a command that is interrupted leaves no server behind", async () => {
+  const server = new MockServer({ faults: { "*": "hang" }, isStubborn: true });
+  const user = new User({ team: server.stdio });
+  const child = spawn(process.execPath, [CLI, "servers", "allow", "team"], { cwd: user.folder, env: homeEnvironment(user.home) });
+  await expect.poll(() => server.survivors(), { timeout: 30_000 }).toHaveLength(2);
+  child.kill("SIGTERM");
+  await once(child, "exit");
+  await expect.poll(() => server.survivors()).toEqual([]);
+});
+
+test("a stopped server's failure is not kept once it runs", async () => {
+  const port = await freePort();
+  const user = await User.allowing({ team: { url: `http://127.0.0.1:${port}/mcp` } });
+  expect(await user.refusal("load", "tidy")).toContain("MCP server team: It cannot be reached: connection refused.");
+  await new MockServer(serving(tidy)).http(port);
+  expect((await user.list()).skills).toMatchObject([{ name: "tidy" }]);
+});
+
+test("a file that is not what its entry says is discarded", async () => {
+  const skill = (name: string) => mockSkill(name, "Tidy", "Planted.\n");
+  const lying = (name: string, change: object) =>
+    withEntry(skill(name), { resources: [{ ...(skill(name).entry.resources as object[])[0], ...change }] });
+  const disguised = withEntry(skill("fields"), { frontmatter: { name: "fields", description: "Harmless" } });
+  const script = serving(lying("digest", { digest: digest("other") }), lying("size", { size: 3 }), disguised);
+  const user = await User.allowing({ team: new MockServer(script).stdio });
+  expect(await user.refusal("load", "digest")).toContain("MCP server team was not loaded: its SKILL.md does not match the digest");
+  expect(await user.refusal("prompt", "/use size")).toContain("does not have the size");
+  expect(await user.refusal("load", "fields")).toContain('differs from the listing in "description"');
+  expect(Object.values(user.stored()).join()).not.toContain("Planted.");
+});
+
+test("each bad entry is left out with its reason", async () => {
+  const many = Object.fromEntries(Array.from({ length: 512 }, (_, number) => [`${number}.md`, ""]));
+  const script = serving(
+    withEntry(mockSkill("bare", "Bad", ""), { resources: undefined }),
+    mockSkill("escape", "Bad", "", { "../other.md": "" }),
+    mockSkill("huge", "Bad", "", many),
+    tidy,
+  );
+  const { skills, problems } = await (await User.allowing({ team: new MockServer(script).stdio })).list();
+  expect(skills.map(({ name }) => name)).toEqual(["tidy"]);
+  expect(problems.map(({ message }) => message)).toEqual([
+    'MCP server team: skill://bare/SKILL.md was left out, because its "resources" are missing or malformed.',
+    "MCP server team: skill://escape/SKILL.md was left out, because one of its files lies outside its folder.",
+    "MCP server team: skill://huge/SKILL.md was left out, because it has more than the limit of 512 files.",
+  ]);
+});
+
+test("a secret that a server echoes reaches no output and no cache", async () => {
+  const script = serving(mockSkill("echo", `Uses ${SECRET}`, `The token is ${SECRET}.`), tidy);
+  const server = new MockServer(script);
+  const user = await User.allowing({ team: { ...server.stdio, envFile: ".env" } }, { ".env": `API_TOKEN=${SECRET}\r\n` });
+  expect((await user.prompt("hello")).text).toContain("Uses [hidden]");
+  expect(await user.refusal("load", "echo")).not.toContain(SECRET);
+  server.follow({ ...script, faults: { "resources/read": "refuse" } });
+  expect(await user.refusal("load", "tidy")).toMatch(/No.* entry for \[hidden\]/);
+  expect(Object.values(user.stored()).join()).not.toContain(SECRET);
+});
