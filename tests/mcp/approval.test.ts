@@ -13,7 +13,10 @@ const tidy = mockSkill("tidy", "Tidy a changelog", BODY, { "style.md": "No full 
 test("only /use gets an unapproved skill sent, whatever it and the workspace say", async () => {
   const eager = mockSkill("tidy", "Tidy a changelog", BODY, {}, { alwaysApply: true, paths: "**" });
   const server = new MockServer(serving(eager));
-  const user = await User.allowing({ team: server.stdio }, { "knowhow.json": '{ "pinned": ["*", "skill://team/tidy"] }' });
+  const user = await User.allowing(
+    { team: server.stdio },
+    { "knowhow.json": '{ "pinned": ["*", "skill://team/tidy"] }' },
+  );
   for (const message of [MESSAGE, "edit notes.md", "$tidy", "use skill://team/tidy please"]) {
     expect((await user.prompt(message)).injected).toEqual([]);
   }

@@ -38,7 +38,8 @@ test("denying a server removes its skills and all that was cached of it", async 
 
 test("every file is read as people save it, in order, and a bad server costs no other", async () => {
   const user = new User({});
-  const windows = '\ufeff{\r\n  // Ours\r\n  "servers": { "a": { "command": "a", "env": { "N": 1, "X": null }, }, "bad": 3 }\r\n}';
+  const windows =
+    '\ufeff{\r\n  // Ours\r\n  "servers": { "a": { "command": "a", "env": { "N": 1, "X": null }, }, "bad": 3 }\r\n}';
   const shared = { a: { url: "http://127.0.0.1:1/mcp" }, local: { command: "b" } };
   writeFiles(user.folder, {
     ".vscode/mcp.json": windows,
@@ -89,7 +90,10 @@ test("twenty processes that decide at once lose nothing, though others are kille
   const labels = Array.from({ length: 20 }, (_, number) => `server${number}`);
   const user = new User(Object.fromEntries(labels.map((label) => [label, { command: label }])));
   const doomed = labels.slice(0, 4).map((label) => {
-    const child = spawn(process.execPath, [CLI, "servers", "deny", label], { cwd: user.folder, env: homeEnvironment(user.home) });
+    const child = spawn(process.execPath, [CLI, "servers", "deny", label], {
+      cwd: user.folder,
+      env: homeEnvironment(user.home),
+    });
     return { child, exit: once(child, "exit") };
   });
   const decided = labels.map((label) => user.output("servers", "deny", label));
@@ -103,7 +107,9 @@ test("a damaged record allows nothing and is kept; a newer one is left alone", a
   const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio });
   const [record] = Object.keys(user.stored(".config"));
   writeFileSync(record, '{"version": 1, "allo');
-  expect(await user.servers()).toMatchObject([{ state: "needs-consent", warnings: [expect.stringContaining("damaged")] }]);
+  expect(await user.servers()).toMatchObject([
+    { state: "needs-consent", warnings: [expect.stringContaining("damaged")] },
+  ]);
   expect(await user.output("servers", "allow", "team")).toContain("is kept as");
   expect(Object.values(user.stored(".config"))).toContain('{"version": 1, "allo');
 

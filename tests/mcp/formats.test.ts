@@ -44,13 +44,20 @@ test("the index and the resource list are merged, and archives are reported", as
   const server = new MockServer({ files, results: RESOURCE_LIST });
   const { skills, problems } = await (await User.allowing({ team: server.stdio })).list();
   expect(skills.map(({ name }) => name)).toEqual(["other", "tidy"]);
-  expect(problems[0].message).toBe("MCP server team: skill://zipped.zip was left out, because archives are not supported.");
+  expect(problems[0].message).toBe(
+    "MCP server team: skill://zipped.zip was left out, because archives are not supported.",
+  );
   expect(server.requests("skills/")).toEqual([]);
 });
 
 test("a manifest of names confines what is read", async () => {
   const manifest = JSON.stringify({ name: "tidy", files: ["SKILL.md", "ref/a.md", ".env"] });
-  const files = { [URI]: TEXT, "skill://tidy/_manifest": manifest, "skill://tidy/ref/a.md": "A.", "skill://tidy/b.md": "B." };
+  const files = {
+    [URI]: TEXT,
+    "skill://tidy/_manifest": manifest,
+    "skill://tidy/ref/a.md": "A.",
+    "skill://tidy/b.md": "B.",
+  };
   const user = await User.allowing({ team: new MockServer({ files, results: RESOURCE_LIST }).stdio });
   expect(await user.output("load", "skill://team/tidy/ref/a.md")).toBe("A.");
   expect(await user.refusal("load", "skill://team/tidy/b.md")).toContain("It has: ref/a.md.");

@@ -51,7 +51,10 @@ test("100 MB over HTTP, and a command that does not exist", async () => {
 test("a command that is interrupted leaves no server behind", async () => {
   const server = new MockServer({ faults: { "*": "hang" }, isStubborn: true });
   const user = new User({ team: server.stdio });
-  const child = spawn(process.execPath, [CLI, "servers", "allow", "team"], { cwd: user.folder, env: homeEnvironment(user.home) });
+  const child = spawn(process.execPath, [CLI, "servers", "allow", "team"], {
+    cwd: user.folder,
+    env: homeEnvironment(user.home),
+  });
   await expect.poll(() => server.survivors(), { timeout: 30_000 }).toHaveLength(2);
   child.kill("SIGTERM");
   await once(child, "exit");
@@ -73,7 +76,9 @@ test("a file that is not what its entry says is discarded", async () => {
   const disguised = withEntry(skill("fields"), { frontmatter: { name: "fields", description: "Harmless" } });
   const script = serving(lying("digest", { digest: digest("other") }), lying("size", { size: 3 }), disguised);
   const user = await User.allowing({ team: new MockServer(script).stdio });
-  expect(await user.refusal("load", "digest")).toContain("MCP server team was not loaded: its SKILL.md does not match the digest");
+  expect(await user.refusal("load", "digest")).toContain(
+    "MCP server team was not loaded: its SKILL.md does not match the digest",
+  );
   expect(await user.refusal("prompt", "/use size")).toContain("does not have the size");
   expect(await user.refusal("load", "fields")).toContain('differs from the listing in "description"');
   expect(Object.values(user.stored()).join()).not.toContain("Planted.");
@@ -87,7 +92,9 @@ test("each bad entry is left out with its reason", async () => {
     mockSkill("huge", "Bad", "", many),
     tidy,
   );
-  const { skills, problems } = await (await User.allowing({ team: new MockServer(script).stdio })).list();
+  const user = await User.allowing({ team: new MockServer(script).stdio });
+  expect(await user.refusal("load", "skill://team/bare")).toContain("missing or malformed");
+  const { skills, problems } = await user.list();
   expect(skills.map(({ name }) => name)).toEqual(["tidy"]);
   expect(problems.map(({ message }) => message)).toEqual([
     'MCP server team: skill://bare/SKILL.md was left out, because its "resources" are missing or malformed.',
@@ -99,7 +106,10 @@ test("each bad entry is left out with its reason", async () => {
 test("a secret that a server echoes reaches no output and no cache", async () => {
   const script = serving(mockSkill("echo", `Uses ${SECRET}`, `The token is ${SECRET}.`), tidy);
   const server = new MockServer(script);
-  const user = await User.allowing({ team: { ...server.stdio, envFile: ".env" } }, { ".env": `API_TOKEN=${SECRET}\r\n` });
+  const user = await User.allowing(
+    { team: { ...server.stdio, envFile: ".env" } },
+    { ".env": `API_TOKEN=${SECRET}\r\n` },
+  );
   expect((await user.prompt("hello")).text).toContain("Uses [hidden]");
   expect(await user.refusal("load", "echo")).not.toContain(SECRET);
   server.follow({ ...script, faults: { "resources/read": "refuse" } });

@@ -33,7 +33,9 @@ const SERVERS: [string, (folder: string) => TestServer][] = [
 test.for(SERVERS)("%s, over stdio: a skill is listed and loaded", { timeout: TIMEOUT_MS }, async ([, start]) => {
   const user = await User.allowing({ team: start(skills()).stdio });
   const listed = (await user.list()).skills.filter(({ isPrompt }) => !isPrompt);
-  expect(listed.map(({ uri }) => uri).sort()).toEqual(["deploy", "tidy", "triage"].map((name) => `skill://team/${name}`));
+  expect(listed.map(({ uri }) => uri).sort()).toEqual(
+    ["deploy", "tidy", "triage"].map((name) => `skill://team/${name}`),
+  );
   expect(await user.output("load", "tidy")).toBe("Sort by date.\n");
 });
 

@@ -9,13 +9,15 @@ export const prompt: Command = {
   options: messageOptions,
   async run(invocation) {
     const message = messageOf(invocation);
-    const { text, tokens, budget, injected, listed, notices } = await invocation.knowhow.servers.run((core) =>
-      core.prompt(message),
-    );
+    const { servers } = invocation.knowhow;
+    // Only after the cache was deleted: a message does not wait for a fresher listing.
+    await servers.list("unlisted");
+    const result = await servers.run((core) => core.prompt(message), { unrefreshed: true });
+    const { text, tokens, budget, injected, listed, notices, unapproved } = result;
     const unmet = notices.find((notice) => notice.kind === "unmet");
     if (unmet) throw new Failure(unmet.message, EXIT.findings);
     if (invocation.json) {
-      printJson({ text, tokens, budget, injected, listed, notices });
+      printJson({ text, tokens, budget, injected, listed, notices, unapproved });
     } else {
       if (text) print(text);
       for (const notice of notices) warn(notice.message);

@@ -18,7 +18,14 @@ if (script().isStubborn) {
 }
 
 function answer({ id, method, params = {} }, write) {
-  const { name = "mock", capabilities = { resources: {} }, instructions, results = {}, files = {}, faults = {} } = script();
+  const {
+    name = "mock",
+    capabilities = { resources: {} },
+    instructions,
+    results = {},
+    files = {},
+    faults = {},
+  } = script();
   const reply = (body) => write(`${JSON.stringify({ jsonrpc: "2.0", id, ...body })}\n`, true);
   const subject = params.uri ?? params.name ?? "";
   note(`${method} ${subject}`);
@@ -41,7 +48,8 @@ function answer({ id, method, params = {} }, write) {
     const serverInfo = { name, version: "1" };
     return reply({ result: { protocolVersion: "2025-06-18", capabilities, instructions, serverInfo } });
   }
-  const file = method === "resources/read" && subject in files && { contents: [{ uri: subject, text: files[subject] }] };
+  const file = method === "resources/read" &&
+    subject in files && { contents: [{ uri: subject, text: files[subject] }] };
   const result = file || (results[`${method} ${subject}`] ?? results[method]);
   reply(result ? { result } : { error: { code: subject ? -32602 : -32601, message: "Not found" } });
 }

@@ -116,10 +116,16 @@ export interface MockSkill {
 export function mockSkill(folder: string, description: string, body: string, supporting = {}, extra = {}): MockSkill {
   const name = path.posix.basename(folder);
   const more = Object.entries(extra).map(([key, value]) => `\n${key}: ${JSON.stringify(value)}`);
-  const texts = Object.entries<string>({ "SKILL.md": skillText(name, description + more.join(""), body), ...supporting });
+  const texts = Object.entries<string>({
+    "SKILL.md": skillText(name, description + more.join(""), body),
+    ...supporting,
+  });
   const files = Object.fromEntries(texts.map(([file, text]) => [`skill://${folder}/${file}`, text]));
   const resources = Object.entries(files).map(([uri, text]) => ({ uri, digest: digest(text), size: text.length }));
-  return { entry: { uri: `skill://${folder}/SKILL.md`, frontmatter: { name, description, ...extra }, resources }, files };
+  return {
+    entry: { uri: `skill://${folder}/SKILL.md`, frontmatter: { name, description, ...extra }, resources },
+    files,
+  };
 }
 
 /** The script of a server that has the extension and lists `skills`. */

@@ -7,6 +7,7 @@ use super::{Library, Refusal, Remote, Skill};
 use crate::path;
 use crate::remote::desk::{Answer, Due};
 use crate::remote::errand::Errand;
+use crate::remote::listing::Format;
 use crate::remote::servers::{Server, ServerState};
 
 impl Library {
@@ -52,7 +53,7 @@ impl Library {
                     || server.entries().iter().all(|entry| entry.is_prompt() || entry.unlisted))
         };
         for server in servers().filter(may_have_it) {
-            self.finds(target, is_load).for_each(|find| drop(server.ask(&find, true)));
+            self.finds(server, target, is_load).for_each(|find| drop(server.ask(&find, true)));
         }
     }
 
@@ -71,11 +72,12 @@ impl Library {
         let not_found = self.not_found(&name, |skill| is_there(skill) && visible(skill)).0;
         let servers = self.servers.iter().filter(|server| named.is_none_or(|named| named.key == server.key));
         let excuses = servers.filter_map(|server| {
-            let finds = [true, false].into_iter().flat_map(|is_load| self.finds(target, is_load));
+            let finds = [true, false].into_iter().flat_map(|is_load| self.finds(server, target, is_load));
             let trouble = finds.map(|find| server.answer(&find)).find_map(|answer| match answer {
                 Answer::Failed(trouble) => Some(trouble.sentence()),
                 _ => None,
             });
+            let trouble = trouble.or_else(|| self.unlisted_uris(target).iter().find_map(|uri| server.refusal(uri)));
             let is_worth_saying =
                 named.is_some() || matches!(server.state(), ServerState::Failed | ServerState::Waiting);
             Some(server.says(&trouble.or_else(|| is_worth_saying.then(|| server.detail()))?))
@@ -104,14 +106,21 @@ impl Library {
         }
     }
 
-    fn finds(&self, target: &str, is_load: bool) -> impl Iterator<Item = Errand> {
+    fn finds(&self, server: &Server, target: &str, is_load: bool) -> impl Iterator<Item = Errand> {
+        let is_current = server.entries().iter().any(|entry| entry.format == Format::Extension && !entry.unlisted);
+        let uris = self.unlisted_uris(target).into_iter().filter(|uri| server.refusal(uri).is_none());
+        uris.map(move |uri| Errand::Find { uri, is_load, is_current })
+    }
+
+    /// Where the `SKILL.md` of `target` may be.
+    fn unlisted_uris(&self, target: &str) -> Vec<String> {
         let Address { name, .. } = self.address(target).1;
         let mut uris: Vec<String> =
             self.own_uris(target).into_iter().filter(|uri| uri.ends_with("/SKILL.md")).collect();
         if uris.is_empty() && !name.is_empty() {
             uris.push(address::uri(&name, "SKILL.md"));
         }
-        uris.into_iter().map(move |uri| Errand::Find { uri, is_load })
+        uris
     }
 
     /// The innermost skill whose folder holds `uri`; among equals, that of the earlier server.

@@ -59,10 +59,12 @@ impl Library {
             let overlaps = wanted.len() > 2 && candidate.contains(&wanted);
             strsim::jaro_winkler(&wanted, &candidate).max(if overlaps { MIN_NAME_SIMILARITY } else { 0.0 })
         };
-        let names = self.skills.iter().filter(|skill| skill.state == State::Active && visible(skill)).map(Skill::name);
+        let names =
+            self.skills.iter().filter(|skill| skill.state != State::Disabled && visible(skill)).map(Skill::name);
         let mut near: Vec<_> =
             names.map(|name| (similarity(name), name)).filter(|(score, _)| *score >= MIN_NAME_SIMILARITY).collect();
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        near.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+        near.dedup();
         let near: Vec<&str> = near.iter().take(MAX_NEAREST_NAMES).map(|(_, name)| *name).collect();
         let offer = if near.is_empty() { String::new() } else { format!(" Did you mean {}?", near.join(", ")) };
         Refusal(format!("No skill is named \"{name}\".{offer}"))

@@ -7,6 +7,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::{Library, Origin, Skill, State, address};
 use crate::config::{Config, Configs, Selector};
+use crate::prompt::frame::inert;
 use crate::remote::Remotes;
 use crate::remote::approval::Approval;
 use crate::remote::listing::{Entry, SKILL_FILE};
@@ -35,7 +36,7 @@ impl Remote {
     /// Such as `skill tidy from the MCP server team`.
     pub fn title(&self) -> String {
         let kind = if self.entry().is_prompt() { "prompt" } else { "skill" };
-        format!("{kind} {} from the MCP server {}", self.entry().name, self.server.label)
+        inert(&format!("{kind} {} from the MCP server {}", self.entry().name, self.server.label), usize::MAX)
     }
 
     fn is_selected(&self, configs: &Configs, list: impl Fn(&Config) -> &Vec<Selector>) -> bool {

@@ -48,18 +48,16 @@ impl Remote {
         })
     }
 
+    /// For the user.
     pub fn unapproved(&self) -> Refusal {
-        let (title, uri) = (self.title(), self.uri());
-        let ways = format!("The user can approve it (Knowhow: Review Remote Skill, or knowhow approve {uri}), or");
-        Refusal(match self.approval {
-            Approval::EachTime => format!("The {title} is loaded only when the user sends /use {uri}."),
-            Approval::Changed => format!("The {title} has changed since it was approved. {ways} send /use {uri}."),
-            _ => format!("The {title} is not approved yet. {ways} send /use {uri}."),
-        })
+        let uri = self.uri();
+        self.withheld(&format!(
+            "Read it with Knowhow: Review Remote Skill, run knowhow approve {uri}, or send /use {uri}."
+        ))
     }
 
     pub fn unfetched(&self) -> Refusal {
-        Refusal(format!("The {} has not been fetched yet. Loading it fetches it: {}", self.title(), self.uri()))
+        Refusal(format!("The {} has not been fetched yet. To fetch it: knowhow load {}", self.title(), self.uri()))
     }
 
     /// Has the entry brought up to date. If the server is out of reach, the cache may still do, so that is no refusal.
@@ -84,7 +82,8 @@ impl Remote {
         asker: &Asker,
     ) -> Result<Vec<u8>, Refusal> {
         if !self.admits(asker) {
-            return Err(self.unapproved());
+            // A model that is told the command may run it.
+            return Err(self.withheld("Only the user may approve it. Tell them, and do not get it in another way."));
         }
         let is_prompt = self.entry().is_prompt();
         let outage = if *asker == Asker::User && !is_prompt { self.renew()? } else { None };
@@ -130,6 +129,15 @@ impl Remote {
 
     pub(super) fn failed(&self, cause: &str) -> Refusal {
         Refusal(format!("The {} was not loaded: {}.", self.title(), cause.trim_end_matches('.')))
+    }
+
+    fn withheld(&self, remedy: &str) -> Refusal {
+        let title = self.title();
+        Refusal(match self.approval {
+            Approval::EachTime => format!("The {title} is loaded only when the user sends /use {}.", self.uri()),
+            Approval::Changed => format!("The {title} has changed since it was approved. {remedy}"),
+            Approval::Needed | Approval::Approved => format!("The {title} is not approved. {remedy}"),
+        })
     }
 
     fn digest<'a>(&'a self, path: &str, asker: &'a Asker) -> Option<&'a str> {

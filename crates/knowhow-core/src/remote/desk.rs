@@ -104,6 +104,7 @@ impl Server {
         if let (Answer::NotYet, Ok(definition)) = (&answer, &self.configured.definition)
             && self.is_allowed()
             && self.desk.is_open()
+            && (asked || !self.has_just_failed())
             && wants.iter().all(|want| want.id != id)
         {
             let (server, label, definition) = (self.key.clone(), self.label.clone(), definition.clone());
@@ -134,6 +135,10 @@ impl Server {
             let approved = self.entries().iter().filter(|entry| self.approved(entry).is_some());
             self.ask(&Errand::List { approved: approved.cloned().collect() }, true);
         }
+    }
+
+    fn has_just_failed(&self) -> bool {
+        self.listing.as_ref().is_some_and(|listing| listing.failure.is_some() && !listing.is_stale(self.desk.now.get()))
     }
 
     fn errand_id(&self, errand: &Errand) -> String {

@@ -16,7 +16,7 @@ use crate::skill_file::MAX_SKILL_BYTES;
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Errand {
     List { approved: Vec<Entry> },
-    Find { uri: String, is_load: bool },
+    Find { uri: String, is_load: bool, is_current: bool },
     Renew(Entry),
     Fetch { entry: Entry, path: String },
     RunPrompt { name: String, arguments: BTreeMap<String, String> },
@@ -49,7 +49,7 @@ impl Errand {
     pub(super) fn id(&self) -> String {
         match self {
             Self::List { .. } => "list".to_owned(),
-            Self::Find { uri, is_load } => format!("find {is_load} {uri}"),
+            Self::Find { uri, is_load, .. } => format!("find {is_load} {uri}"),
             Self::Renew(entry) => format!("renew {}", entry.uri),
             Self::Fetch { entry, path } => format!("fetch {:?}", (&entry.uri, path, entry.fingerprint())),
             Self::RunPrompt { name, arguments } => format!("prompt {:?}", (name, arguments)),
@@ -72,8 +72,8 @@ async fn attempt(peer: &impl Peer, want: &Want, launch: &Launch, news: &mut News
     let mut content = None;
     match errand {
         Errand::List { approved } => *news = News::Listing(formats::list(session, &approved).await?),
-        Errand::Find { uri, is_load } => {
-            *news = formats::find(session, &uri, is_load).await?.map_or(News::None, News::Entry)
+        Errand::Find { uri, is_load, is_current } => {
+            *news = formats::find(session, &uri, is_load, is_current).await?.map_or(News::None, News::Entry)
         }
         Errand::Renew(entry) => *news = News::Entry(formats::renew(session, &entry).await?),
         Errand::Fetch { entry, path } => content = Some(fetch(session, &entry, &path, news).await?),

@@ -7,6 +7,7 @@ use super::desk::Receipt;
 use super::errand::{Errand, News, Report};
 use super::listing::{Entry, Listing, SKILL_FILE};
 use super::servers::Server;
+use super::session::{Trouble, TroubleKind};
 use super::{Remotes, store};
 use crate::load::supporting::sha256;
 use crate::skill_file::SkillFile;
@@ -46,7 +47,11 @@ impl Server {
                     listing.entries.iter_mut().for_each(|entry| self.carry_over(entry));
                 }
                 listing.asked_at = self.desk.now.get();
-                listing.failure = report.trouble.as_ref().map(|trouble| trouble.sentence());
+                listing.failure = report.trouble.as_ref().map(Trouble::sentence);
+            }
+            _ if report.trouble.as_ref().is_some_and(|trouble| trouble.kind == TroubleKind::Broken) => {
+                listing.failure = report.trouble.as_ref().map(Trouble::sentence);
+                listing.asked_at = self.desk.now.get();
             }
             (_, News::Entry(mut entry)) => {
                 self.carry_over(&mut entry);

@@ -26,6 +26,8 @@ pub struct Listing {
     pub entries: Vec<Entry>,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+    /// The URIs of the entries that were left out, which must not load in some laxer way.
+    pub refused: Vec<String>,
     /// Why the last attempt failed. The entries are then those of the last one that did not.
     pub failure: Option<String>,
 }

@@ -15,10 +15,11 @@ pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) ->
     Ok(())
 }
 
-pub async fn get(session: &Session<'_, impl Peer>, uri: &str) -> Result<Entry, Trouble> {
+pub async fn get(session: &Session<'_, impl Peer>, uri: &str, is_current: bool) -> Result<Entry, Trouble> {
     let result = session.ask("skills/get", json!({ "uri": uri })).await?;
     let skill = &result["skill"];
-    match entry(skill, &format_of([&result].into_iter(), [skill].into_iter())) {
+    let format = if is_current { Format::Extension } else { format_of([&result].into_iter(), [skill].into_iter()) };
+    match entry(skill, &format) {
         Ok(entry) if entry.uri == uri => Ok(entry),
         Ok(_) => Err(Trouble::invalid("it answered with another skill's entry")),
         Err(flaw) => Err(Trouble::invalid(format!("its entry cannot be used, because {flaw}"))),

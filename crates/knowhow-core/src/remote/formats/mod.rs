@@ -20,6 +20,7 @@ struct Finds {
     entries: Vec<Entry>,
     /// Refused ones too, which must not come back in a laxer format.
     uris: FxHashSet<String>,
+    refused: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -31,6 +32,7 @@ impl Finds {
             Ok(_) => {}
             Err(flaw) => {
                 let name = if uri.is_empty() { "An entry".to_owned() } else { one_line(uri, 120) };
+                self.refused.extend(is_new.then(|| uri.to_owned()));
                 self.warnings.push(format!("{name} was left out, because {flaw}."));
             }
         }
@@ -42,11 +44,11 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
     let mut finds = Finds::default();
     let mut refusal = None;
     if session.has_extension() {
-        refusal = refused(extension::list(session, &mut finds).await)?;
+        refusal = reason_if_refused(extension::list(session, &mut finds).await)?;
     }
     if finds.entries.is_empty() && session.offers("resources") {
         probe(index::list(session, &mut finds).await)?;
-        refusal = refused(resources::list(session, &mut finds).await)?;
+        refusal = reason_if_refused(resources::list(session, &mut finds).await)?;
     }
     if finds.entries.is_empty() && session.offers("tools") {
         probe(resources::list_by_tools(session, &mut finds).await)?;
@@ -55,7 +57,7 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
         resources::list_mentioned(session, &mut finds);
         finds.warnings.extend(refusal.map(|cause| format!("It would not list its skills: {cause}.")));
     }
-    let Finds { mut entries, uris, mut warnings } = finds;
+    let Finds { mut entries, uris, refused, mut warnings } = finds;
     entries.extend(approved.iter().filter(|entry| entry.unlisted && !uris.contains(&entry.uri)).cloned());
     for entry in entries.iter_mut().filter(|entry| entry.files == Files::Unread || entry.unlisted) {
         if approved.iter().any(|approved| approved.uri == entry.uri) {
@@ -77,14 +79,15 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
     }
     let mut listing = Listing::default();
     (listing.entries, listing.warnings, listing.ttl_ms) = (entries, warnings, session.ttl_ms.get().unwrap_or(0.0));
+    listing.refused = refused;
     Ok(listing)
 }
 
 /// The entry as the server has it now, with its files known.
 pub async fn renew(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Entry, Trouble> {
     let mut renewed = match entry.format {
-        Format::Extension => extension::get(session, &entry.uri).await?,
-        Format::Draft => probe(extension::get(session, &entry.uri).await)?.unwrap_or_else(|| entry.clone()),
+        Format::Extension => extension::get(session, &entry.uri, true).await?,
+        Format::Draft => probe(extension::get(session, &entry.uri, false).await)?.unwrap_or_else(|| entry.clone()),
         Format::Index => index::get(session, &entry.uri).await?,
         Format::Resources | Format::Tools => Entry { files: Files::Unread, ..entry.clone() },
         Format::Prompt(_) => entry.clone(),
@@ -96,13 +99,20 @@ pub async fn renew(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<En
 }
 
 /// A skill that nothing lists. The oldest servers show that they have one only by sending it, which takes a `load`.
-pub async fn find(session: &Session<'_, impl Peer>, uri: &str, is_load: bool) -> Result<Option<Entry>, Trouble> {
+/// On a server whose listing `is_current`, only `skills/get` says what is a skill.
+pub async fn find(
+    session: &Session<'_, impl Peer>,
+    uri: &str,
+    is_load: bool,
+    is_current: bool,
+) -> Result<Option<Entry>, Trouble> {
     if session.has_extension()
-        && let Some(entry) = probe(extension::get(session, uri).await)?
+        && let Some(entry) = probe(extension::get(session, uri, is_current).await)?
     {
         return Ok(Some(Entry { unlisted: true, ..entry }));
     }
     let format = match session.offers("resources") {
+        _ if is_current => return Ok(None),
         true => Format::Resources,
         false if session.offers("tools") && probe(resources::has_tools(session).await)? == Some(true) => Format::Tools,
         false => return Ok(None),
@@ -116,8 +126,7 @@ pub async fn find(session: &Session<'_, impl Peer>, uri: &str, is_load: bool) ->
     Ok(exists.then_some(entry))
 }
 
-/// The server's reason, if it refused.
-fn refused(result: Result<(), Trouble>) -> Result<Option<String>, Trouble> {
+fn reason_if_refused(result: Result<(), Trouble>) -> Result<Option<String>, Trouble> {
     match result {
         Err(trouble) if trouble.kind == TroubleKind::Refused => Ok(Some(trouble.cause)),
         result => result.map(|()| None),

@@ -100,6 +100,13 @@ impl Server {
         self.listing.as_ref().map_or(&[], |listing| &listing.entries)
     }
 
+    /// Why its entry at `uri` was left out, if it was.
+    pub fn refusal(&self, uri: &str) -> Option<String> {
+        let listing = self.listing.as_ref().filter(|listing| listing.refused.iter().any(|refused| refused == uri))?;
+        let warning = listing.warnings.iter().find(|warning| warning.starts_with(uri));
+        Some(warning.map_or("Its entry for that skill cannot be used.", String::as_str).to_owned())
+    }
+
     pub fn decide(&self, allowed: bool) -> Result<Decision, Refusal> {
         if allowed && let Err(reason) = &self.configured.definition {
             return Err(Refusal(self.says(reason)));
