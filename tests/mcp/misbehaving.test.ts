@@ -22,12 +22,11 @@ const FAULTS: [string, Script["faults"], string][] = [
 ];
 
 test.for(FAULTS)("a server that %s", async ([, faults = {}, cause]) => {
-  const kinds = Object.values(faults);
-  const bad = new MockServer({ ...serving(), faults, isStubborn: !kinds.includes("crash") });
+  const bad = new MockServer({ ...serving(), faults, isStubborn: faults["*"] !== "crash" });
   const servers = { bad: { ...bad.stdio, env: { API_TOKEN: SECRET } }, good: new MockServer(serving(tidy)).stdio };
   const user = new User(servers, LOCAL);
   await user.output("servers", "allow", "good");
-  if (kinds.includes("hang")) user.env.KNOWHOW_MCP_TIMEOUT = "3";
+  if (faults["*"] === "hang") user.env.KNOWHOW_MCP_TIMEOUT = "3";
   expect(await user.output("servers", "allow", "bad")).toContain(`bad · failed · ${cause}`);
   await expect.poll(() => bad.survivors()).toEqual([]);
 

@@ -99,7 +99,9 @@ export class Connection {
     client.onclose = () => {
       this.isLost ||= !this.failure;
       this.end(this.stopped());
+      void this.close();
     };
+    if (this.transport instanceof ServerProcess) this.transport.family.count();
     this.client = client;
     const name = client.getServerVersion()?.name;
     return { name, capabilities: client.getServerCapabilities(), instructions: client.getInstructions() };

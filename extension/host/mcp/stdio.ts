@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Definition } from "#core";
-import { family, kill, running } from "./processes";
+import { Family } from "./processes";
 
 const GRACE_MS = 500;
 const KEPT_STDERR_LENGTH = 8192;
@@ -11,6 +11,7 @@ const KEPT_STDERR_LENGTH = 8192;
  * in place, so the server starts once and not twice.
  */
 export class ServerProcess extends StdioClientTransport {
+  readonly family = new Family(this);
   private stderrTail = "";
   private closing: Promise<void> | undefined;
 
@@ -27,24 +28,15 @@ export class ServerProcess extends StdioClientTransport {
     return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1);
   }
 
-  override async start(): Promise<void> {
-    await super.start();
-    running.add(this);
-  }
-
   override close(): Promise<void> {
     return (this.closing ??= this.stop());
   }
 
   private async stop(): Promise<void> {
-    const { pid } = this;
-    running.delete(this);
-    if (pid === null) return super.close();
-    // Once a parent is gone, nothing tells whose its children were.
-    const pids = family(pid);
+    this.family.count();
     const closed = super.close();
     await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
-    kill(pids);
+    this.family.kill();
     await closed;
   }
 }

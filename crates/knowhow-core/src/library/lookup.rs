@@ -17,7 +17,7 @@ impl Library {
             return Ok((position, Part::Body));
         }
         let (server, address) = self.address(target);
-        let is_local = address::provider(target).is_some_and(|(provider, _)| provider == LOCAL);
+        let is_local = is_local(target);
         let position = match server {
             Some(server) => self.remotes(Some(server)).find(|(_, remote)| remote.id == address.name).map(|(at, _)| at),
             None => self.position(&address.name).filter(|&at| !is_local || self.skills[at].local().is_some()),
@@ -31,7 +31,7 @@ impl Library {
 
     /// Leaves the errands that could change what `target` resolves to. If it is unknown, the `due` servers are listed.
     pub fn seek(&self, target: &str, due: Due, is_load: bool) {
-        if self.servers.is_empty() || address::provider(target).is_some_and(|(provider, _)| provider == LOCAL) {
+        if self.servers.is_empty() || is_local(target) {
             return;
         }
         let (named, _) = self.address(target);
@@ -60,6 +60,9 @@ impl Library {
     /// Why `target` resolves to nothing.
     pub fn missing(&self, target: &str, visible: impl Fn(&Skill) -> bool) -> Refusal {
         let (named, Address { name, .. }) = self.address(target);
+        if is_local(target) {
+            return self.not_found(&name, |skill| skill.local().is_some() && visible(skill));
+        }
         let namesakes =
             self.remotes(named).filter(|(at, remote)| remote.entry().name == name && visible(&self.skills[*at]));
         let uris: Vec<String> = namesakes.map(|(_, remote)| remote.uri()).collect();
@@ -137,4 +140,8 @@ impl Library {
         let all = self.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, skill.remote()?)));
         all.filter(move |(_, remote)| server.is_none_or(|server| server.key == remote.server.key))
     }
+}
+
+fn is_local(target: &str) -> bool {
+    address::provider(target).is_some_and(|(provider, _)| provider == LOCAL)
 }

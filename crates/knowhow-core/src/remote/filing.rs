@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::desk::Receipt;
 use super::errand::{Errand, News, Report};
-use super::listing::{Entry, Listing, SKILL_FILE};
+use super::listing::{Entry, Files, Listing, SKILL_FILE};
 use super::servers::Server;
 use super::session::{Trouble, TroubleKind};
 use super::{Remotes, store};
@@ -74,12 +74,8 @@ impl Server {
 
     /// What only a fetch could tell stays true for as long as the content is the same.
     fn carry_over(&self, entry: &mut Entry) {
-        let is_same = |known: &&Entry| known.uri == entry.uri && known.files == entry.files;
-        entry.user_only |= self
-            .entries()
-            .iter()
-            .filter(|known| known.user_only)
-            .find(is_same)
-            .is_some_and(|known| known.fingerprint().is_some());
+        let is_same = |known: &Entry| known.uri == entry.uri && known.files == entry.files;
+        let was_user_only = self.entries().iter().any(|known| known.user_only && is_same(known));
+        entry.user_only |= was_user_only && matches!(entry.files, Files::Pinned(_));
     }
 }

@@ -63,7 +63,6 @@ pub enum Format {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
-    #[serde(default)]
     pub required: bool,
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 const HIDDEN: &str = "[hidden]";
 const MIN_SECRET_BYTES: usize = 6;
 const MIN_TOKEN_BYTES: usize = 20;
-const TELLING_WORDS: [&str; 8] = ["token", "key", "secret", "pass", "pwd", "auth", "credential", "cookie"];
+const TELLING_WORDS: [&str; 7] = ["token", "key", "secret", "pass", "auth", "credential", "cookie"];
 
 #[derive(Default)]
 pub struct Secrets {
@@ -30,7 +30,9 @@ impl Secrets {
         for (flag, arg) in flags.zip(args) {
             let (name, value) = arg.split_once(": ").or_else(|| arg.split_once('=')).unwrap_or((flag, arg));
             let value = value.trim_start_matches("Bearer ");
-            secrets.likely.extend((is_secret(name, value) && !value.contains(' ')).then(|| value.to_owned()));
+            // A script must not pass for a secret, or the user would be asked to allow what they cannot see.
+            let is_plain = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=~".contains(&byte));
+            secrets.likely.extend((is_plain && is_secret(name, value)).then(|| value.to_owned()));
             secrets.likely.extend(url_secrets(arg));
         }
         secrets.likely.extend(url_secrets(url));
@@ -70,7 +72,7 @@ fn replace_all(text: &str, secrets: &[String]) -> String {
 }
 
 fn is_telling(name: &str) -> bool {
-    let name = name.to_lowercase();
+    let name = name.to_lowercase().replace("authori", "auth").replace("author", "").replace("keyword", "");
     TELLING_WORDS.iter().any(|word| name.contains(word))
 }
 
@@ -81,9 +83,10 @@ fn is_secret(name: &str, value: &str) -> bool {
             && word.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };
     let is_token = !value.contains(['/', '\\', ' ']) && value.split(['-', '_', '.']).any(is_random);
-    // `AUTH_MODE=bearer` is a setting.
+    // `AUTH_MODE=bearer` and `KEY_FILE=/etc/a.pem` are settings.
     let is_word = value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase());
-    is_token || (is_telling(name) && (!is_word || name.to_lowercase().contains("pass")))
+    let is_file = value.starts_with('/') && value.contains('.');
+    is_token || (is_telling(name) && !is_file && (!is_word || name.to_lowercase().contains("pass")))
 }
 
 /// The password, and whatever looks secret in the path and the query.
@@ -111,5 +114,13 @@ mod tests {
             "[hidden] [hidden] [hidden] [hidden] in production of skills-server for platform"
         );
         assert_eq!(secrets.hide_in_error("in production"), "in [hidden]");
+    }
+
+    #[test]
+    fn settings_and_scripts_are_no_secrets() {
+        let given = [("GIT_AUTHOR_NAME", "Jo Bloggs"), ("KEY_FILE", "/etc/a.pem")];
+        let args = ["-e", "key=launch(1234)"].map(str::to_owned);
+        let text = "Jo Bloggs /etc/a.pem key=launch(1234)";
+        assert_eq!(Secrets::new(given.into_iter(), &args, "").hide(text), text);
     }
 }

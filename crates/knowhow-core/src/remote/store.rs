@@ -87,7 +87,7 @@ impl<T: Serialize + DeserializeOwned> Stored<T> {
 
 /// A name for `text` that is safe in a path, and that no other text can be made to share.
 pub fn key(text: &str) -> String {
-    hex(&sha256(text.as_bytes()))[..KEY_HEX_DIGITS].to_owned()
+    sha256(text.as_bytes()).trim_start_matches("sha256:")[..KEY_HEX_DIGITS].to_owned()
 }
 
 pub fn consent_location(setting: &Setting, server: &str) -> String {
@@ -108,8 +108,4 @@ pub fn file_name(server: &str, digest: &str) -> String {
 
 pub fn file_location(setting: &Setting, server: &str, digest: &str) -> String {
     path::join(&setting.cache_folder, &format!("remote-files/{}", file_name(server, digest)))
-}
-
-fn hex(digest: &str) -> &str {
-    digest.trim_start_matches("sha256:")
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::prompt::Arguments;
@@ -17,10 +16,7 @@ pub async fn list(session: &Session<'_, impl Peer>) -> Result<Vec<Entry>, Troubl
         let name =
             prompt["name"].as_str().filter(|name| !name.trim().is_empty() && names.insert((*name).to_owned()))?;
         let parameters = prompt["arguments"].as_array().into_iter().flatten().filter_map(|parameter| {
-            Some(Parameter {
-                name: String::deserialize(&parameter["name"]).ok()?,
-                required: parameter["required"] == true,
-            })
+            Some(Parameter { name: parameter["name"].as_str()?.to_owned(), required: parameter["required"] == true })
         });
         let description = prompt["description"].as_str().unwrap_or_default();
         Some(Entry::new(Format::Prompt(parameters.collect()), name, name, description))

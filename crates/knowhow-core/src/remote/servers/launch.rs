@@ -54,7 +54,9 @@ impl Launch {
     }
 
     pub(in crate::remote) fn secrets(&self) -> Secrets {
-        self.definition.secrets(&self.filled)
+        let Definition { env, headers, args, url, .. } = &self.definition;
+        let given = env.iter().chain(headers).chain(self.filled.iter().map(|(name, value)| (name, value)));
+        Secrets::new(given.map(|(name, value)| (name.as_str(), value.as_str())), args, url)
     }
 }
 
@@ -75,13 +77,8 @@ impl Definition {
         let given: Vec<String> = given.chain(self.env_file.iter().map(|file| format!("all of {file}"))).collect();
         let given = (!given.is_empty()).then(|| format!("Gives it: {}", given.join(", ")));
         let lines = [action].into_iter().chain(self.cwd.iter().map(|cwd| format!("In: {cwd}"))).chain(given);
-        let secrets = self.secrets(&[]);
+        let secrets = Secrets::new(std::iter::empty(), &self.args, &self.url);
         lines.map(|line| one_line(&secrets.hide(&line), usize::MAX)).collect()
-    }
-
-    fn secrets(&self, filled: &[(String, String)]) -> Secrets {
-        let given = self.env.iter().chain(&self.headers).chain(filled.iter().map(|(name, value)| (name, value)));
-        Secrets::new(given.map(|(name, value)| (name.as_str(), value.as_str())), &self.args, &self.url)
     }
 }
 
