@@ -54,7 +54,8 @@ test("/skills offers the server, and shows its skills once it is allowed", async
   await dialog.waitFor();
   await editor.screenshot("server-consent");
   await dialog.getByRole("button", { name: "Allow" }).click();
-  await new Workbench(editor.page).answer("MCP server team", SECRET);
+  await editor.page.locator(".quick-input-widget input[type=password]").fill(SECRET);
+  await editor.page.keyboard.press("Enter");
   await notification("2 skills and 1 prompt").waitFor();
   await editor.command("Notifications: Clear All Notifications");
 
