@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::key::{known_key, split_key};
+use super::key::{Key, known_key, split_key};
 use super::{MAX_FRONTMATTER_BYTES, yaml};
 use crate::text::{Line, lines};
 
@@ -20,26 +20,23 @@ pub fn find(text: &str) -> Option<Fence> {
     let opening = opening_line(text)?;
     let inside = lines(text, opening.next);
     let indent = inside.clone().find(|line| split_key(line.text).is_some()).map_or(0, |line| line.indent());
-    // One space or so before the dashes is a slip; a real indent puts them inside a value.
-    let closing = inside.clone().find(|line| is_closing(line.text) && line.indent() <= indent + 1);
-    let fence =
-        |end, is_closed, body_start| Fence { start: opening.start, block: opening.next..end, is_closed, body_start };
+    let closing = closing_line(inside, indent);
+    let before_closing = &text[..closing.map_or(text.len(), |closing| closing.start)];
+    let fields_end = fields_end(lines(before_closing, opening.next), indent);
 
-    let found = match closing {
-        Some(closing) if is_all_frontmatter(&text[opening.next..closing.start], indent) => {
-            fence(closing.start, true, closing.next)
+    let (end, is_closed, body_start) = match closing {
+        Some(closing) if is_all_frontmatter(before_closing, opening.next, fields_end) => {
+            (closing.start, true, closing.next)
         }
-        _ => {
-            let end = fields_end(inside, indent, false)?;
-            match lines(text, end).next().filter(|line| is_closing(line.text)) {
-                Some(closing) => fence(end, true, closing.next),
-                None => fence(end, false, end),
-            }
-        }
+        _ => (fields_end?, false, fields_end?),
     };
-    let is_certain = found.is_closed && !text[..opening.start].trim_start().starts_with('#');
-    let has_known_key = || lines(&text[found.block.clone()], 0).any(|line| known_key(line.text).is_some());
-    (is_certain || has_known_key()).then_some(found)
+    let is_certain = is_closed && !text[..opening.start].trim_start().starts_with('#');
+    (is_certain || lines(&text[..end], opening.next).any(|line| usual_key(line.text).is_some())).then_some(Fence {
+        start: opening.start,
+        block: opening.next..end,
+        is_closed,
+        body_start,
+    })
 }
 
 /// The first line after blank lines and comments, if it is a fence.
@@ -56,54 +53,71 @@ fn opening_line(text: &str) -> Option<Line<'_>> {
     None
 }
 
+/// One space before the dashes is a slip, unless they are in a block of text. A real indent puts them inside a value.
+fn closing_line<'a>(mut lines: impl Iterator<Item = Line<'a>>, indent: usize) -> Option<Line<'a>> {
+    let mut in_block = false;
+    lines.find(|line| {
+        if let Some((_, value)) = split_key(line.text).filter(|_| line.indent() <= indent) {
+            in_block = value.trim_start().starts_with(['|', '>']);
+        }
+        (is_dashes(line.text.trim()) || line.text.trim_end() == "...")
+            && line.indent() <= indent + usize::from(!in_block)
+    })
+}
+
 fn is_dashes(text: &str) -> bool {
-    text.len() >= 3 && text.bytes().all(|byte| byte == b'-')
+    let dashes = text.split_once(" #").map_or(text, |(dashes, _comment)| dashes.trim_end());
+    dashes.len() >= 3 && dashes.bytes().all(|byte| byte == b'-')
 }
 
-fn is_closing(line: &str) -> bool {
-    is_dashes(line.trim()) || line.trim_end() == "..."
+/// A known key in lower case. "Name: Bob" may as well be a sentence.
+fn usual_key(line: &str) -> Option<Key> {
+    known_key(line).filter(|_| !line.trim_start().starts_with(char::is_uppercase))
 }
 
-/// False where the second `---` is a rule in the body of a file whose fence was never closed.
-fn is_all_frontmatter(block: &str, indent: usize) -> bool {
-    let end = fields_end(lines(block, 0), indent, true);
-    let rest = lines(block, end.unwrap_or(0));
+/// False where the `---` that ends `text` is a rule in the body of a file whose fence was never closed.
+fn is_all_frontmatter(text: &str, start: usize, fields_end: Option<usize>) -> bool {
+    let rest = lines(text, fields_end.unwrap_or(start));
     if rest.clone().all(|line| line.is_blank() || line.text.trim_start().starts_with('#')) {
         return true;
     }
+    let has_heading = rest.clone().any(|line| line.text.starts_with('#'));
     let has_code = rest.clone().any(|line| line.text.starts_with("```"));
-    let has_more_keys = rest.clone().any(|line| {
-        line.indent() <= indent
-            && line.text.trim_start().starts_with(char::is_lowercase)
-            && known_key(line.text).is_some()
-    });
-    let is_yaml = || block.len() <= MAX_FRONTMATTER_BYTES && yaml::is_mapping(block);
-    (has_more_keys && !has_code) || (rest.last().is_some_and(|line| !line.is_blank()) && is_yaml())
+    // A rule has a blank line above it, and a fence seldom does.
+    let is_tight = rest.clone().last().is_some_and(|line| !line.is_blank());
+    let given: Vec<Key> =
+        lines(&text[..fields_end.unwrap_or(start)], start).filter_map(|line| known_key(line.text)).collect();
+    let mut later_keys = rest.filter(|line| line.indent() == 0).filter_map(|line| usual_key(line.text));
+
+    let reads_as_fields =
+        (is_tight && !has_heading && fields_end.is_some()) || later_keys.any(|key| !given.contains(&key));
+    let is_yaml = || text.len() - start <= MAX_FRONTMATTER_BYTES && yaml::is_mapping(&text[start..]);
+    (reads_as_fields && !has_code) || ((is_tight || !has_heading) && is_yaml())
 }
 
 /// Where the leading run of fields ends, or `None` if the text does not start with one.
-fn fields_end<'a>(lines: impl Iterator<Item = Line<'a>>, indent: usize, allow_wrapped: bool) -> Option<usize> {
+fn fields_end<'a>(lines: impl Iterator<Item = Line<'a>>, indent: usize) -> Option<usize> {
     let mut end = None;
-    for line in lines {
+    let mut follows_heading = false;
+    for line in lines.filter(|line| !line.is_blank()) {
         let content = line.text.trim_start();
         let is_indented = line.indent() > indent && end.is_some();
-        if content.is_empty() || (content.starts_with('#') && !is_indented) {
+        if content.starts_with('#') && !is_indented {
+            follows_heading = true;
             continue;
         }
         let is_key = split_key(content).is_some();
         let belongs = match end {
-            _ if is_closing(content) && line.indent() <= indent + 1 => false,
             None => is_key,
-            Some(end) if end == line.start => is_key || is_indented || allow_wrapped || content.starts_with("- "),
-            // After a gap, "Note: …" is more likely a sentence than a key.
-            Some(_) => {
-                is_indented || (is_key && (content.starts_with(char::is_lowercase) || known_key(content).is_some()))
-            }
+            Some(end) if end == line.start => is_key || is_indented || content.starts_with("- "),
+            // After a gap, "Note: …" is more likely a sentence than a key, and what is indented under a heading is code.
+            Some(_) if is_indented => !follows_heading,
+            Some(_) => is_key && (content.starts_with(char::is_lowercase) || known_key(content).is_some()),
         };
         if !belongs {
             break;
         }
-        end = Some(line.next);
+        (end, follows_heading) = (Some(line.next), false);
     }
     end
 }

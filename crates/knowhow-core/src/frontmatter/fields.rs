@@ -6,6 +6,8 @@ use super::key::{Key, known_key, split_key};
 use super::yaml;
 use crate::text::{Line, lines, trimmed};
 
+const MAX_KEY_WORDS: usize = 2;
+
 /// Ranges are bytes in the whole file.
 #[derive(Clone, Debug)]
 pub struct Field<'a> {
@@ -33,8 +35,9 @@ impl Field<'_> {
     }
 }
 
-pub fn scan(text: &str, block: Range<usize>) -> Vec<Field<'_>> {
-    let all: Vec<Line> = lines(&text[..block.end], block.start).collect();
+/// `is_yaml` says that a strict reader accepts the block, so that a line means what it does to that reader.
+pub fn scan(text: &str, block: Range<usize>, is_yaml: bool) -> Vec<Field<'_>> {
+    let all: Vec<Line> = lines(&text[..block.end], block.start).filter(|line| !line.is_blank()).collect();
     let Some(indent) = all.iter().find(|line| split_key(line.text).is_some()).map(Line::indent) else {
         return Vec::new();
     };
@@ -42,27 +45,68 @@ pub fn scan(text: &str, block: Range<usize>) -> Vec<Field<'_>> {
         all.iter().filter(|line| line.indent() <= indent).filter_map(|line| known_key(line.text)).collect();
 
     let mut fields: Vec<Field> = Vec::new();
-    for line in all.iter().filter(|line| !line.is_blank()) {
-        let so_far = fields.last().map_or("", |field| text[field.value.clone()].trim());
-        let is_top = line.indent() <= indent;
-        // A stray space before a key must not turn it into the tail of the value above.
-        let is_misaligned_key = || {
-            known_key(line.text).is_some_and(|key| !aligned.contains(&key))
-                && fields.last().is_some_and(|field| is_complete(&text[field.value.clone()]))
+    let mut quoted_until = 0;
+    for (position, line) in all.iter().enumerate() {
+        let above = fields.last().map(|field| (Key::recognize(field.key), &text[field.value.clone()]));
+        let key = match above {
+            _ if position < quoted_until => None,
+            _ if line.indent() <= indent && line.text.trim_start().starts_with('#') => continue,
+            _ if line.indent() <= indent => split_key(line.text).or_else(|| unusual_key(line.text, above?, is_yaml)),
+            Some(above) if !is_yaml => misaligned_key(line.text, above, &aligned),
+            _ => None,
         };
-        match split_key(line.text) {
-            Some((key, rest)) if is_top || is_misaligned_key() => {
+        match (key, fields.last_mut()) {
+            (Some((key, rest)), _) => {
                 fields.push(Field { key, start: line.start, value: line.end() - rest.len()..line.end() });
+                quoted_until = position + 1 + quoted_lines(rest.trim(), &all[position + 1..]);
             }
-            _ if is_top && line.text.trim_start().starts_with('#') && !is_open_quote(so_far) => {}
-            _ => {
-                if let Some(field) = fields.last_mut() {
-                    field.value.end = line.end();
-                }
-            }
+            (None, Some(field)) => field.value.end = line.end(),
+            (None, None) => {}
         }
     }
     fields
+}
+
+/// The field above a line: its key if that is known, and its value so far.
+type Above<'a> = (Option<Key>, &'a str);
+
+/// A line such as `Last reviewed: 2024`, as opposed to the rest of a sentence that was wrapped without an indent.
+fn unusual_key<'a>(line: &'a str, (key_above, value_above): Above, is_yaml: bool) -> Option<(&'a str, &'a str)> {
+    let line = line.trim_start();
+    if line.starts_with("- ") || value_above.trim_start().starts_with(['[', '{']) && !is_complete_flow(value_above) {
+        return None;
+    }
+    let colon = line.find(": ").or_else(|| line.strip_suffix(':').map(str::len));
+    match colon.map(|colon| (&line[..colon], &line[colon + 1..])) {
+        Some((key, rest)) if is_yaml || key.split_whitespace().count() <= MAX_KEY_WORDS => Some((key, rest)),
+        // A name or a flag never runs on.
+        _ if key_above.is_some_and(|key| !key.is_prose()) && is_complete(value_above) => {
+            Some(line.split_once(':').unwrap_or((line, "")))
+        }
+        _ => None,
+    }
+}
+
+/// A stray space before a key must not turn it into the tail of the value above, nor a wrapped sentence into a key.
+fn misaligned_key<'a>(line: &'a str, (key_above, value_above): Above, aligned: &[Key]) -> Option<(&'a str, &'a str)> {
+    let (key, rest) = split_key(line)?;
+    let is_missing = Key::recognize(key).is_some_and(|key| !aligned.contains(&key));
+    let may_run_on = key_above.is_some_and(Key::is_prose)
+        && value_above.trim_end().ends_with(char::is_alphanumeric)
+        && rest.split_whitespace().count() > 1;
+    (is_missing && is_complete(value_above) && !may_run_on).then_some((key, rest))
+}
+
+/// How many of the `later` lines a quote that `value` leaves open runs over. None, if it is never closed.
+fn quoted_lines(value: &str, later: &[Line]) -> usize {
+    let Some(quote) = value.chars().next().filter(|_| is_open_quote(value)) else { return 0 };
+    let quotes = |line: &Line| line.text.matches(quote).count() - line.text.matches(&format!("\\{quote}")).count();
+    let closing = later.iter().position(|line| quotes(line) % 2 == 1);
+    closing.filter(|&last| later[last].text.trim_end().ends_with(quote)).map_or(0, |last| last + 1)
+}
+
+fn is_complete_flow(value: &str) -> bool {
+    value.matches(['[', '{']).count() <= value.matches([']', '}']).count()
 }
 
 /// Whether a value is all on its key's line, so that nothing can be nested under it.

@@ -37,6 +37,10 @@ impl Key {
         }
     }
 
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Description | Self::WhenToUse)
+    }
+
     /// The keys mix three naming styles, so authors do too: letter case, `-` and `_` are ignored.
     pub fn recognize(typed: &str) -> Option<Self> {
         fn letters(key: &str) -> impl Iterator<Item = u8> {

@@ -38,7 +38,7 @@ impl<'a> Frontmatter<'a> {
         let block = &text[fence.block.clone()];
         let strict = yaml::parse(block);
         let is_json = strict.is_ok() && block.trim_start().starts_with('{');
-        let fields = if is_json { Vec::new() } else { fields::scan(text, fence.block.clone()) };
+        let fields = if is_json { Vec::new() } else { fields::scan(text, fence.block.clone(), strict.is_ok()) };
         Ok(Some(Self { text, fence, fields, strict }))
     }
 

@@ -12,6 +12,10 @@ pub fn text(typed: &str) -> String {
     let meant = match typed.chars().next() {
         Some(quote @ ('"' | '\'')) => quoted(typed, quote),
         Some('|' | '>') => block(typed),
+        // A word processor's quotes.
+        Some('“') => {
+            typed.strip_suffix('”').map(|rest| &rest['“'.len_utf8()..]).filter(|inner| !inner.contains('”')).map(fold)
+        }
         _ if matches!(typed, "~" | "null") => Some(String::new()),
         _ => None,
     };

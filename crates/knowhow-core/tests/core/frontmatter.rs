@@ -61,6 +61,12 @@ fn quotes_and_blocks_mean_what_the_author_meant() {
         ("Wrapped without\nany indent", "Wrapped without any indent"),
         ("First part.\n\nSecond part.", "First part.\nSecond part."),
         ("~", ""),
+        ("“Curly”", "Curly"),
+        ("|\n a\n ---\n b", "a\n---\nb"),
+        ("\"Use it.\nExample: one\nuser: hi\"", "Use it. Example: one user: hi"),
+        ("Use for files with these\n  paths: src and lib", "Use for files with these paths: src and lib"),
+        ("\"Deploy.\"\nLast reviewed: 2024", "Deploy."),
+        ("One: two\nLast reviewed: 2024", "One: two"),
     ] {
         check(&format!("---\ndescription: {typed}\nname: a\n---\nB\n"), Some("a"), meant, "B\n");
     }
@@ -87,6 +93,8 @@ fn keys_are_found_however_they_are_laid_out() {
         "name: a\nmetadata:\n  name: z\n  description: z\ndescription: d",
         "name: a\ntools:\n- x\n- y\nbroken: [1, {\ndescription: d",
         "{\"name\": \"a\",\n \"description\": \"d\"}",
+        "name: a\nallowed tools: Read\ndescription: d\nog:title: t\n\"my key\": 1\n",
+        "name: a\nversion:1.0\ndescription: d",
         "name: &n a\nalso: *n\ndescription: d",
     ] {
         check(&format!("---\n{block}\n---\nB\n"), Some("a"), "d", "B\n");
@@ -98,7 +106,7 @@ fn the_fence_is_found_after_blank_lines_and_comments() {
     for before in ["\n \t\n", "<!-- one -->\n\n<!--\n---\ntwo\n-->\n", "# generated\n", " "] {
         check(&format!("{before}---\nname: a\n---\nB"), Some("a"), "", "B");
     }
-    for closing in ["...", "-----", " ---"] {
+    for closing in ["...", "-----", " ---", "--- # end"] {
         check(&format!("---\nname: a\n{closing}\nB"), Some("a"), "", "B");
     }
 }
@@ -110,6 +118,9 @@ fn an_unclosed_fence_does_not_swallow_the_body() {
         "# Title\nText.\n\n---\nMore.\n",
         "\nNote: careful.\n\nText.\n",
         "Straight on.\n",
+        "Run the tests.\nThen deploy.\n\n---\nFooter\n",
+        "\n# Form\nFill in these:\nname: yours\ndescription: what\n\n---\nFooter\n",
+        "\n# Steps\n\n    npm test\n",
         "\nAn example:\n\n```\n---\nname: z\n---\n```\n",
         "",
     ] {
@@ -118,18 +129,28 @@ fn an_unclosed_fence_does_not_swallow_the_body() {
 }
 
 #[test]
+fn a_description_may_have_paragraphs_without_an_indent() {
+    let text = "--- # meta\nname: a\ndescription: Deploy.\n\n<example>Ship it</example>\nmodel: opus\n---\nB";
+    check(text, Some("a"), "Deploy.\n<example>Ship it</example>", "B");
+}
+
+#[test]
 fn a_rule_is_not_a_fence() {
-    for text in
-        ["---\n\nSome text.\n\n---\n\nMore.\n", "# Title\n\n---\nNote: this\n---\n", "Text\n---\nname: a\n---\n"]
-    {
+    for text in [
+        "---\n\nSome text.\n\n---\n\nMore.\n",
+        "# Title\n\n---\nNote: this\n---\n",
+        "Text\n---\nname: a\n---\n",
+        "# Release\n\n---\n\nName: Bob\n\nSteps\n",
+    ] {
         check(text, None, "", text);
     }
 }
 
 #[test]
 fn flags_and_paths_take_their_usual_spellings() {
-    let (file, _) =
-        parse("---\nalways_apply: \"True\"\ndisable-model-invocation: yes # why\nuser-invocable: Off\n---\n");
+    let (file, _) = parse(
+        "---\nalways_apply: \"True\"\ndisable-model-invocation: yes # why\nLast reviewed: 2024\nuser-invocable: Off\n---\n",
+    );
     assert!(file.always_apply && file.user_only && file.model_only);
     for typed in [
         "*.{ts,tsx}, src/**",
