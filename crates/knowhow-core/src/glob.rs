@@ -59,14 +59,19 @@ pub struct PathFilter {
 impl PathFilter {
     /// Leaves out invalid patterns, which were reported when the skill was read.
     pub fn new(patterns: &[String]) -> Self {
-        let rule = |pattern: &String| {
+        let mut rules = Vec::new();
+        for pattern in patterns {
             let (pattern, holds) = pattern.strip_prefix('!').map_or((pattern.as_str(), true), |rest| (rest, false));
             let pattern = pattern.trim_end_matches('/');
             let anywhere = if pattern.contains('/') { "" } else { "**/" };
-            let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-            Some((Pattern::new(&format!("{anywhere}{pattern}")).ok()?, holds))
-        };
-        Self { rules: patterns.iter().filter_map(rule).collect() }
+            let pattern = format!("{anywhere}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+            // Web frameworks name folders `[id]`, so brackets may also be meant literally.
+            let literally = pattern.contains('[').then(|| pattern.replace('[', "[[]"));
+            rules.extend(
+                [pattern].iter().chain(&literally).flat_map(|glob| Pattern::new(glob)).map(|glob| (glob, holds)),
+            );
+        }
+        Self { rules }
     }
 
     /// A folder's path ends with a slash.
@@ -91,6 +96,7 @@ mod tests {
         assert!(holds(&["*.{ts,tsx}"], "src/deep/view.tsx"));
         assert!(holds(&["./src/api/"], "src/api/v1/users.py"));
         assert!(holds(&["src/**"], "src/"));
+        assert!(holds(&["app/[id]/**"], "app/[id]/page.tsx") && holds(&["*.[ch]"], "a.h"));
         assert!(!holds(&["src/*.ts"], "lib/src/a.ts"));
         assert!(!holds(&["*.ts", "!*.test.ts"], "a.test.ts"));
     }

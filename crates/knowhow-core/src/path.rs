@@ -23,6 +23,19 @@ pub fn join(folder: &str, relative: &str) -> String {
     [folder, separator, relative].concat()
 }
 
+/// Resolves `.` and `..` by the letter, without regard to links.
+pub fn without_dots(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." if parts.len() > 1 => drop(parts.pop()),
+            part => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

@@ -99,6 +99,11 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
     line
 }
 
+/// Chinese, Japanese and Korean letters and marks, which may touch a Latin word with no space between.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{ff00}'..='\u{ffef}')
+}
+
 /// `16000` as `16,000`.
 pub fn thousands(number: usize) -> String {
     match number {

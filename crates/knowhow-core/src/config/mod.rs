@@ -198,7 +198,7 @@ pub fn is_personal_root(root: &str) -> bool {
 }
 
 fn selector(entry: &str, range: Range<usize>) -> Result<Selector, Fault> {
-    let text = selector_text(entry).to_owned();
+    let text = selector_text(&entry.replace('\\', "/")).to_owned();
     let glob = (!glob::is_literal(&text)).then(|| Pattern::new(&text)).transpose()?;
     Ok(Selector { text, range, glob })
 }

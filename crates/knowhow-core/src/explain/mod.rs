@@ -68,15 +68,6 @@ fn subjects(library: &Library, subject: &str) -> Result<Vec<usize>, Refusal> {
     match library.resolve(subject) {
         Ok(_) if !namesakes.is_empty() => Ok(namesakes),
         Ok((skill, _)) => Ok(vec![skill]),
-        Err(address) => {
-            // A file that failed to load has no name, so its path is all there is to go by.
-            let is_its_path = |path: &str| path.split('/').any(|part| crate::path::stem(part) == address.name);
-            Err(match library.problems.iter().find(|problem| is_its_path(&problem.path)) {
-                Some(problem) => {
-                    Refusal(format!("No skill is named \"{}\". {}: {}", address.name, problem.path, problem.message))
-                }
-                None => library.not_found(&address.name, |_| true),
-            })
-        }
+        Err(_) => Err(library.missing(subject, |_| true)),
     }
 }

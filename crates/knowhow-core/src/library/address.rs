@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 pub const SCHEME: &str = "skill://";
 pub const LOCAL: &str = "local";
 /// What may follow a name or a URI in a sentence.
-pub const PUNCTUATION: [char; 7] = ['.', ',', ':', ';', '!', '?', '*'];
+pub const PUNCTUATION: [char; 13] = ['.', ',', ':', ';', '!', '?', '*', '。', '，', '、', '：', '！', '？'];
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::skill::{Local, Origin, Skill, State};
+use super::skill::{Local, Origin, Skill, State, qualified};
 use super::{Library, address};
 use crate::config::{Config, Selector};
 use crate::path;
@@ -42,7 +42,7 @@ impl Library {
                 .or_insert_with(|| *by_bytes.entry((file.digest, copy.name)).or_insert(skills.len()));
             if let Some(skill) = skills.get_mut(same) {
                 if !is_disabled {
-                    skill.merge(copy.root, pinned);
+                    skill.merge(copy, pinned);
                 }
                 continue;
             }
@@ -64,6 +64,7 @@ impl Library {
                     found: copy.found.clone(),
                     root: copy.root.clone(),
                     copies: Vec::new(),
+                    twins: Vec::new(),
                     is_note: !file.has_frontmatter
                         && copy.found.shape != Shape::Folder
                         && holds_skill_file.contains(&copy.found.root),
@@ -72,15 +73,23 @@ impl Library {
         }
         problems.sort();
         problems.dedup();
-        Self { workspace: scan.workspace.clone(), budget: scan.configs.budget(), skills, problems, servers: Vec::new() }
+        Self {
+            workspace: scan.workspace.clone(),
+            real_folders: scan.walked.real_folders.clone(),
+            budget: scan.configs.budget(),
+            skills,
+            problems,
+            servers: Vec::new(),
+        }
     }
 }
 
 impl Skill {
-    fn merge(&mut self, root: &Rc<Root>, pinned: bool) {
+    fn merge(&mut self, copy: &Copy, pinned: bool) {
         self.pinned |= pinned;
         if let Origin::Local(local) = &mut self.origin {
-            local.copies.push(root.clone());
+            local.copies.push(copy.root.clone());
+            local.twins.push(copy.found.clone());
         }
     }
 }
@@ -119,7 +128,8 @@ fn is_selected(scan: &Scan, copy: &Copy, list: impl Fn(&Config) -> &Vec<Selector
 /// An entry selects a skill by its name, its URI, its path, or a folder that it is in.
 pub fn selects(selector: &Selector, name: &str, source: impl FnOnce() -> String) -> bool {
     if selector.text.starts_with(address::SCHEME) {
-        return selector.matches(&address::uri(address::LOCAL, name));
+        let uri = |id: &str| address::uri(address::LOCAL, id);
+        return selector.matches(&uri(name)) || selector.text.starts_with(&uri(&qualified(name, &source())));
     }
     selector.matches(name)
         || (selector.text.contains('/') && {

@@ -15,7 +15,8 @@ use unicode_normalization::UnicodeNormalization;
 pub use self::build::selects;
 pub use self::remote::Remote;
 pub use self::skill::{Local, Origin, Skill, State};
-use crate::problem::Problem;
+use crate::path;
+use crate::problem::{Code, Problem, Severity};
 use crate::remote::servers::Server;
 use crate::text::one_line;
 use crate::workspace::Workspace;
@@ -27,6 +28,8 @@ const MAX_QUOTED_CHARS: usize = 80;
 #[derive(Default)]
 pub struct Library {
     pub workspace: Workspace,
+    /// The real path of each workspace folder.
+    pub real_folders: Vec<String>,
     /// As configured.
     pub budget: Option<usize>,
     pub skills: Vec<Skill>,
@@ -67,7 +70,14 @@ impl Library {
         near.dedup();
         let near: Vec<&str> = near.iter().take(MAX_NEAREST_NAMES).map(|(_, name)| *name).collect();
         let offer = if near.is_empty() { String::new() } else { format!(" Did you mean {}?", near.join(", ")) };
-        Refusal(format!("No skill is named \"{name}\".{offer}"))
+        // A file that failed to load has no name, so its path is all there is to go by.
+        let is_its_path = |problem: &&Problem| problem.path.split('/').any(|part| path::stem(part) == name);
+        let is_skipped = |problem: &&Problem| {
+            problem.severity == Severity::Error || matches!(problem.code, Code::BrokenLink | Code::LinkOutOfReach)
+        };
+        let cause = self.problems.iter().filter(is_skipped).find(is_its_path);
+        let cause = cause.map(|problem| format!(" {}: {}", problem.path, problem.message));
+        Refusal(format!("No skill is named \"{name}\".{}", cause.unwrap_or(offer)))
     }
 }
 

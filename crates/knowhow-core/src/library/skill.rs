@@ -31,6 +31,8 @@ pub struct Local {
     pub root: Rc<Root>,
     /// The roots of its links and byte-identical copies, whose scopes it has too.
     pub copies: Vec<Rc<Root>>,
+    /// The files of those copies, each of which may have other supporting files.
+    pub twins: Vec<Rc<Found>>,
     /// A plain Markdown file among real skills, which is more likely a note than a skill.
     pub is_note: bool,
 }
@@ -69,10 +71,8 @@ impl Skill {
     pub fn id(&self, workspace: &Workspace) -> String {
         match &self.origin {
             Origin::Local(local) if self.qualified => {
-                // Not the absolute path where that can be avoided, so that teammates get the same address.
-                let is_first_folder = local.root.folder.is_none_or(|folder| folder == 0);
-                let place = if is_first_folder { self.source(workspace) } else { local.found.location.clone() };
-                format!("{}~{:08x}", self.name(), xxh64(place.as_bytes(), 0) as u32)
+                let folder = local.root.folder.filter(|&folder| folder > 0).map(|folder| format!("-{}", folder + 1));
+                qualified(self.name(), &self.source(workspace)) + &folder.unwrap_or_default()
             }
             Origin::Local(_) => self.name().to_owned(),
             Origin::Remote(remote) => remote.id.clone(),
@@ -140,4 +140,9 @@ impl Skill {
             && self.local().is_some_and(|local| !local.is_note)
             && self.roots().any(|root| root.folder.is_some() && root.package.is_none())
     }
+}
+
+/// From the source and not the absolute path, so that teammates get the same address.
+pub fn qualified(name: &str, source: &str) -> String {
+    format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32)
 }

@@ -23,8 +23,11 @@ pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Resu
     };
     let shown = one_line(relative, 200);
     check_visible(relative)?;
-    if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
-        return Ok(real);
+    let twins = skill.local().into_iter().flat_map(|local| &local.twins).filter_map(|twin| twin.own_folder());
+    for folder in [folder].into_iter().chain(twins) {
+        if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
+            return Ok(real);
+        }
     }
     // The same answer for a link that leads out as for no file, so that it tells nothing of what is outside.
     let offer = offer(&list(fs, skill).await);

@@ -73,6 +73,8 @@ impl Found {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Walked {
+    /// Of each workspace folder.
+    pub real_folders: Vec<String>,
     pub roots: Vec<Rc<Root>>,
     /// In order of precedence.
     pub found: Vec<Rc<Found>>,
@@ -106,12 +108,14 @@ impl Tree {
     pub async fn walk(&mut self, disk: &Disk<'_, impl FileSystem>, workspace: &Workspace, roots: Vec<Root>) -> Walked {
         let starts = workspace.folders.iter().chain(roots.iter().map(|root| &root.location));
         self.targets.learn(disk, starts.map(String::as_str)).await;
-        let real_folder = |folder: &String| self.targets.get(folder)?.folder().map(str::to_owned);
-        let reach = Reach { folders: workspace.folders.iter().filter_map(real_folder).collect() };
+        let real_folder =
+            |folder: &String| self.targets.get(folder).and_then(Target::folder).unwrap_or(folder).to_owned();
+        let real_folders: Vec<String> = workspace.folders.iter().map(real_folder).collect();
+        let reach = Reach { folders: real_folders.clone() };
         let mut walk = Walk {
             workspace,
             reach,
-            walked: Walked { roots: roots.into_iter().map(Rc::new).collect(), ..Walked::default() },
+            walked: Walked { real_folders, roots: roots.into_iter().map(Rc::new).collect(), ..Walked::default() },
         };
 
         let mut level = walk.starts(self);

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::Message;
 use crate::library::{Library, Skill};
-use crate::path;
 use crate::scan::Root;
 use crate::workspace::Workspace;
+use crate::{path, text};
 
 const MAX_MENTIONED_FILES: usize = 50;
 const MAX_PATH_BYTES: usize = 512;
@@ -21,7 +21,8 @@ pub struct InPlay<'a> {
 }
 
 impl<'a> InPlay<'a> {
-    pub fn new(workspace: &'a Workspace, message: &Message) -> Self {
+    pub fn new(library: &'a Library, message: &Message) -> Self {
+        let workspace = &library.workspace;
         let directory = message.working_directory.as_deref().map(path::normalize);
         let given = message.files.iter().map(|file| (file.as_str(), None));
         let mentioned = mentions(&message.text).take(MAX_MENTIONED_FILES).map(|file| (file, directory.as_ref()));
@@ -32,11 +33,17 @@ impl<'a> InPlay<'a> {
             } else {
                 let file = file.replace('\\', "/");
                 let bases = workspace.folders.iter().chain(directory);
-                files.extend(bases.map(|base| path::join(base, file.trim_start_matches("./"))));
+                files.extend(bases.map(|base| path::join(base, &file)));
             }
         }
         files.extend(directory.map(|directory| directory + "/"));
-        Self { workspace, files }
+        let respell = |file: String| {
+            // A workspace that was opened through a link has two names.
+            let mut names = workspace.folders.iter().zip(&library.real_folders);
+            let by_real = names.find_map(|(folder, real)| Some(folder.clone() + "/" + path::relative(real, &file)?));
+            by_real.filter(|_| !workspace.folders.iter().any(|folder| path::contains(folder, &file))).unwrap_or(file)
+        };
+        Self { workspace, files: files.iter().map(|file| respell(path::without_dots(file))).collect() }
     }
 
     /// The first file in play that the skill's `paths` or package hold.
@@ -72,17 +79,29 @@ impl<'a> InPlay<'a> {
 
 /// The words of a message that look like paths.
 fn mentions(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| c.is_whitespace() || "`\"'(),;<>，。、：「」".contains(c);
-    text.split(is_separator).filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://")).filter_map(|word| {
-        let word = word.trim_start_matches("#file:").trim_start_matches(['@', '[', '*']);
-        let word = word.trim_end_matches(['.', ':', '?', '!', ']', '*']);
-        // `a.ts:12` and `a.ts#L3`; a colon further left follows a drive letter.
-        let word = word.match_indices([':', '#']).find(|(at, _)| *at > 1).map_or(word, |(at, _)| &word[..at]);
-        let has_extension = word.rsplit_once('.').is_some_and(|(_, extension)| {
-            extension.starts_with(|c: char| c.is_ascii_alphabetic()) && extension.chars().all(char::is_alphanumeric)
-        });
-        let is_prose = ["e.g", "i.e"].iter().chain(&PRODUCTS).any(|prose| prose.eq_ignore_ascii_case(word));
-        let is_known_name = matches!(word, "Dockerfile" | "Makefile");
-        ((has_extension || is_known_name || word.contains(['/', '\\'])) && !is_prose && word != "/use").then_some(word)
-    })
+    let is_separator = |c: char| c.is_whitespace() || "`\"',;<>，。、：「」".contains(c);
+    let words = text.split(is_separator).filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://"));
+    words.flat_map(readings).filter_map(as_path)
+}
+
+/// A path may hold brackets and any letters, but may also stand in brackets, or in a script that has no spaces.
+fn readings(word: &str) -> impl Iterator<Item = &str> {
+    let parts = word
+        .split(|c: char| matches!(c, '(' | ')') || text::is_unspaced(c))
+        .filter(move |part| part.len() < word.len());
+    let whole = word.strip_prefix('(').map_or(word, |rest| rest.trim_end_matches([')', '.']));
+    std::iter::once(whole).chain(parts)
+}
+
+fn as_path(word: &str) -> Option<&str> {
+    let word = word.trim_start_matches("#file:").trim_start_matches(['@', '[', '*']);
+    let word = word.trim_end_matches(['.', ':', '?', '!', ']', '*']);
+    // `a.ts:12` and `a.ts#L3`; a colon further left follows a drive letter.
+    let word = word.match_indices([':', '#']).find(|(at, _)| *at > 1).map_or(word, |(at, _)| &word[..at]);
+    let has_extension = word.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.starts_with(|c: char| c.is_ascii_alphabetic()) && extension.chars().all(|c| c.is_ascii_alphanumeric())
+    });
+    let is_prose = ["e.g", "i.e", "/use"].iter().chain(&PRODUCTS).any(|prose| prose.eq_ignore_ascii_case(word));
+    let is_known_name = matches!(word, "Dockerfile" | "Makefile");
+    ((has_extension || is_known_name || word.contains(['/', '\\'])) && !is_prose).then_some(word)
 }

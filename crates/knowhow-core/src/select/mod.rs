@@ -49,7 +49,7 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub fn new(library: &'a Library, index: &Index, message: &Message) -> Self {
-        let in_play = InPlay::new(&library.workspace, message);
+        let in_play = InPlay::new(library, message);
         let stand_ins = stand_ins(library, &in_play);
         let active = (0..library.skills.len()).filter(|&skill| library.skills[skill].state == State::Active);
         let pool = active.map(|skill| stand_ins.get(&skill).copied().unwrap_or(skill));

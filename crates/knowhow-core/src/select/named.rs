@@ -4,6 +4,7 @@ use crate::library::address::{PUNCTUATION, SCHEME, uris};
 use crate::library::{Library, Refusal, Skill, State};
 use crate::load::Asker;
 use crate::remote::desk::Due;
+use crate::text::is_unspaced;
 
 const MAX_URIS: usize = 32;
 
@@ -47,7 +48,10 @@ pub fn requests(library: &Library, text: &str) -> Requests {
         requests.add(admit(library, named));
     }
     for uri in uris(text).take(MAX_URIS) {
-        let found = library.resolve(uri).or_else(|_| library.resolve(uri.trim_end_matches(PUNCTUATION)));
+        let shortened = uri.split(is_unspaced).next().unwrap_or(uri).trim_end_matches(PUNCTUATION);
+        let found = (library.resolve(uri))
+            .or_else(|_| library.resolve(uri.trim_end_matches(PUNCTUATION)))
+            .or_else(|_| library.resolve(shortened));
         requests.add(match found {
             Ok((skill, _)) => {
                 admit(library, Named { skill, by_name: false, arguments: String::new(), asker: Asker::Mention })
@@ -83,8 +87,12 @@ fn leading_skill(library: &Library, text: &str) -> Option<Named> {
     let named =
         |skill, by_name, rest: &str| Named { skill, by_name, arguments: rest.trim().to_owned(), asker: Asker::Mention };
     let after_name = |skill: &Skill| {
-        let rest = text.strip_prefix(skill.name())?.trim_start_matches(PUNCTUATION);
-        (!skill.qualified && rest.chars().next().is_none_or(char::is_whitespace)).then_some(rest)
+        let rest = text.strip_prefix(skill.name())?;
+        let changes_script = rest.starts_with(is_unspaced) && !skill.name().ends_with(is_unspaced);
+        let has_wide_mark = rest.starts_with(|c| is_unspaced(c) && PUNCTUATION.contains(&c));
+        let rest = rest.trim_start_matches(PUNCTUATION);
+        let ends_here = changes_script || has_wide_mark || rest.chars().next().is_none_or(char::is_whitespace);
+        (!skill.qualified && ends_here).then_some(rest)
     };
     let by_name =
         library.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, after_name(skill)?)));

@@ -93,3 +93,26 @@ fn the_model_gets_nothing_from_an_untrusted_workspace() {
     assert!(for_model(&mut project, "a", "").is_err());
     assert!(catalog::for_model(&project.engine.library, &project.engine.index, "").is_err());
 }
+
+#[test]
+fn a_shadowed_skill_is_disabled_by_its_own_uri() {
+    let mut project = Project::new();
+    let uri = project.file("skills/a.md", "first").file(".ai/skills/a.md", "second").catalog("").skills.remove(1).uri;
+    project.file("knowhow.json", format!(r#"{{"disabled": ["{uri}"]}}"#));
+    assert!(for_user(&mut project, &uri).unwrap_err().contains("disabled"));
+    assert_eq!(for_user(&mut project, "a").unwrap(), "first");
+}
+
+#[test]
+fn an_identical_copy_keeps_its_supporting_files() {
+    let mut project = Project::new();
+    project.file("skills/a/SKILL.md", "same").file(".ai/skills/a/SKILL.md", "same").file(".ai/skills/a/ref.md", "Ref");
+    assert_eq!(for_user(&mut project, "a/ref.md").unwrap(), "Ref");
+}
+
+#[test]
+fn a_skill_that_failed_to_load_is_not_merely_missing() {
+    assert!(
+        for_user(Project::new().file("skills/a/SKILL.md", b"\xe9"), "a").unwrap_err().ends_with("Save it as UTF-8.")
+    );
+}

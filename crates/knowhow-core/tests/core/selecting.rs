@@ -68,6 +68,8 @@ fn a_skill_is_named_in_three_ways() {
     );
     for text in [
         "/use Meeting Notes now",
+        "$Meeting Notes，帮我",
+        "请看skill://local/Meeting%20Notes的内容",
         "/use \"Meeting Notes\"",
         " $Meeting Notes, please",
         "See (skill://local/Meeting%20Notes).",
@@ -120,7 +122,12 @@ fn scoped_skills_follow_the_files_in_play() {
             .count(),
         0
     );
-    assert_eq!(project.sent(say("Check `db/init.sql`.")), ["sql Paths"]);
+    for text in
+        ["Check `db/init.sql`.", "请修改init.sql文件", "fix app/(auth)/a.sql", "see [it](db/a.sql)", "(数据/表.sql)"]
+    {
+        assert_eq!(project.sent(say(text)), ["sql Paths"], "{text}");
+    }
+    assert_eq!(project.sent(say_with("hello", "../work/apps/./web/a.ts")), ["web Paths"]);
     assert_eq!(project.sent(say_with("hello", "apps/web/src/a.css")), ["css Paths", "web Paths"]);
     assert_eq!(project.sent(say_with("hello", "/elsewhere/a.sql")), NONE);
     assert_eq!(
@@ -204,4 +211,12 @@ fn a_search_finds_words_and_parts_of_names() {
     for (query, name) in [("resizing a photo", "photo-resize"), ("invo", "invoice-totals")] {
         assert_eq!(project.catalog(query).skills.iter().map(|skill| &skill.name).collect::<Vec<_>>(), [name]);
     }
+}
+
+#[test]
+fn a_workspace_opened_through_a_link_knows_its_files_by_their_real_paths() {
+    let mut project = Project::new();
+    project.skill("skills/sql", "paths: '*.sql'", 0).link("/shortcut", "/work").workspace.folders =
+        vec!["/shortcut".into()];
+    assert_eq!(project.sent(say_with("hello", "/work/a.sql")), ["sql Paths"]);
 }
