@@ -20,6 +20,8 @@ export interface Command {
   summary: string;
   operands: [least: number, most: number];
   options?: ParseArgsConfig["options"];
+  /** It runs for long enough to gain from optimised code. */
+  isLongLived?: boolean;
   run(invocation: Invocation): Promise<ExitCode>;
 }
 

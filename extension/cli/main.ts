@@ -18,7 +18,7 @@ async function main(args: string[]): Promise<ExitCode> {
     return options.help ? EXIT.success : EXIT.misuse;
   }
   checkOperands(command, operands);
-  preferQuickStart();
+  if (!command.isLongLived) preferQuickStart();
   const folders = workspaceFolders((options.directory ?? []) as string[]);
   const knowhow = openWorkspace(folders);
   try {

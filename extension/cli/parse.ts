@@ -27,7 +27,8 @@ export function parse(args: string[]): CommandLine {
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
     return { command, operands: positionals.slice(1), options: { help: name === "help", ...values } };
   } catch (error) {
-    throw new Failure((error as Error).message, EXIT.misuse);
+    const hint = ". Put -- before an argument that starts with a dash.";
+    throw new Failure((error as Error).message.replace(/\. To specify a positional.*/s, hint), EXIT.misuse);
   }
 }
 

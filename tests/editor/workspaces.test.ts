@@ -34,7 +34,10 @@ test("skills come from every folder, also one that is not on a disk", async () =
     "skills/four.md": "Body four.",
   });
   expect((await chat.send("@knowhow again")).requests[0].text).toMatch(/Body THREE\.[^]*Body four\./);
+  await editor.page.locator(".chat-most-recent-response .chat-inline-anchor-widget").first().click();
+  await editor.page.locator(".editor-instance", { hasText: "THREE" }).waitFor();
   await editor.screenshot("virtual-folder");
+  await editor.command("View: Close All Editors");
 });
 
 test("the oldest messages make way in a small window, and the skills stay", async () => {

@@ -35,6 +35,7 @@ const serve: Command = {
   usage: "serve",
   summary: "Serve the skills over MCP, on stdin and stdout",
   operands: [0, 0],
+  isLongLived: true,
   async run({ knowhow }) {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- a bundle of its own, off the cold start
     await (require("./mcp-server.js") as typeof Server).serve(knowhow);

@@ -10,7 +10,7 @@ import { exchanges, type Receipt } from "./history";
 import { explainModelError } from "./model-errors";
 import { offerReview } from "./server-buttons";
 import { converse, offeredTools } from "./tool-loop";
-import type { Turn } from "./turn";
+import { note, say, type Turn } from "./turn";
 
 const MAX_SKILLS_NAMED = 5;
 const OVERFLOW_TOLD = "overflowTold";
@@ -32,9 +32,10 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
       );
     }
 
-    const noticeLength = (await showNotices(turn, notices)) + showSkillsSent(turn, injected);
-    receipt = { tokens, budget, injected, keep, message: essentials.message, noticeLength };
-    await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, kept: keep });
+    await showNotices(turn, notices);
+    showSkillsSent(turn, injected);
+    receipt = { tokens, budget, injected, keep, message: essentials.message, reply: "" };
+    await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, receipt });
     offerReview(turn.stream, unapproved);
     return { metadata: { receipt } };
   } catch (error) {
@@ -48,25 +49,19 @@ function failed(sentence: string): vscode.ChatResult {
   return { errorDetails: { message: plain(sentence) } };
 }
 
-/** Returns the length of what it showed. */
-async function showNotices({ context, stream }: Turn, notices: Notice[]): Promise<number> {
+async function showNotices(turn: Turn, notices: Notice[]): Promise<void> {
+  const { context } = turn;
   const news = notices.filter(({ kind }) => kind !== "overflow" || !context.workspaceState.get(OVERFLOW_TOLD));
   if (news.some(({ kind }) => kind === "overflow")) await context.workspaceState.update(OVERFLOW_TOLD, true);
-  const markdown = news.map(({ message }) => `> ${plain(message)}\n\n`).join("");
-  if (markdown) stream.markdown(markdown);
-  return markdown.length;
+  for (const { message } of news) note(turn, message);
 }
 
-/** The editor folds references away, so a line names the skills too. Returns its length. */
-function showSkillsSent({ stream }: Turn, injected: Injected[]): number {
-  for (const { location, uri } of injected) stream.reference(location ? toUri(location) : reviewUri(uri));
+/** The editor folds references away, so a line names the skills too. */
+function showSkillsSent(turn: Turn, injected: Injected[]): void {
+  for (const { location, uri } of injected) turn.stream.reference(location ? toUri(location) : reviewUri(uri));
   const isStanding = ({ reason }: Injected): number => Number(reason === "pinned" || reason === "all");
   const named = injected.toSorted((a, b) => isStanding(a) - isStanding(b)).slice(0, MAX_SKILLS_NAMED);
   const more = injected.length > named.length ? ` and ${thousands(injected.length - named.length)} more` : "";
-  const line =
-    named.length > 0
-      ? `*Skills: ${named.map(({ name, location }) => link(name, location)).join(", ")}${more}*\n\n`
-      : "";
-  if (line) stream.markdown(line);
-  return line.length;
+  const links = named.map(({ name, location }) => link(name, location));
+  if (links.length > 0) say(turn, `*Skills:* ${links.join(", ")}${more}\n\n`);
 }

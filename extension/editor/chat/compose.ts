@@ -9,12 +9,14 @@ import type { Exchange } from "./history";
 import { SERVER_PATIENCE_MS } from "./server-buttons";
 import { count, cutToFit } from "./tokens";
 import { Transcript, type SizedExchange } from "./transcript";
-import { typedText, type Turn } from "./turn";
+import { note, typedText, type Turn } from "./turn";
 
 /** The rest of the window is for the markup around messages, which no count includes. */
 const USABLE_SHARE_OF_WINDOW = 0.95;
 const MARKUP_TOKENS_PER_EXCHANGE = 10;
 const MAX_REFITS = 4;
+/** Some providers refuse an empty message. */
+const NO_TEXT = "(No text.)";
 
 /** The parts of a request that are never cut. */
 export interface Essentials {
@@ -53,10 +55,12 @@ export async function composeTranscript(turn: Turn, essentials: Essentials, earl
     cutToFit(turn, content, shares[position] ?? 0, (kept) => attachmentText({ label, content: kept })),
   );
   const attached = (await Promise.all(fitted)).join("");
+  const cut = attachments.filter((_, position) => shares[position] !== sizes[position]).map(({ label }) => label);
+  if (cut.length > 0) note(turn, `Cut to fit this model's window: ${cut.join(", ")}.`);
 
   const skills = prompt.text ? [vscode.LanguageModelChatMessage.User(prompt.text)] : [];
   const transcript = new Transcript(skills, await sizedHistory(turn, earlier, attachments), room);
-  const message = vscode.LanguageModelChatMessage.User(attached + typedText(turn.request));
+  const message = vscode.LanguageModelChatMessage.User(attached + typedText(turn.request) || NO_TEXT);
   transcript.append(message, await count(turn, attached));
   return transcript;
 }
@@ -66,14 +70,14 @@ async function sizedHistory(turn: Turn, earlier: Exchange[], current: Attachment
   const shown = new Set(current.map(attachmentText));
   const history: SizedExchange[] = [];
   let total = 0;
-  for (const { references, text, reply } of earlier.toReversed()) {
+  for (const { references, text, receipt } of earlier.toReversed()) {
     if (total > turn.request.model.maxInputTokens) break;
     const attached = (await readAttachments(references)).map(attachmentText).filter((text) => !shown.has(text));
     attached.forEach((text) => shown.add(text));
-    const asked = attached.join("") + text;
-    const tokens = (await count(turn, asked + reply)) + MARKUP_TOKENS_PER_EXCHANGE;
-    // Some providers refuse an empty message.
-    const answered = vscode.LanguageModelChatMessage.Assistant(reply || "(No reply.)");
+    const caveat = attached.length > 0 ? "(These attachments are shown as they are now, and may have changed.)\n" : "";
+    const asked = caveat + attached.join("") + text || NO_TEXT;
+    const tokens = (await count(turn, asked + receipt.reply)) + MARKUP_TOKENS_PER_EXCHANGE;
+    const answered = vscode.LanguageModelChatMessage.Assistant(receipt.reply || NO_TEXT);
     history.unshift({ messages: [vscode.LanguageModelChatMessage.User(asked), answered], tokens });
     total += tokens;
   }

@@ -6,14 +6,13 @@ import { typedText } from "./turn";
 export interface Receipt extends Pick<Prompt, "tokens" | "budget" | "injected" | "keep"> {
   /** All but its text, which the conversation has. */
   message: Message;
-  /** How much of the reply is Knowhow's notices, which the model should not take for its own words. */
-  noticeLength: number;
+  /** The model's own words, without the notices that were shown among them. */
+  reply: string;
 }
 
 export interface Exchange {
   text: string;
   references: readonly vscode.ChatPromptReference[];
-  reply: string;
   receipt: Receipt;
 }
 
@@ -23,10 +22,6 @@ export function exchanges(history: vscode.ChatContext["history"]): Exchange[] {
     const request = history[position - 1];
     if (!(response instanceof vscode.ChatResponseTurn && request instanceof vscode.ChatRequestTurn)) return [];
     const receipt = response.result.metadata?.receipt as Receipt | undefined;
-    if (!receipt) return [];
-    const parts = response.response.filter((part) => part instanceof vscode.ChatResponseMarkdownPart);
-    const reply = parts.map((part) => part.value.value).join("");
-    const { references } = request;
-    return [{ text: typedText(request), references, reply: reply.slice(receipt.noticeLength), receipt }];
+    return receipt ? [{ text: typedText(request), references: request.references, receipt }] : [];
   });
 }

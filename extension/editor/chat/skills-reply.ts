@@ -5,7 +5,7 @@ import { counted, groupBy, serverState, skillFacts, thousands } from "../../host
 import { link, plain } from "../markdown";
 import { listInBackground } from "../servers/listings";
 import { offerConsent, offerReview, SERVER_PATIENCE_MS } from "./server-buttons";
-import type { Turn } from "./turn";
+import { say, type Turn } from "./turn";
 
 const MAX_SKILLS_SHOWN = 30;
 const MAX_ASIDES_SHOWN = 10;
@@ -18,7 +18,7 @@ export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
   const query = request.prompt.trim();
   const catalog = await knowhow.run((core) => core.catalog(query, request.model.maxInputTokens));
   const sections = [plain(catalog.summary), ...(query ? [matches(catalog)] : overview(catalog)), ...asides(catalog)];
-  stream.markdown(sections.filter(Boolean).join("\n\n"));
+  say(turn, sections.filter(Boolean).join("\n\n"));
   offerConsent(stream, catalog.servers);
   const unapproved = catalog.skills.filter(({ approval }) => approval === "needed" || approval === "changed");
   if (query || unapproved.length === 1) offerReview(stream, unapproved);

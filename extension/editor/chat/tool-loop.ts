@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import type { Kept } from "#core";
 import { skillTools } from "../../host/tools";
 import { plain } from "../markdown";
+import type { Receipt } from "./history";
 import { count, cutToFit } from "./tokens";
 import type { Transcript } from "./transcript";
-import type { Turn } from "./turn";
+import { note, type Turn } from "./turn";
 
 const MAX_TOOL_ROUNDS = 8;
 const MARKUP_TOKENS_PER_CALL = 20;
@@ -12,7 +12,8 @@ const MARKUP_TOKENS_PER_CALL = 20;
 export interface Conversation {
   transcript: Transcript;
   tools: vscode.LanguageModelChatTool[];
-  kept: Kept[];
+  /** Gains the model's words as they arrive, so that it is right even if the reply is cut short. */
+  receipt: Receipt;
 }
 
 interface Reply {
@@ -32,16 +33,20 @@ export async function converse(turn: Turn, conversation: Conversation): Promise<
   for (let round = 0; round <= MAX_TOOL_ROUNDS; round++) {
     const reply = await ask(turn, conversation).catch((error: unknown) => {
       if (round > 0 || !lacksToolSupport(error)) throw error;
+      note(turn, "This model takes no tools, so it cannot load further skills. You can send one with /use NAME.");
       return ask(turn, { ...conversation, tools: [] });
     });
     if (reply.calls.length === 0 || turn.token.isCancellationRequested) return;
-    if (reply.text) turn.stream.markdown("\n\n");
+    if (reply.text) {
+      turn.stream.markdown("\n\n");
+      conversation.receipt.reply += "\n\n";
+    }
     if (round < MAX_TOOL_ROUNDS) await answerCalls(turn, conversation, reply);
   }
   turn.stream.markdown(`The model was still calling tools after ${String(MAX_TOOL_ROUNDS)} rounds, so it was stopped.`);
 }
 
-async function ask({ request, stream, token }: Turn, { transcript, tools }: Conversation): Promise<Reply> {
+async function ask({ request, stream, token }: Turn, { transcript, tools, receipt }: Conversation): Promise<Reply> {
   const justification = "Knowhow answers @knowhow messages with the model that you picked.";
   const response = await request.model.sendRequest(transcript.messages(), { tools, justification }, token);
   const reply: Reply = { text: "", calls: [] };
@@ -50,6 +55,7 @@ async function ask({ request, stream, token }: Turn, { transcript, tools }: Conv
     if (part instanceof vscode.LanguageModelToolCallPart) reply.calls.push(part);
     if (part instanceof vscode.LanguageModelTextPart) {
       reply.text += part.value;
+      receipt.reply += part.value;
       stream.markdown(part.value);
     }
   }
@@ -85,14 +91,14 @@ async function answerCalls(turn: Turn, conversation: Conversation, { text, calls
 
 async function callTool(
   { knowhow, request, stream, token }: Turn,
-  { tools, kept }: Conversation,
+  { tools, receipt }: Conversation,
   { name, input }: vscode.LanguageModelToolCallPart,
   room: number,
 ): Promise<string> {
   const own = skillTools.find((tool) => tool.name === name);
   if (own) {
     stream.progress(plain(`${name} ${Object.values(input).join(" ")}`, 80));
-    const answer = await own.call(knowhow, input, { kept, room });
+    const answer = await own.call(knowhow, input, { kept: receipt.keep, room });
     return "Ok" in answer ? answer.Ok : answer.Err;
   }
   // The editor would run any registered tool, but the user chose only these.

@@ -1,4 +1,5 @@
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
+import { plain } from "../markdown";
 import type { Services } from "../services";
 
 /** One request to the participant, with all that is needed to answer it. */
@@ -12,4 +13,21 @@ export interface Turn extends Services {
 /** The message as the user typed it, less the participant's name. */
 export function typedText({ command, prompt }: vscode.ChatRequest | vscode.ChatRequestTurn): string {
   return command ? `/${command} ${prompt}` : prompt;
+}
+
+/** Streams Knowhow's own Markdown. Chat drops a link to a file that is not on a disk, so that becomes an anchor. */
+export function say({ stream }: Turn, markdown: string): void {
+  // In text from skills every bracket is escaped, so this finds only the links that `link` made.
+  const [first = "", ...rest] = markdown.split(/(?<!\\)\[((?:\\.|[^\\\]])*)\]\((?!file:)([^)]+)\)/);
+  stream.markdown(first);
+  for (let at = 0; at < rest.length; at += 3) {
+    const [title = "", target = "", following = ""] = rest.slice(at, at + 3);
+    stream.anchor(vscode.Uri.parse(target), title.replace(/\\(.)/g, "$1"));
+    stream.markdown(following);
+  }
+}
+
+/** Tells the user something, apart from the model's words. */
+export function note({ stream }: Turn, sentence: string): void {
+  stream.markdown(`> ${plain(sentence)}\n\n`);
 }

@@ -4,10 +4,11 @@ import { counted, thousands } from "../../host/wording";
 import { explanationMarkdown } from "../explanation";
 import { link, plain } from "../markdown";
 import { exchanges, type Receipt } from "./history";
-import type { Turn } from "./turn";
+import { say, type Turn } from "./turn";
 
 /** `/why [skill]`, about the conversation's last message. */
-export async function showWhy({ knowhow, history, request, stream }: Turn): Promise<vscode.ChatResult> {
+export async function showWhy(turn: Turn): Promise<vscode.ChatResult> {
+  const { knowhow, history, request, stream } = turn;
   const last = exchanges(history).at(-1);
   if (!last) {
     stream.markdown("There is nothing to explain yet. Send `@knowhow` a message in this chat, and then ask `/why`.");
@@ -16,7 +17,7 @@ export async function showWhy({ knowhow, history, request, stream }: Turn): Prom
   const skill = request.prompt.trim() || undefined;
   const explanation = await knowhow.run((core) => core.explain({ ...last.receipt.message, text: last.text }, skill));
   if ("Err" in explanation) stream.markdown(plain(explanation.Err));
-  else stream.markdown(changeSince(last.receipt, explanation.Ok) + explanationMarkdown(explanation.Ok));
+  else say(turn, changeSince(last.receipt, explanation.Ok) + explanationMarkdown(explanation.Ok));
   return {};
 }
 
