@@ -1,7 +1,8 @@
 // Copilot Chat with no `@knowhow`: the packaged plugin's hook, the tools and the status bar. The tests share one chat.
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { knowhow } from "../support/cli";
 import { Editor } from "../support/editor";
 import { copies, prose, skill } from "../support/hook";
 import { scratchFolder, writeFiles } from "../support/scratch";
@@ -14,6 +15,8 @@ let folder: string;
 
 const status = () => editor.page.locator('.statusbar-item[id="knowhow.knowhow.lastMessage"]');
 const statusText = () => status().innerText();
+const explanation = () =>
+  editor.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
 
 async function say(message: string): Promise<string> {
   return (await editor.chat.send(message)).requests[0].text;
@@ -64,10 +67,9 @@ test("a second message does not repeat the body, and gets the skill of a file in
 
 test("the status bar opens the explanation, which links to the skills", async () => {
   await status().click();
-  const page = editor.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
-  await expect.poll(() => page.innerText()).toMatch(/house-style.*has its text already.*schema\.sql/s);
+  await expect.poll(() => explanation().innerText()).toMatch(/house-style.*has its text already.*schema\.sql/s);
   await editor.screenshot("plain-chat-explanation");
-  await page.getByRole("link", { name: STYLE }).click();
+  await explanation().getByRole("link", { name: STYLE }).click();
   await editor.page.locator(".tab.active", { hasText: "SKILL.md" }).waitFor();
 });
 
@@ -80,15 +82,26 @@ test("an edit is in the next request, and the model can call load_skill", async 
   expect(requests[1].messages.find(({ role }) => role === "tool")?.text).toContain("BAKING-BODY");
 });
 
-test("with the Copilot hook set up as well, the text arrives once", async () => {
-  await editor.command("Knowhow: Set Up Copilot Hook");
+test("a failure is shown with its cause", async () => {
+  await knowhow(["hook", "copilot"], { home: editor.profile.home, stdin: "no JSON" });
+  await expect.poll(statusText).toContain("hook failed");
+  await status().click();
+  await expect.poll(() => explanation().innerText()).toContain("is not a JSON object");
+});
+
+test("a hook that has not run is set up in one click, and the text still arrives once", async () => {
+  for (const records of ["logs", "last-messages"]) {
+    rmSync(path.join(editor.profile.home, ".cache/knowhow", records), { recursive: true });
+  }
+  await explanation().getByRole("link", { name: "Set Up Copilot Hook" }).click();
   await editor.page.locator(".notification-toast", { hasText: "was added to" }).waitFor();
   await editor.screenshot("plain-chat-setup");
   expect(readFileSync(path.join(editor.profile.home, ".copilot/hooks/knowhow.json"), "utf8")).toContain("hook.sh");
   // It tells whether the editor ran the user's hook at all.
   const launcher = path.join(editor.profile.home, ".config/knowhow/hook/hook.sh");
   writeFiles("/", { [launcher]: `: >"$0.ran"\n${readFileSync(launcher, "utf8")}` });
-  await editor.command("Notifications: Clear All Notifications");
+  await editor.page.locator(".notification-toast").getByRole("button", { name: "Show File" }).click();
+  await editor.page.locator(".tab.active", { hasText: "knowhow.json" }).waitFor();
   await editor.chat.clear();
 
   const text = await say("hello again");

@@ -37,7 +37,6 @@ const serve: Command = {
   operands: [0, 0],
   isLongLived: true,
   async run({ knowhow }) {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a bundle of its own, off the cold start
     await (require("./mcp-server.js") as typeof Server).serve(knowhow);
     return EXIT.success;
   },
