@@ -110,7 +110,7 @@ test("a hook that has not run is set up in one click, and the text still arrives
 });
 
 test("the setting turns both off", async () => {
-  await editor.command("Preferences: Open Settings (UI)");
+  await editor.page.keyboard.press("ControlOrMeta+Comma");
   await editor.page.locator(".settings-editor .suggest-input-container").click();
   await editor.page.keyboard.insertText("@id:knowhow.plainChat");
   await editor.page.locator('.setting-value-checkbox[aria-label="knowhow.plainChat"]').click();
