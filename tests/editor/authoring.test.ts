@@ -3,6 +3,7 @@ import path from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { Editor } from "../support/editor";
 import { Workbench } from "../support/editor/workbench";
+import { MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { ROOT, scratchFolder, writeFiles } from "../support/scratch";
 
 const CONFIG = '{\r\n  // Agreed on Monday.\r\n  "budget": 8000\r\n}\r\n';
@@ -29,7 +30,9 @@ const sent = async (message: string) => (await editor.chat.send(message)).reques
 beforeAll(async () => {
   cpSync(path.join(ROOT, "examples/.claude"), path.join(folder, ".claude"), { recursive: true });
   writeFiles(folder, { "migrations/": "" });
-  editor = await Editor.start({ folders: [folder], home, settings: { "files.autoSave": "off" } });
+  // Without its welcome page, the editor overlooks the walkthroughs of extensions that started before Copilot did.
+  const settings = { "files.autoSave": "off", "workbench.startupEditor": "welcomePage" };
+  editor = await Editor.start({ folders: [folder], home, settings });
   editor.page.setDefaultTimeout(40_000);
   workbench = new Workbench(editor.page);
 });
@@ -132,12 +135,10 @@ test("a problem's code opens its entry in the page that ships with the extension
 test("the walkthrough leads from a new skill, through a preview, to its use in chat", async () => {
   const { page } = editor;
   const startStep = async (title: string, button: string) => {
-    await page.locator(".tab", { hasText: /Welcome|Walkthrough/ }).click();
+    await editor.command("Knowhow: Get Started");
     await page.locator(".getting-started-step", { hasText: title }).click();
     await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
   };
-  await editor.command("Knowhow: Focus on Skills View");
-  await editor.command("Knowhow: Get Started");
   await startStep("Write a skill", "New Skill");
   await workbench.answer("New Skill (1/3)", "~/.agents");
   await workbench.type("New Skill (2/3)", "deploy");
@@ -159,12 +160,13 @@ test("the walkthrough leads from a new skill, through a preview, to its use in c
   await page.locator(".codelens-decoration", { hasText: /kettle.\(named\)/ }).waitFor();
   await editor.screenshot("preview");
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click();
+  await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click({ position: { x: 20, y: 60 } });
   await page.keyboard.press("ControlOrMeta+A");
   await page.keyboard.press("ControlOrMeta+C");
   const previewed = await page.evaluate(() => navigator.clipboard.readText());
   expect(previewed).toContain("Boil vinegar twice.");
 
+  await editor.command("View: Close All Editors");
   await editor.chat.clear();
   await startStep("Use your skill in chat", "Use Skill in Chat");
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
@@ -172,8 +174,32 @@ test("the walkthrough leads from a new skill, through a preview, to its use in c
   await editor.screenshot("walkthrough");
   await page.keyboard.press("Enter");
   const { requests } = await editor.chat.reply();
-  expect(requests.at(-1)?.text).toContain(previewed);
+  expect(requests.at(-1)?.messages.map(({ text }) => text.trim())).toContain(previewed);
   expect(existsSync(path.join(folder, ".agents"))).toBe(false);
+});
+
+test("a server is allowed, and its skill read, approved and pinned, all from the view", async () => {
+  const { page } = editor;
+  const skill = mockSkill("outage", "Review an outage.", "Start with the timeline.", { "list.md": "Who was paged?" });
+  const server = new MockServer(serving(skill));
+  await editor.command("View: Close All Editors");
+  writeFiles(folder, { ".vscode/mcp.json": JSON.stringify({ servers: { platform: server.stdio } }) });
+  await expect.poll(() => workbench.skillRows()).toContain("platform MCP server · not allowed yet");
+  expect(server.requests()).toEqual([]);
+
+  await workbench.pressOnRow("platform", "Allow MCP Server");
+  await page.getByRole("button", { name: "Allow", exact: true }).click();
+  await expect.poll(() => workbench.skillRow("outage").innerText()).toContain("needs approval");
+  await workbench.skillRow("outage").locator(".monaco-tl-twistie").click();
+  await workbench.skillRow("list.md").click();
+  await expect.poll(() => workbench.editorText("list.md.txt")).toBe("Who was paged?");
+  await workbench.skillRow("outage").click();
+  await expect.poll(() => workbench.editorText("outage.md")).toContain("Start with the timeline.");
+  await page.getByRole("button", { name: "Approve", exact: true }).click();
+
+  await workbench.pressOnRow("outage", "Pin Skill");
+  await expect.poll(() => workbench.skillRow("outage").innerText()).toContain("every message (pinned)");
+  expect(read(path.join(home, ".config/knowhow/knowhow.json"))).toContain("skill://platform/outage");
 });
 
 test("a library of 1,500 skills is shown, and searched without a model", async () => {

@@ -38,7 +38,7 @@ async function newSkill({ knowhow }: Services): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
   edit.createFile(toUri(location), { overwrite: false, contents: new TextEncoder().encode(text) });
   if (!(await vscode.workspace.applyEdit(edit))) return void warn(`${location} was not created. It may already exist.`);
-  selectBody(await vscode.window.showTextDocument(toUri(location)));
+  selectBody(await vscode.window.showTextDocument(toUri(location), { preview: false }));
   await knowhow.refresh();
 }
 

@@ -44,9 +44,10 @@ export class ServerNode extends vscode.TreeItem {
   ) {
     super(oneLine(label), children.length === 0 ? None : isExpanded ? Expanded : Collapsed);
     this.server = label;
+    const isTroubled = state === "failed" || state === "blocked";
     // VS Code keeps a known row closed, and one that has just got its skills should open.
     this.id = `server ${label} ${String(children.length > 0)}`;
-    this.description = oneLine(state === "ready" ? `MCP · ${detail}` : `MCP · ${serverState(state)} · ${detail}`);
+    this.description = oneLine(`MCP server · ${serverState(state)}${isTroubled ? ` · ${detail}` : ""}`);
     this.tooltip = `${oneLine(detail)}\nDefined in ${oneLine(source)}`;
     this.iconPath = new vscode.ThemeIcon(SERVER_ICONS[state]);
     this.contextValue = `server ${state}`;

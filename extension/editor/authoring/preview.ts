@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
-import type { Prompt } from "#core";
+import type { Injected, Prompt } from "#core";
 import { counted, thousands } from "../../host/wording";
 import { openFiles } from "../locations";
 import { Delayed, type Services } from "../services";
 import { inert } from "./notify";
 
 const COMMAND = "knowhow.previewPrompt";
-/** Plain text, so that nothing in a skill is rendered. */
-const PAGE = vscode.Uri.from({ scheme: "knowhow-preview", path: "/Prompt Preview.txt" });
+/** Its name gives it a language of its own, which wraps lines and has no rendered form. */
+const PAGE = vscode.Uri.from({ scheme: "knowhow-preview", path: "/Knowhow Prompt" });
 const TYPING_DELAY_MS = 100;
 const MAX_SUMMARY_LENGTH = 300;
 
@@ -42,7 +42,11 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
     const { visibleTextEditors } = vscode.window;
     const shown = visibleTextEditors.find(({ document }) => document.uri.scheme === PAGE.scheme);
     const beside = visibleTextEditors.length > 0 ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-    await vscode.window.showTextDocument(PAGE, { viewColumn: shown?.viewColumn ?? beside, preserveFocus: true });
+    await vscode.window.showTextDocument(PAGE, {
+      viewColumn: shown?.viewColumn ?? beside,
+      preserveFocus: true,
+      preview: false,
+    });
     await vscode.window.showInputBox({
       title: "Preview Prompt",
       prompt: "Type a chat message to see what Knowhow would add to it. No model is asked.",
@@ -87,7 +91,11 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
 }
 
 function summary({ tokens, budget, injected, listed }: Prompt): string {
-  const sent = injected.toReversed().map(({ name, reason }) => `${name} (${reason})`);
+  // What this message brought in goes first.
+  const isStanding = ({ reason }: Injected): number => Number(reason === "pinned" || reason === "all");
+  const sent = injected
+    .toSorted((a, b) => isStanding(a) - isStanding(b))
+    .map(({ name, reason }) => `${name} (${reason})`);
   return [
     `${thousands(tokens)} of ${counted(budget, "token")}`,
     `${thousands(listed.length)} listed`,

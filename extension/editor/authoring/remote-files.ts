@@ -16,7 +16,7 @@ export function registerRemoteFiles({ context, knowhow }: Services): void {
   );
 }
 
-/** As `.txt`, since other types may open in an editor that renders them. The fragment defeats the editor's cache. */
+/** As `.txt`, since other types may open in an editor that renders them. The authority defeats the editor's cache. */
 export function remoteFileUri(uri: string, path: string): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${path}.txt`, query: uri, fragment: String(Date.now()) });
+  return vscode.Uri.from({ scheme: SCHEME, authority: String(Date.now()), path: `/${path}.txt`, query: uri });
 }

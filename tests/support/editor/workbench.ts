@@ -43,7 +43,7 @@ export class Workbench {
 
   /** The lines in sight in the editor that shows a file of this name. */
   async editorText(name: string): Promise<string> {
-    const lines = this.page.locator(`.part.editor .monaco-editor[data-uri$="${encodeURIComponent(name)}"] .view-line`);
+    const lines = this.page.locator(`.part.editor .monaco-editor[data-uri*="/${name}"] .view-line`);
     return (await texts(lines)).join("\n");
   }
 }

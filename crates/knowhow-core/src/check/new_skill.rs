@@ -1,11 +1,15 @@
 //! A new skill that passes every check.
 
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::repair::scalar;
 use super::specification::{invalid_description, invalid_name};
-use crate::library::{Library, Refusal};
+use crate::library::{Library, Refusal, Skill};
 use crate::path;
 use crate::text::one_line;
 
@@ -43,26 +47,44 @@ pub struct Draft {
     pub text: String,
 }
 
-/// The workspace's first, and of those, the ones that hold the most skills.
+/// The roots that other agents know, and those in use. The workspace's come first, and of those, the fullest.
 pub fn places(library: &Library) -> Vec<Place> {
     let workspace = &library.workspace;
-    let shared = workspace.folders.iter().enumerate().flat_map(|(folder, top)| {
-        ROOTS.map(|(root, agents, _)| (Some(folder), path::join(top, root), format!("For this workspace. {agents}")))
-    });
-    let personal = ROOTS.into_iter().filter_map(|(root, _, agents)| {
-        Some((None, path::join(&workspace.home, root), format!("For all your workspaces. {}", agents?)))
-    });
-    let mut roots: Vec<_> = shared.chain(personal).collect();
-    roots.sort_by_cached_key(|(folder, location, _)| {
-        let skills = library.skills.iter().filter(|skill| skill.roots().any(|root| root.location == *location));
-        (folder.is_none(), std::cmp::Reverse(skills.count()))
-    });
-    let place = |(folder, location, whom): (_, String, String)| Place {
-        label: workspace.label(folder, &location),
-        detail: format!("{whom} can also find it here."),
-        location,
+    let mut roots: IndexMap<String, Candidate, FxBuildHasher> = IndexMap::default();
+    for (root, in_workspace, at_home) in ROOTS {
+        for (folder, top) in workspace.folders.iter().enumerate() {
+            roots.insert(
+                path::join(top, root),
+                Candidate { folder: Some(folder), agents: Some(in_workspace), skills: 0 },
+            );
+        }
+        if at_home.is_some() {
+            roots.entry(path::join(&workspace.home, root)).or_insert(Candidate {
+                folder: None,
+                agents: at_home,
+                skills: 0,
+            });
+        }
+    }
+    for root in library.skills.iter().flat_map(Skill::roots) {
+        roots
+            .entry(root.location.clone())
+            .or_insert(Candidate { folder: root.folder, agents: None, skills: 0 })
+            .skills += 1;
+    }
+    roots.sort_by_key(|_, root| (root.folder.is_none(), Reverse(root.skills)));
+    let place = |(location, Candidate { folder, agents, .. }): (String, Candidate)| {
+        let reach = if folder.is_some() { "For this workspace." } else { "For all your workspaces." };
+        let others = agents.map(|agents| format!(" {agents} can also find it here.")).unwrap_or_default();
+        Place { label: workspace.label(folder, &location), detail: format!("{reach}{others}"), location }
     };
     roots.into_iter().map(place).collect()
+}
+
+struct Candidate {
+    folder: Option<usize>,
+    agents: Option<&'static str>,
+    skills: usize,
 }
 
 pub fn draft(library: &Library, NewSkill { root, name, description }: &NewSkill) -> Result<Draft, Refusal> {

@@ -57,18 +57,16 @@ pub fn near_misses(frontmatter: &Frontmatter) -> Vec<Note> {
 pub fn misreadings(frontmatter: &Frontmatter) -> Vec<Note> {
     let mut notes = irregular_fences(frontmatter);
     notes.extend(Key::ALL.into_iter().filter_map(|key| respelled_key(frontmatter, key)));
-    match &frontmatter.strict {
-        Ok(Pod::Hash(map)) => notes.extend(TEXT_KEYS.into_iter().filter_map(|key| {
-            let field = frontmatter.field(key)?;
-            misread_value(frontmatter, key, field, map.get(field.key)?)
-        })),
-        Ok(_) if !frontmatter.fields.is_empty() => {
-            let message = "YAML finds no keys in this frontmatter. Write each as key: value, with a space.";
-            let fault = Fault::new(Code::InvalidYaml, message).within(frontmatter.text, frontmatter.opening());
-            notes.push(Note::repairable(fault, make_valid(frontmatter)));
-        }
-        _ => {}
+    if frontmatter.strict.is_ok() && !is_mapping(frontmatter) && !frontmatter.fields.is_empty() {
+        let message = "YAML finds no keys in this frontmatter. Write each as key: value, with a space.";
+        let fault = Fault::new(Code::InvalidYaml, message).within(frontmatter.text, frontmatter.opening());
+        notes.push(Note::repairable(fault, make_valid(frontmatter)));
     }
+    // Each field alone, so that an error in one does not hide a misreading of another.
+    notes.extend(TEXT_KEYS.into_iter().filter_map(|key| {
+        let field = frontmatter.field(key)?;
+        misread_value(frontmatter, key, field, &field.strict_value(frontmatter.text)?)
+    }));
     notes
 }
 

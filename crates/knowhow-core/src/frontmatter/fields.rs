@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use gray_matter::Pod;
+
 use super::key::{Key, known_key, split_key};
 use super::yaml;
 use crate::text::{Line, lines, trimmed};
@@ -19,9 +21,9 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
-    /// Whether YAML accepts it when it stands alone.
-    pub fn is_valid_yaml(&self, text: &str) -> bool {
-        yaml::is_mapping(&text[self.start..self.value.end])
+    /// What YAML makes of its value when it stands alone; `None` if YAML refuses it.
+    pub fn strict_value(&self, text: &str) -> Option<Pod> {
+        yaml::parse(&text[self.start..self.value.end]).ok()?.as_hashmap().ok()?.remove(self.key)
     }
 
     pub fn key_range(&self, text: &str) -> Range<usize> {

@@ -29,7 +29,7 @@ impl Frontmatter<'_> {
             let message = format!("Knowhow reads this frontmatter as typed, and not as YAML: {cause}.");
             return (self.refused_line(refusal), message);
         }
-        let culprit = self.fields.iter().find(|field| !field.is_valid_yaml(self.text));
+        let culprit = self.fields.iter().find(|field| field.strict_value(self.text).is_none());
         let message = match culprit.filter(|field| self.has_unquoted_colon(field)) {
             Some(field) => format!(
                 "An unquoted colon in {} is not valid YAML. Copilot CLI refuses the skill, and Claude Code loads it \

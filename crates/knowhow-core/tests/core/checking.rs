@@ -83,6 +83,7 @@ fn keys_and_values_are_marked_where_they_stand() {
     assert_eq!(with_fields("alwaysApply: ture"), ["InvalidValue ture"]);
     assert_eq!(with_fields("paths: \"[a\""), ["InvalidGlob \"[a\""]);
     assert_eq!(with_fields("description: c"), ["InvalidYaml description"]);
+    assert_eq!(with_fields("x: a: b\nargument-hint: [c]"), ["InvalidYaml a: b", "NotAString [c]"]);
     assert_eq!(with_fields("metadata: none"), ["InvalidMetadata metadata"]);
     assert_eq!(with_fields(&format!("compatibility: {}", "x".repeat(501))), ["ValueTooLong compatibility"]);
     assert_eq!(with_fields("version: 2\ntags: [a, b]\nargument-hint: \"[x]\" # shown in menus"), NONE);

@@ -108,9 +108,9 @@ fn every_copy_in_the_workspace_is_fixed_and_no_file_outside() {
 #[test]
 fn a_new_skill_needs_a_free_valid_name() {
     let mut project = Project::new();
-    project.skill(".agents/skills/taken", "", 0).refresh();
+    project.skill("skills/taken", "", 0).refresh();
     let library = &project.engine.library;
-    assert_eq!(new_skill::places(library)[0].label, ".agents/skills");
+    assert_eq!(new_skill::places(library)[0].label, "skills");
     for name in ["", "../up", "Two Words", "taken"] {
         assert!(
             new_skill::draft(library, &NewSkill { root: "/work".into(), name: name.into(), description: None })

@@ -64,6 +64,8 @@ fn what_an_edit_could_harm_is_left_to_the_user() {
     project.skill("skills/a", "alwaysApply: true", 0).file("/home/private.json", "{}");
     project.link("knowhow.json", "/home/private.json");
     assert!(apply(&mut project, "a", Change::Unpin).unwrap_err().contains("alwaysApply"));
+    project.skill("skills/manual", "disable-model-invocation: true", 0);
+    assert!(apply(&mut project, "manual", Change::Pin).unwrap_err().contains("only when you name it"));
     assert!(apply(&mut project, "a", Change::Disable).unwrap_err().contains("outside the workspace"));
 }
 
