@@ -135,15 +135,15 @@ fn make_valid(frontmatter: &Frontmatter) -> Option<Repair> {
     let text = frontmatter.text;
     let mut repair = Repair { title: "Put the value in quotes".to_owned(), edits: Vec::new() };
     for field in &frontmatter.fields {
-        let (head, typed) = (&text[field.start..field.value.start], &text[field.value.clone()]);
+        // Text that was pasted from a page may have a no-break space after its colon.
+        let typed = text[field.value.clone()].trim_start_matches(|c: char| c.is_whitespace() && !c.is_ascii());
+        let head = field.start..field.value.end - typed.len();
         let is_spaced = typed.is_empty() || typed.starts_with(char::is_whitespace);
-        let key_indent = &head[..head.len() - head.trim_start().len()];
-        if key_indent != indent(frontmatter) || !head.ends_with(':') || !is_spaced {
+        let key_indent = lines(text, field.start).next().map_or("", |line| &line.text[..line.indent()]);
+        if key_indent != indent(frontmatter) || !text[head.clone()].ends_with(':') || !is_spaced {
             let space = if is_spaced { "" } else { " " };
             repair.title = "Repair the YAML".to_owned();
-            repair
-                .edits
-                .push((field.start..field.value.start, format!("{}{}:{space}", indent(frontmatter), field.key)));
+            repair.edits.push((head, format!("{}{}:{space}", indent(frontmatter), field.key)));
         }
         if !yaml::is_mapping(&format!("key: {typed}")) {
             repair.edits.push((trimmed(text, field.value.clone()), valid_value(frontmatter, field)?));

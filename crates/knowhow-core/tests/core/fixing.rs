@@ -48,6 +48,7 @@ fn a_value_is_quoted_and_nothing_else_moves() {
         ("argument-hint: [from] [to]\nauthor: Me: myself", "argument-hint: \"[from] [to]\"\nauthor: \"Me: myself\""),
         ("paths: *.ts, *.{js,jsx}", "paths: [\"*.ts\", \"*.{js,jsx}\"]"),
         ("description:b\n when_to_use：c", "description: b\nwhen_to_use: c"),
+        ("description:\u{a0}b\u{a0}c", "description: b\u{a0}c"),
         ("User_Invocable: false", "user-invocable: false"),
     ] {
         assert_eq!(fixed_fields(before), after);
@@ -122,7 +123,7 @@ fn a_new_skill_needs_a_free_valid_name() {
 proptest! {
     #[test]
     fn no_fix_changes_a_reading(
-        text in r#"(\n|<!-- a -->\n)?---(-| yaml)?\r?\n( ?(name|Description|description|argument-hint|paths|x|alwaysApply)(: |:|：)(\PC|true|[:#\[\]{}"'\\*&|>!, -]|: |\n  ){0,8}\r?\n){0,5}(---|\.\.\.)?\n?\PC{0,8}"#,
+        text in r#"(\n|<!-- a -->\n)?---(-| yaml)?\r?\n( ?(name|Description|description|argument-hint|paths|x|alwaysApply)(: |:|：|:\u{a0})(\PC|true|[:#\[\]{}"'\\*&|>!, -]|: |\n  ){0,8}\r?\n){0,5}(---|\.\.\.)?\n?\PC{0,8}"#,
     ) {
         fixed(&text);
     }
