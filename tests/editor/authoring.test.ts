@@ -1,12 +1,13 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { Editor } from "../support/editor";
 import { Workbench } from "../support/editor/workbench";
 import { MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { ROOT, scratchFolder, writeFiles } from "../support/scratch";
 
 const CONFIG = '{\r\n  // Agreed on Monday.\r\n  "budget": 8000\r\n}\r\n';
+const PATIENCE = { timeout: 120_000 };
 const TRIAGE = ".github/skills/triage/SKILL.md";
 const triage = (description: string) =>
   `\ufeff---\r\nname: triage\r\ndescription: ${description}\r\n---\r\n\r\n🐞🐞 Follow [the steps](steps.md), not \`[this](one.md)\`.\r\n`;
@@ -30,10 +31,7 @@ const sent = async (message: string) => (await editor.chat.send(message)).reques
 beforeAll(async () => {
   cpSync(path.join(ROOT, "examples/.claude"), path.join(folder, ".claude"), { recursive: true });
   writeFiles(folder, { "migrations/": "" });
-  // Without its welcome page, the editor overlooks the walkthroughs of extensions that started before Copilot did.
-  const settings = { "files.autoSave": "off", "workbench.startupEditor": "welcomePage" };
-  editor = await Editor.start({ folders: [folder], home, settings });
-  editor.page.setDefaultTimeout(40_000);
+  editor = await Editor.start({ folders: [folder], home, settings: { "files.autoSave": "off" } });
   workbench = new Workbench(editor.page);
 });
 afterEach(async ({ task }) => {
@@ -103,8 +101,11 @@ test("problems have exact places, follow unsaved text, and are fixed without tou
     .filter({ hasText: "unquoted colon" })
     .dblclick({ position: { x: 150, y: 10 } });
   await expect.poll(() => workbench.editorText("SKILL.md")).toContain("Use when: one");
-  await keyboard.press("ControlOrMeta+.");
-  await editor.page.locator(".action-widget .monaco-list-row", { hasText: "Put the value in quotes" }).waitFor();
+  // The editor drops the request whenever another source's problems arrive.
+  await vi.waitFor(async () => {
+    await keyboard.press("ControlOrMeta+.");
+    await editor.page.locator(".action-widget").getByText("Put the value in quotes").waitFor({ timeout: 10_000 });
+  }, PATIENCE);
   await editor.screenshot("quick-fix-dark");
   await keyboard.press("Enter");
   await expect.poll(() => workbench.problems()).toEqual(["missing-file [Ln 6, Col 25]"]);
@@ -132,51 +133,59 @@ test("a problem's code opens its entry in the page that ships with the extension
   await editor.command("View: Toggle Panel Visibility");
 });
 
-test("the walkthrough leads from a new skill, through a preview, to its use in chat", async () => {
-  const { page } = editor;
-  const startStep = async (title: string, button: string) => {
-    await editor.command("Knowhow: Get Started");
-    await page.locator(".getting-started-step", { hasText: title }).click();
-    await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
-  };
-  await startStep("Write a skill", "New Skill");
-  await workbench.answer("New Skill (1/3)", "~/.agents");
-  await workbench.type("New Skill (2/3)", "deploy");
-  await page.getByText(".claude/skills/deploy/SKILL.md has that name.").first().waitFor();
-  await workbench.answer("New Skill (2/3)", "kettle");
-  await workbench.answer("New Skill (3/3)", "Descale a kettle. Use when: limescale builds up");
-  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: kettle");
-  await workbench.skillRow("kettle").waitFor();
-  await page.keyboard.insertText("Boil vinegar twice.");
-  await page.keyboard.press("ControlOrMeta+S");
-  await expect
-    .poll(() => read(path.join(home, ".agents/skills/kettle/SKILL.md")))
-    .toBe(
-      '---\nname: kettle\ndescription: "Descale a kettle. Use when: limescale builds up"\n---\n\nBoil vinegar twice.\n',
-    );
+test(
+  "the walkthrough leads from a new skill, through a preview, to its use in chat",
+  { timeout: 400_000 },
+  async () => {
+    const { page } = editor;
+    const startStep = async (title: string, button: string) => {
+      await vi.waitFor(async () => {
+        await editor.command("Knowhow: Get Started");
+        await page.locator(".getting-started-step", { hasText: title }).click({ timeout: 10_000 });
+      }, PATIENCE);
+      await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
+    };
+    // Once Copilot has been enabled in a running window, the editor overlooks other extensions' walkthroughs.
+    await page.reload();
+    await workbench.skillRow("deploy").waitFor();
+    await startStep("Write a skill", "New Skill");
+    await workbench.answer("New Skill (1/3)", "~/.agents");
+    await workbench.type("New Skill (2/3)", "deploy");
+    await page.getByText(".claude/skills/deploy/SKILL.md has that name.").first().waitFor();
+    await workbench.answer("New Skill (2/3)", "kettle");
+    await workbench.answer("New Skill (3/3)", "Descale a kettle. Use when: limescale builds up");
+    await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: kettle");
+    await workbench.skillRow("kettle").waitFor();
+    await page.keyboard.insertText("Boil vinegar twice.");
+    await page.keyboard.press("ControlOrMeta+S");
+    await expect
+      .poll(() => read(path.join(home, ".agents/skills/kettle/SKILL.md")))
+      .toBe(
+        '---\nname: kettle\ndescription: "Descale a kettle. Use when: limescale builds up"\n---\n\nBoil vinegar twice.\n',
+      );
 
-  await startStep("Preview a prompt", "Preview Prompt");
-  await workbench.answer("Preview Prompt", "@knowhow /use kettle");
-  await page.locator(".codelens-decoration", { hasText: /kettle.\(named\)/ }).waitFor();
-  await editor.screenshot("preview");
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click({ position: { x: 20, y: 60 } });
-  await page.keyboard.press("ControlOrMeta+A");
-  await page.keyboard.press("ControlOrMeta+C");
-  const previewed = await page.evaluate(() => navigator.clipboard.readText());
-  expect(previewed).toContain("Boil vinegar twice.");
+    await startStep("Preview a prompt", "Preview Prompt");
+    await workbench.answer("Preview Prompt", "@knowhow /use kettle");
+    await page.locator(".codelens-decoration", { hasText: /kettle.\(named\)/ }).waitFor();
+    await editor.screenshot("preview");
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click({ position: { x: 20, y: 60 } });
+    await page.keyboard.press("ControlOrMeta+A");
+    await page.keyboard.press("ControlOrMeta+C");
+    const previewed = await page.evaluate(() => navigator.clipboard.readText());
+    expect(previewed).toContain("Boil vinegar twice.");
 
-  await editor.command("View: Close All Editors");
-  await editor.chat.clear();
-  await startStep("Use your skill in chat", "Use Skill in Chat");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
-  await page.locator(".interactive-input-part .view-line", { hasText: /use.kettle/ }).waitFor();
-  await editor.screenshot("walkthrough");
-  await page.keyboard.press("Enter");
-  const { requests } = await editor.chat.reply();
-  expect(requests.at(-1)?.messages.map(({ text }) => text.trim())).toContain(previewed);
-  expect(existsSync(path.join(folder, ".agents"))).toBe(false);
-});
+    await editor.command("View: Close All Editors");
+    await startStep("Use your skill in chat", "Use Skill in Chat");
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
+    await page.locator(".interactive-input-part .view-line", { hasText: /use.kettle/ }).waitFor();
+    await editor.screenshot("walkthrough");
+    await page.keyboard.press("Enter");
+    const { requests } = await editor.chat.reply();
+    expect(requests.at(-1)?.messages.map(({ text }) => text.trim())).toContain(previewed);
+    expect(existsSync(path.join(folder, ".agents"))).toBe(false);
+  },
+);
 
 test("a server is allowed, and its skill read, approved and pinned, all from the view", async () => {
   const { page } = editor;
