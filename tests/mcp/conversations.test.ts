@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import type { Kept, Prompt } from "#core";
+import type { Kept, Policy, Prompt } from "#core";
 import { residentHost, type ResidentHost } from "../support/mcp/host";
 import { MockServer, mockSkill, sdkServer, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
@@ -131,5 +131,21 @@ test("an ordinary run, as in the prompt hook, has approved bodies and starts no 
   await user.output("load", "tidy");
   const requests = server.requests();
   expect(await fromDisk()).toContain(BODY);
+  expect(server.requests()).toEqual(requests);
+});
+
+test("the editor's MCP policy overrides consent", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio });
+  user.configure({ team: server.stdio, web: { url: "http://127.0.0.1:1/mcp" } });
+  const { servers } = (await residentHost(user)).knowhow;
+  const statesUnder = async (policy: Policy) => {
+    servers.setting = { ...servers.setting, policy };
+    return (await servers.list("all")).map(({ state }) => state);
+  };
+  const requests = server.requests();
+  expect(await statesUnder({ access: "none" })).toEqual(["blocked", "blocked"]);
+  expect(await statesUnder({ deniedServers: [{ serverName: "team" }] })).toEqual(["blocked", "needs-consent"]);
+  expect(await statesUnder({ allowedServers: [{ serverUrl: "http://*/mcp" }] })).toEqual(["blocked", "needs-consent"]);
   expect(server.requests()).toEqual(requests);
 });

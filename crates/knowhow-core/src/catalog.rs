@@ -176,9 +176,8 @@ fn remote_applies(remote: &Remote, skill: &Skill, if_approved: String) -> String
     };
     match &remote.entry().format {
         Format::Extension => applies.to_owned(),
-        Format::Prompt(parameters) => {
-            format!("MCP prompt, {applies} {}", prompts::usage(parameters)).trim_end().to_owned()
-        }
+        Format::Prompt(parameters) if parameters.is_empty() => format!("MCP prompt, {applies}"),
+        Format::Prompt(parameters) => format!("MCP prompt, {applies}, takes {}", prompts::usage(parameters)),
         _ => format!("{applies} (older format)"),
     }
 }

@@ -22,7 +22,9 @@ export async function readAttachments(references: readonly vscode.ChatPromptRefe
     label: labelOf(reference),
     content: await contentOf(reference.value).catch((error: unknown) => `(Not read: ${(error as Error).message})`),
   });
-  return Promise.all(references.filter(isAttachment).map(readOne));
+  return Promise.all(
+    references.filter((reference) => isAttachment(reference) && !isUnderReview(reference)).map(readOne),
+  );
 }
 
 export function attachmentText({ label, content }: Attachment): string {
@@ -35,6 +37,12 @@ export function attachmentText({ label, content }: Attachment): string {
 /** The editor adds its own index of skills and instructions, which names tools that this participant lacks. */
 function isAttachment({ id }: vscode.ChatPromptReference): boolean {
   return !id.startsWith("vscode.customizations") && !id.startsWith("vscode.instructions.text");
+}
+
+/** The editor attaches the active document by itself, which must not send a server's skill that is only being read. */
+function isUnderReview({ id, value }: vscode.ChatPromptReference): boolean {
+  const uri = value instanceof vscode.Location ? value.uri : value;
+  return id.startsWith("vscode.implicit") && uri instanceof vscode.Uri && /^knowhow-(review|file)$/.test(uri.scheme);
 }
 
 function labelOf({ id, value, modelDescription }: vscode.ChatPromptReference): string {

@@ -14,7 +14,7 @@ let page = 0;
 note(`pid ${process.pid}`);
 if (script().isStubborn) {
   process.on("SIGTERM", () => {});
-  note(`pid ${spawn(process.execPath, ["-e", "setTimeout(() => {}, 120_000)"], { stdio: "ignore" }).pid}`);
+  note(`pid ${spawn(process.execPath, ["-e", "setTimeout(() => {}, 900_000)"], { stdio: "ignore" }).pid}`);
 }
 
 function answer({ id, method, params = {} }, write) {

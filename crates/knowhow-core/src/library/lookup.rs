@@ -81,8 +81,11 @@ impl Library {
                 _ => None,
             });
             let trouble = trouble.or_else(|| self.unlisted_uris(target).iter().find_map(|uri| server.refusal(uri)));
-            let is_worth_saying =
-                named.is_some() || matches!(server.state(), ServerState::Failed | ServerState::Waiting);
+            let is_worth_saying = match server.state() {
+                ServerState::Ready => false,
+                ServerState::Failed | ServerState::Waiting => true,
+                _ => named.is_some(),
+            };
             Some(server.says(&trouble.or_else(|| is_worth_saying.then(|| server.detail()))?))
         });
         Refusal([not_found].into_iter().chain(excuses).collect::<Vec<_>>().join(" "))

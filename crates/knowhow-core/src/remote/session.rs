@@ -57,7 +57,7 @@ impl Trouble {
     }
 
     pub fn sentence(&self) -> String {
-        let mut chars = self.cause.trim_end_matches('.').chars();
+        let mut chars = self.cause.trim_end_matches(['.', ':']).chars();
         chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).chain(['.']).collect()
     }
 }
