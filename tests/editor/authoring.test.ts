@@ -133,59 +133,57 @@ test("a problem's code opens its entry in the page that ships with the extension
   await editor.command("View: Toggle Panel Visibility");
 });
 
-test(
-  "the walkthrough leads from a new skill, through a preview, to its use in chat",
-  { timeout: 400_000 },
-  async () => {
-    const { page } = editor;
-    const startStep = async (title: string, button: string) => {
-      await vi.waitFor(async () => {
-        await editor.command("Knowhow: Get Started");
-        await page.locator(".getting-started-step", { hasText: title }).click({ timeout: 10_000 });
-      }, PATIENCE);
-      await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
-    };
-    // Once Copilot has been enabled in a running window, the editor overlooks other extensions' walkthroughs.
-    await page.reload();
-    await workbench.skillRow("deploy").waitFor();
-    await startStep("Write a skill", "New Skill");
-    await workbench.answer("New Skill (1/3)", "~/.agents");
-    await workbench.type("New Skill (2/3)", "deploy");
-    await page.getByText(".claude/skills/deploy/SKILL.md has that name.").first().waitFor();
-    await workbench.answer("New Skill (2/3)", "kettle");
-    await workbench.answer("New Skill (3/3)", "Descale a kettle. Use when: limescale builds up");
-    await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: kettle");
-    await workbench.skillRow("kettle").waitFor();
-    await page.keyboard.insertText("Boil vinegar twice.");
-    await page.keyboard.press("ControlOrMeta+S");
-    await expect
-      .poll(() => read(path.join(home, ".agents/skills/kettle/SKILL.md")))
-      .toBe(
-        '---\nname: kettle\ndescription: "Descale a kettle. Use when: limescale builds up"\n---\n\nBoil vinegar twice.\n',
-      );
+test("the walkthrough leads from a new skill, through a preview, to chat", { timeout: 400_000 }, async () => {
+  const { page } = editor;
+  const startStep = async (title: string, button: string) => {
+    await vi.waitFor(async () => {
+      await editor.command("Knowhow: Get Started");
+      await page.locator(".getting-started-step", { hasText: title }).click({ timeout: 10_000 });
+    }, PATIENCE);
+    await page.locator(".getting-started-step .monaco-button", { hasText: button }).click();
+  };
+  // Once Copilot has been enabled in a running window, the editor overlooks other extensions' walkthroughs.
+  await page.reload();
+  await page.locator(".part.auxiliarybar .interactive-input-part").waitFor();
+  await editor.command("Knowhow: Focus on Skills View");
+  await workbench.skillRow("deploy").waitFor();
+  await startStep("Write a skill", "New Skill");
+  await workbench.answer("New Skill (1/3)", "~/.agents");
+  await workbench.type("New Skill (2/3)", "deploy");
+  await page.getByText(".claude/skills/deploy/SKILL.md has that name.").first().waitFor();
+  await workbench.answer("New Skill (2/3)", "kettle");
+  await workbench.answer("New Skill (3/3)", "Descale a kettle. Use when: limescale builds up");
+  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: kettle");
+  await workbench.skillRow("kettle").waitFor();
+  await page.keyboard.insertText("Boil vinegar twice.");
+  await page.keyboard.press("ControlOrMeta+S");
+  await expect
+    .poll(() => read(path.join(home, ".agents/skills/kettle/SKILL.md")))
+    .toBe(
+      '---\nname: kettle\ndescription: "Descale a kettle. Use when: limescale builds up"\n---\n\nBoil vinegar twice.\n',
+    );
 
-    await startStep("Preview a prompt", "Preview Prompt");
-    await workbench.answer("Preview Prompt", "@knowhow /use kettle");
-    await page.locator(".codelens-decoration", { hasText: /kettle.\(named\)/ }).waitFor();
-    await editor.screenshot("preview");
-    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-    await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click({ position: { x: 20, y: 60 } });
-    await page.keyboard.press("ControlOrMeta+A");
-    await page.keyboard.press("ControlOrMeta+C");
-    const previewed = await page.evaluate(() => navigator.clipboard.readText());
-    expect(previewed).toContain("Boil vinegar twice.");
+  await startStep("Preview a prompt", "Preview Prompt");
+  await workbench.answer("Preview Prompt", "@knowhow /use kettle");
+  await page.locator(".codelens-decoration", { hasText: /kettle.\(named\)/ }).waitFor();
+  await editor.screenshot("preview");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.locator('.monaco-editor[data-uri^="knowhow-preview"] .view-lines').click({ position: { x: 20, y: 60 } });
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.press("ControlOrMeta+C");
+  const previewed = await page.evaluate(() => navigator.clipboard.readText());
+  expect(previewed).toContain("Boil vinegar twice.");
 
-    await editor.command("View: Close All Editors");
-    await startStep("Use your skill in chat", "Use Skill in Chat");
-    await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
-    await page.locator(".interactive-input-part .view-line", { hasText: /use.kettle/ }).waitFor();
-    await editor.screenshot("walkthrough");
-    await page.keyboard.press("Enter");
-    const { requests } = await editor.chat.reply();
-    expect(requests.at(-1)?.messages.map(({ text }) => text.trim())).toContain(previewed);
-    expect(existsSync(path.join(folder, ".agents"))).toBe(false);
-  },
-);
+  await editor.command("View: Close All Editors");
+  await startStep("Use your skill in chat", "Use Skill in Chat");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
+  await page.locator(".interactive-input-part .view-line", { hasText: /use.kettle/ }).waitFor();
+  await editor.screenshot("walkthrough");
+  await page.keyboard.press("Enter");
+  const { requests } = await editor.chat.reply();
+  expect(requests.at(-1)?.messages.map(({ text }) => text.trim())).toContain(previewed);
+  expect(existsSync(path.join(folder, ".agents"))).toBe(false);
+});
 
 test("a server is allowed, and its skill read, approved and pinned, all from the view", async () => {
   const { page } = editor;
