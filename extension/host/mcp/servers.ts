@@ -64,6 +64,8 @@ export class Servers {
   async list(due: Due, key?: string, options?: RunOptions): Promise<ServerEntry[]> {
     const servers = await this.run((core) => core.servers(due, key), options);
     const allowed = servers.filter(({ state }) => ["waiting", "ready", "failed"].includes(state));
+    // Loading it blocks the process, so that is done before any message needs it.
+    if (this.connections.resident && allowed.length > 0) clientBundle();
     if (!key) await this.connections.close((server) => !allowed.some((entry) => entry.key === server));
     return servers;
   }
