@@ -181,7 +181,9 @@ test("the walkthrough leads from a new skill, through a preview, to chat", { tim
   await editor.screenshot("walkthrough");
   await page.keyboard.press("Enter");
   const { requests } = await editor.chat.reply();
-  expect(requests.at(-1)?.messages.map(({ text }) => text.trim())).toContain(previewed);
+  const skills = requests.at(-1)?.messages.find(({ text }) => text.includes("Boil vinegar twice."));
+  // A page in the editor has one kind of line end.
+  expect(skills?.text.replaceAll("\r\n", "\n").trim()).toBe(previewed);
   expect(existsSync(path.join(folder, ".agents"))).toBe(false);
 });
 
