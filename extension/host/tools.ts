@@ -24,7 +24,10 @@ export const listSkills: SkillTool = {
     type: "object",
     properties: { query: { type: "string", description: "Words that describe the task. Omit to list all skills." } },
   },
-  call: (knowhow, input) => knowhow.run((core) => core.listForModel(textOf(input, "query"))),
+  call(knowhow, input) {
+    knowhow.searchPackages();
+    return knowhow.run((core) => core.listForModel(textOf(input, "query")));
+  },
 };
 
 export const loadSkill: SkillTool = {

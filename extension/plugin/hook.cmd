@@ -8,7 +8,7 @@ set "KH_CACHE=%LOCALAPPDATA%\knowhow"
 if defined XDG_CACHE_HOME set "KH_CACHE=%XDG_CACHE_HOME%\knowhow"
 
 set "KH_PROGRAM=%~dp0."
-if exist "%~dp0program.txt" set /p KH_PROGRAM=<"%~dp0program.txt"
+if exist "%~dp0program-%1.txt" set /p KH_PROGRAM=<"%~dp0program-%1.txt"
 for %%E in ("%KH_PROGRAM%\..\..") do set "KH_EXTENSIONS=%%~fE"
 if not exist "%KH_PROGRAM%\cli.js" for /d %%U in ("%KH_EXTENSIONS%\knowhow.knowhow-*") do if exist "%%~U\dist\cli.js" set "KH_PROGRAM=%%~U\dist"
 if not exist "%KH_PROGRAM%\cli.js" exit /b 0

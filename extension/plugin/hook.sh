@@ -13,7 +13,14 @@ note() {
   [ -r "$1" ] && IFS= read -r line <"$1"
 }
 
-note "$here/program.txt"
+fail() {
+  echo "knowhow: $2" >&2
+  umask 077
+  mkdir -p "$cache/logs" && echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) $1: $2" >>"$cache/logs/hook.log"
+  exit 0
+}
+
+note "$here/program-$1.txt"
 program=${line:-$here}
 if [ ! -f "$program/cli.js" ]; then
   # An update puts the extension in a new folder beside the old one.
@@ -30,13 +37,9 @@ editor_node=$line
 note "$here/node.txt"
 for node in "$KNOWHOW_NODE" "$line" "$editor_node" "$(command -v node)"; do
   if [ -x "$node" ]; then
-    ELECTRON_RUN_AS_NODE=1 "$node" "$program/cli.js" hook "$@"
+    ELECTRON_RUN_AS_NODE=1 "$node" "$program/cli.js" hook "$@" || fail "$1" "$node exited with $?. It must be Node 20 or later."
     exit 0
   fi
 done
 
-cause="No Node was found. Put Node 20 or later on the PATH, or open VS Code with Knowhow once."
-echo "knowhow: $cause" >&2
-umask 077
-mkdir -p "$cache/logs" && echo "$cause" >"$cache/logs/hook.log"
-exit 0
+fail "$1" "No Node was found. Put Node 20 or later on the PATH, or open VS Code with Knowhow once."

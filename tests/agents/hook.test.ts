@@ -54,6 +54,18 @@ describe("a conversation", () => {
     expect(await session.say("go on")).toContain("DEPLOY-BODY");
   });
 
+  test("is told once to read a skill that can never fit, and once that a skill has gone", async () => {
+    const folder = project();
+    writeFiles(folder, { "skills/huge/SKILL.md": skill("Huge", prose("HUGE", 30_000)) });
+    const session = new HookSession("claude", folder);
+    expect(await session.say("$huge")).toContain("Read the skill huge first");
+    expect(await session.say("half an emoji: \ud83d")).toMatch(/^These skills .* huge \([^\n]*$/);
+
+    writeFiles(folder, { "knowhow.json": '{"disabled": ["style"]}' });
+    expect(await session.say("go on")).toContain("no longer holds for: skill://local/style\n");
+    expect(await session.say("go on")).not.toContain("style");
+  });
+
   test("gets the text once from two installed hooks", async () => {
     for (const harness of ["local", "runtime"] as const) {
       const session = new HookSession(harness, project());

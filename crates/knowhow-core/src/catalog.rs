@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::config::change::{Change, futility};
 use crate::library::{Library, Refusal, Remote, Skill, State};
 use crate::problem::Problem;
 use crate::prompt::{Prompt, frame};
@@ -45,6 +46,10 @@ pub struct CatalogEntry {
     pub group: String,
     pub location: Option<String>,
     pub pinned: bool,
+    /// Pinning it would get it sent.
+    pub pinnable: bool,
+    /// The user can name it.
+    pub usable: bool,
     pub every_message: bool,
     /// When it is sent, in a few words.
     pub applies: String,
@@ -138,6 +143,8 @@ fn entry(library: &Library, skill: &Skill, every_message: &FxHashSet<&str>) -> C
         group: skill.group(workspace),
         location: skill.location().map(str::to_owned),
         pinned: skill.pinned,
+        pinnable: skill.state == State::Active && !skill.pinned && futility(skill, Change::Pin).is_none(),
+        usable: skill.state != State::Disabled && !skill.file.model_only,
         every_message,
         applies: match skill.remote() {
             Some(remote) => remote_applies(remote, skill, applies(library, skill, every_message)),

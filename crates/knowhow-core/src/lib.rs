@@ -25,6 +25,7 @@ pub mod select;
 pub mod serve;
 pub mod skill_file;
 pub mod snapshot;
+pub mod standard;
 pub mod text;
 pub mod tokens;
 pub mod window;

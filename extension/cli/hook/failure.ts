@@ -15,7 +15,8 @@ export function isHookCall(args: string[]): boolean {
 /** Few hosts show what a hook says, so it goes to a file too. */
 export function logFailure(error: unknown): void {
   const cause = oneLine(error instanceof Error ? error.message : String(error), MAX_CAUSE_CHARS);
+  const host = process.argv.includes("claude") ? "claude" : "copilot";
   const earlier = logs.read(HOOK_LOG)?.toString().split("\n").slice(-MAX_LOG_LINES) ?? [];
-  logs.write(HOOK_LOG, `${earlier.join("\n")}${new Date().toISOString()} ${cause}\n`);
+  logs.write(HOOK_LOG, `${earlier.join("\n")}${new Date().toISOString()} ${host}: ${cause}\n`);
   warn(`The message got no skills. ${cause}`);
 }

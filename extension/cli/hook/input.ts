@@ -1,3 +1,5 @@
+import { withoutLoneSurrogates } from "../../host/json";
+
 /** A host writes its input at once, so after this long without more, it has only failed to close the pipe. */
 const SILENCE_MS = 2000;
 
@@ -8,7 +10,7 @@ export function readInput(): Promise<string> {
     const finish = (): void => {
       clearTimeout(silence);
       stdin.destroy();
-      resolve(Buffer.concat(chunks).toString());
+      resolve(withoutLoneSurrogates(Buffer.concat(chunks).toString()));
     };
     // On a busy machine the timer can be due with input waiting, which is read before an immediate runs.
     const silence = setTimeout(() => {

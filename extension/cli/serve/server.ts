@@ -1,4 +1,5 @@
 // Knowhow's own MCP server. This is a bundle of its own, so it takes the library from its caller.
+import { once } from "node:events";
 import { fromJsonSchema, McpServer, type JsonSchemaType, type ServerExtension } from "@modelcontextprotocol/server";
 import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -24,11 +25,13 @@ export async function serve(knowhow: Knowhow): Promise<void> {
   await knowhow.refresh();
   await knowhow.save();
   if (!process.stdin.readableEnded) await new Promise((resolve) => process.stdin.once("end", resolve));
+  // A script may close its end straight after its last request, and is still owed the answers.
+  await once(process, "beforeExit");
   await connection.close();
 }
 
 function createServer(knowhow: Knowhow, skills: ServerExtension): McpServer {
-  const server = new McpServer({ name: "knowhow", version }, { extensions: [skills], instructions: INSTRUCTIONS });
+  const server = new McpServer({ name: "knowhow", version }, { extensions: [skills], capabilities: { resources: { listChanged: false } }, instructions: INSTRUCTIONS });
   for (const tool of skillTools) {
     const inputSchema = fromJsonSchema(tool.inputSchema as JsonSchemaType, {
       // The tools make sense of any input, and answer a mistake better than a schema's error would.

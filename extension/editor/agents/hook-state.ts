@@ -31,11 +31,10 @@ export class HookWatcher implements vscode.Disposable {
     if (!plainChat) return { kind: "off" };
     if (!trusted) return { kind: "untrusted" };
 
-    const [ranAt, failedAt] = [writtenAt(record), writtenAt(log)];
-    if (failedAt > Math.max(ranAt, this.openedAt)) {
-      const line = logs.read(HOOK_LOG)?.toString().trim().split("\n").at(-1) ?? "";
-      return { kind: "failed", cause: line.replace(/^\S+Z /, ""), log };
-    }
+    const ranAt = writtenAt(record);
+    // Claude Code's failures are not this window's.
+    const [, time = "", cause] = [...String(logs.read(HOOK_LOG)).matchAll(/^(\S+) copilot: (.*)$/gm)].at(-1) ?? [];
+    if (cause && Date.parse(time) > Math.max(ranAt, this.openedAt)) return { kind: "failed", cause, log };
     const message = ranAt > this.openedAt ? parse(lastMessages.read(name)) : undefined;
     return message ? { kind: "ran", message } : { kind: "not-run" };
   }

@@ -1,7 +1,7 @@
 // Chat does not show what a hook adds, so a status bar item does, and opens the explanation.
 import * as vscode from "vscode";
-import type { LastMessage } from "#core";
 import { toUri } from "../locations";
+import { isOverflowNews } from "../overflow";
 import { Delayed, type Services } from "../services";
 import { HookWatcher } from "./hook-state";
 import { OPEN_FILE, PAGE_OPTIONS, PAGE_TITLE, pageHtml } from "./page";
@@ -11,7 +11,6 @@ import { PLAIN_CHAT_SETTING } from "./window";
 const EXPLAIN = "knowhow.explainLastMessage";
 /** Reading the state loads the core, which activation does not wait for. */
 const UPDATE_DELAY_MS = 100;
-const OVERFLOW_TOLD = "overflowTold";
 
 export function registerLastMessage({ context, log }: Services): void {
   const item = vscode.window.createStatusBarItem("lastMessage", vscode.StatusBarAlignment.Right);
@@ -28,7 +27,8 @@ export function registerLastMessage({ context, log }: Services): void {
     if (state.kind === "off") item.hide();
     else item.show();
     if (page) page.webview.html = pageHtml(state);
-    if (state.kind === "ran") await tellOfOverflowOnce(state.message, context.workspaceState);
+    const overflow = state.kind === "ran" && state.message.notices.find(({ kind }) => kind === "overflow");
+    if (overflow && isOverflowNews(context.workspaceState)) await vscode.window.showInformationMessage(overflow.message);
   });
   const watcher = new HookWatcher(update.schedule);
 
@@ -54,12 +54,4 @@ export function registerLastMessage({ context, log }: Services): void {
     vscode.commands.registerCommand(OPEN_FILE, (location: string) => vscode.window.showTextDocument(toUri(location))),
   );
   update.schedule();
-}
-
-/** The participant shares the flag, so the user is told once in all. */
-async function tellOfOverflowOnce({ notices }: LastMessage, memory: vscode.Memento): Promise<void> {
-  const overflow = notices.find(({ kind }) => kind === "overflow");
-  if (!overflow || memory.get(OVERFLOW_TOLD)) return;
-  void vscode.window.showInformationMessage(overflow.message);
-  await memory.update(OVERFLOW_TOLD, true);
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { EditorWindow } from "#core";
+import { disk } from "../../host/disk";
 import { forgetWindow, recordWindow } from "../../host/hook/windows";
 import { openFiles, toLocation } from "../locations";
 import type { Services } from "../services";
@@ -7,8 +8,10 @@ import type { Services } from "../services";
 export const PLAIN_CHAT_SETTING = "knowhow.plainChat";
 
 export function describeWindow(): EditorWindow {
+  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => toLocation(uri));
   return {
-    folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => toLocation(uri)),
+    folders,
+    realFolders: disk.resolve(folders).filter((real) => typeof real === "string"),
     files: openFiles(),
     trusted: vscode.workspace.isTrusted,
     plainChat: vscode.workspace.getConfiguration().get(PLAIN_CHAT_SETTING, true),

@@ -115,13 +115,10 @@ export class SuggestionNode extends vscode.TreeItem {
   }
 }
 
-export function canPin({ state, pinned, approval = "approved" }: CatalogEntry): boolean {
-  return state === "active" && !pinned && approval === "approved";
-}
-
 /** For the `when` clauses of the row's buttons. */
 function traitsOf(skill: CatalogEntry): string[] {
-  const traits = { pinned: skill.pinned, pinnable: canPin(skill), reviewable: skill.server && !skill.isPrompt };
+  const { pinned, pinnable, usable } = skill;
+  const traits = { pinned, pinnable, usable, reviewable: skill.server && !skill.isPrompt };
   return Object.entries(traits).flatMap(([trait, holds]) => (holds ? trait : []));
 }
 

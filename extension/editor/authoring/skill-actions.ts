@@ -1,14 +1,15 @@
 import * as vscode from "vscode";
 import type { CatalogEntry, Change, Rewrite } from "#core";
 import { applyRewrite } from "../../host/rewrite";
+import { describeWindow } from "../agents/window";
 import { isOnDisk, toUri } from "../locations";
 import type { Services } from "../services";
 import { inert, warn } from "./notify";
-import { canPin, type SkillNode } from "./nodes";
+import type { SkillNode } from "./nodes";
 
 /** For each command, the skills that the palette offers. */
 const CHANGES: Record<Change, (skill: CatalogEntry) => boolean> = {
-  pin: canPin,
+  pin: ({ pinnable }) => pinnable,
   unpin: ({ pinned }) => pinned,
   disable: ({ state }) => state !== "disabled",
   enable: ({ state }) => state === "disabled",
@@ -27,7 +28,7 @@ export function registerSkillActions(services: Services): void {
     return (edits = edits.then(edit, edit));
   };
   services.context.subscriptions.push(
-    register("use", ({ state }) => state !== "disabled", useInChat),
+    register("use", ({ usable }) => usable, useInChat),
     ...(Object.keys(CHANGES) as Change[]).map((change) =>
       register(change, CHANGES[change], (skill) => enqueue(skill, change)),
     ),
@@ -55,10 +56,12 @@ async function pickSkill(
 }
 
 /** The message is left unsent, for the user to add to. */
-async function useInChat({ name, uri, state }: CatalogEntry): Promise<void> {
+async function useInChat({ name, uri, state, server }: CatalogEntry): Promise<void> {
   // In the chat's input, any other name could read as a variable, a participant or a second line.
-  const target = state === "active" && /^[\w-]+$/.test(name) ? name : uri;
-  const query = `@knowhow /use ${target} `;
+  const isPlainName = state === "active" && /^[\w-]+$/.test(name);
+  // Not every harness has participants, but only /use approves the load of a remote skill.
+  const needsParticipant = server !== undefined || !describeWindow().plainChat;
+  const query = needsParticipant ? `@knowhow /use ${isPlainName ? name : uri} ` : `${isPlainName ? `$${name}` : uri} `;
   await vscode.commands.executeCommand("workbench.action.chat.open", { query, isPartialQuery: true });
 }
 

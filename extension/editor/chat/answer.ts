@@ -3,6 +3,7 @@ import type { Injected, Notice } from "#core";
 import { thousands } from "../../host/wording";
 import { toUri } from "../locations";
 import { link, plain } from "../markdown";
+import { isOverflowNews } from "../overflow";
 import { listInBackground } from "../servers/listings";
 import { reviewUri } from "../servers/review";
 import { chooseSkills, composeTranscript } from "./compose";
@@ -13,7 +14,6 @@ import { converse, offeredTools } from "./tool-loop";
 import { note, say, type Turn } from "./turn";
 
 const MAX_SKILLS_NAMED = 5;
-const OVERFLOW_TOLD = "overflowTold";
 
 /** Sends the message, with its skills, to the model that the user picked. */
 export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
@@ -32,7 +32,7 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
       );
     }
 
-    await showNotices(turn, notices);
+    showNotices(turn, notices);
     showSkillsSent(turn, injected);
     receipt = { tokens, budget, injected, keep, message: essentials.message, reply: "" };
     await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, receipt });
@@ -49,11 +49,10 @@ function failed(sentence: string): vscode.ChatResult {
   return { errorDetails: { message: plain(sentence) } };
 }
 
-async function showNotices(turn: Turn, notices: Notice[]): Promise<void> {
-  const { context } = turn;
-  const news = notices.filter(({ kind }) => kind !== "overflow" || !context.workspaceState.get(OVERFLOW_TOLD));
-  if (news.some(({ kind }) => kind === "overflow")) await context.workspaceState.update(OVERFLOW_TOLD, true);
-  for (const { message } of news) note(turn, message);
+function showNotices(turn: Turn, notices: Notice[]): void {
+  for (const { kind, message } of notices) {
+    if (kind !== "overflow" || isOverflowNews(turn.context.workspaceState)) note(turn, message);
+  }
 }
 
 /** The editor folds references away, so a line names the skills too. */

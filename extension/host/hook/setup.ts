@@ -27,7 +27,7 @@ export function setUp(host: HookHost, action: "add" | "remove"): Refusable<Setup
       launchers,
     });
     if ("Err" in edit) return refuse(edit.Err);
-    if (launchers) installLaunchers(launchers);
+    if (launchers) installLaunchers(launchers, host);
     if (edit.Ok.changes.length > 0) (exists ? replace : create)(file, edit.Ok);
     return { Ok: { file, changes: edit.Ok.changes } };
   } catch (error) {
@@ -44,11 +44,12 @@ function settingsFile(host: HookHost): string {
 }
 
 /** Every bundle lies in the plugin's folder, beside the launchers. */
-function installLaunchers(folder: string): void {
+function installLaunchers(folder: string, host: HookHost): void {
   for (const name of ["hook.sh", "hook.cmd"]) {
     replaceAtomically(join(folder, name), fs.readFileSync(join(__dirname, name)));
   }
-  replaceAtomically(join(folder, "program.txt"), __dirname);
+  // One for each host, which may be set up from different installations.
+  replaceAtomically(join(folder, `program-${host}.txt`), __dirname);
   replaceAtomically(join(folder, "node.txt"), process.execPath);
 }
 

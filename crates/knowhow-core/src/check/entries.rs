@@ -1,11 +1,12 @@
 //! Entries of `knowhow.json` that are valid and name nothing.
 
 use super::subject::Subject;
+use crate::config::change::{Change, futility};
 use crate::config::{CONFIG_FILE, Config, Selector, is_personal_root};
 use crate::engine::Engine;
 use crate::files::{FileSystem, Kind};
 use crate::glob::{self, Pattern};
-use crate::library::{Library, Skill, address, selects};
+use crate::library::{Library, Refusal, Skill, State, address, selects};
 use crate::problem::{Code, Fault};
 use crate::remote::servers::ServerState;
 use crate::scan::Scan;
@@ -26,6 +27,9 @@ pub async fn unmatched(
         faults
             .extend(unmatched_skill(engine, &subjects, folder, selector).map(|why| fault(why, selector.range.clone())));
     }
+    for selector in &config.pinned {
+        faults.extend(futile_pin(&engine.library, selector).map(|why| fault(why, selector.range.clone())));
+    }
     let saved = folder.map_or(&engine.scan.configs.user, |folder| &engine.scan.configs.folders[folder]);
     let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, folder).await };
     for (root, range) in config.roots.iter().zip(&config.root_ranges) {
@@ -36,6 +40,13 @@ pub async fn unmatched(
         }
     }
     faults
+}
+
+/// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.
+fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
+    let skill = Some(&library.skills[library.position(&selector.text)?]).filter(|skill| skill.local().is_some())?;
+    let cause = if skill.state == State::Disabled { Some(Refusal::disabled(skill).0) } else { futility(skill, Change::Pin) };
+    Some(format!("This pin has no effect. {}", cause?))
 }
 
 fn unmatched_skill(

@@ -5,15 +5,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::finding::Note;
 use super::repair::{Repair, indent, line_end, scalar};
+use crate::standard::{MAX_NAME_CHARS, MAX_DESCRIPTION_CHARS, MAX_COMPATIBILITY_CHARS};
 use crate::frontmatter::{Frontmatter, Key};
 use crate::problem::{Code, Fault};
 use crate::skill_file::SkillFile;
 use crate::text::{one_line, thousands};
 
-const MAX_NAME_CHARS: usize = 64;
-const MAX_DESCRIPTION_CHARS: usize = 1024;
 const MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE: usize = 1536;
-const MAX_COMPATIBILITY_CHARS: usize = 500;
 
 pub fn missing_frontmatter() -> Fault {
     let message = "There is no frontmatter, so Copilot CLI and Codex refuse this skill, and Gemini CLI skips it. Start \

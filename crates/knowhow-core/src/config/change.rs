@@ -68,7 +68,7 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
 }
 
 /// Why no entry can bring the change about.
-fn futility(skill: &Skill, change: Change) -> Option<String> {
+pub fn futility(skill: &Skill, change: Change) -> Option<String> {
     let cause = match (change, skill.remote()) {
         (Change::Pin, _) if skill.file.user_only => {
             "is sent only when you name it, as it has disable-model-invocation: true"

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Harness;
-use crate::library::Library;
+use crate::library::{Library, State};
+use crate::load::Asker;
 use crate::prompt::{Outcome, Prompt, version};
 use crate::select::{Choice, Kept, Reason, Selection};
 
 /// The host has a catalog of its own.
 const LISTED_MATCHES: usize = 3;
+const MAX_RETRACTED_NAMES: usize = 10;
 
 /// By harness: VS Code may run the hook for a session of the Copilot runtime too, and discard what it prints.
 #[derive(Default, Serialize, Deserialize)]
@@ -72,6 +74,20 @@ impl Conversation {
         if has_news { LISTED_MATCHES } else { 0 }
     }
 
+    /// Forgets the bodies whose skills were edited, disabled or removed, and tells the model so, once.
+    pub fn retract(&mut self, library: &Library) -> String {
+        let is_current = |uri: &str, body: &Body| {
+            library.resolve(uri).is_ok_and(|(skill, _)| {
+                let bare = Choice { skill, reason: Reason::Kept, arguments: String::new(), asker: Asker::Model };
+                library.skills[skill].state != State::Disabled && version(library, &bare) == body.without_arguments
+            })
+        };
+        let outdated: Vec<String> = self.bodies.extract_if(.., |uri, body| !is_current(uri, body)).map(|(uri, _)| uri).collect();
+        let (shown, rest) = outdated.split_at(outdated.len().min(MAX_RETRACTED_NAMES));
+        let more = if rest.is_empty() { "" } else { " and others" };
+        if shown.is_empty() { String::new() } else { format!("Earlier text no longer holds for: {}{more}", shown.join(", ")) }
+    }
+
     pub fn advance(
         &mut self,
         library: &Library,
@@ -83,11 +99,15 @@ impl Conversation {
         self.kept = prompt.keep.iter().map(|kept| Kept { arguments: String::new(), ..kept.clone() }).collect();
         self.listed.extend(prompt.listed.iter().map(|listed| listed.uri.clone()));
         for (choice, outcome) in selection.choices.iter().zip(outcomes) {
-            if matches!(outcome, Outcome::Sent { .. }) {
-                let bare = Choice { arguments: String::new(), asker: choice.asker.clone(), ..*choice };
-                let body = Body { as_sent: version(library, choice), without_arguments: version(library, &bare) };
-                self.bodies.insert(library.skills[choice.skill].uri(&library.workspace), body);
-            }
+            let skill = &library.skills[choice.skill];
+            let as_sent = match outcome {
+                Outcome::Sent { .. } => version(library, choice),
+                // It will never fit, and a model that was told to read it with every message would pile up copies.
+                Outcome::TooLarge { has_line: true, .. } if skill.file.body_tokens > selection.budget => String::new(),
+                _ => continue,
+            };
+            let bare = Choice { arguments: String::new(), asker: choice.asker.clone(), ..*choice };
+            self.bodies.insert(skill.uri(&library.workspace), Body { as_sent, without_arguments: version(library, &bare) });
         }
     }
 }

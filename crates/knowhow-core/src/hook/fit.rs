@@ -24,10 +24,11 @@ pub async fn compose(
     selection: &mut Selection<'_>,
     message: &mut Message,
     harness: Harness,
+    lead: &str,
 ) -> (String, (Prompt, Vec<Outcome>)) {
     loop {
         let (mut prompt, outcomes) = Prompt::compose(fs, library, selection, message).await;
-        let text = harness.seal(&with_directions(library, selection, &prompt, &outcomes));
+        let text = harness.seal([lead, &with_directions(library, selection, &prompt, &outcomes)].join("\n").trim());
         let length = text.encode_utf16().count();
         if length <= harness.max_chars() || prompt.tokens == 0 {
             prompt.tokens = tokens::estimate(&text);

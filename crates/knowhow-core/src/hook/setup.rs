@@ -16,6 +16,20 @@ const TIMEOUT_SECONDS: u32 = 20;
 const LAUNCHER: &str = "knowhow/hook/hook.sh";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// Anything laxer, and the hook would be added to a file that the agent cannot read.
+const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
 #[derive(Debug, Deserialize, Tsify)]
 pub struct SetupRequest {
     pub host: HookHost,
@@ -42,10 +56,13 @@ pub struct SetupChange {
 pub fn edit(file: &[u8], request: &SetupRequest) -> Result<SetupEdit, Refusal> {
     let whole = str::from_utf8(file).map_err(|_| Refusal("It is not UTF-8 text.".to_owned()))?;
     let text = whole.strip_prefix(BYTE_ORDER_MARK).unwrap_or(whole);
-    let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(|error| {
+    let root = CstRootNode::parse(text, &JSON_WITH_COMMENTS).map_err(|error| {
         Refusal(format!("It is not valid JSON on line {}: {}.", line_number(text, error.range().start), error.kind()))
     })?;
     let settings = root.object_value_or_create().ok_or_else(|| Refusal("It must hold one JSON object.".to_owned()))?;
+    if settings.properties().iter().filter(|property| property.decoded_name().as_deref() == Some("hooks")).count() > 1 {
+        return Err(Refusal("It has \"hooks\" twice, and the agent reads only the last. Merge them.".to_owned()));
+    }
     let launchers = request.launchers.as_deref().map(path::normalize);
     let changes = match &launchers {
         Some(launchers) => add(&settings, request.host, launchers)?,

@@ -10,6 +10,9 @@ use crate::path;
 #[serde(rename_all = "camelCase")]
 pub struct EditorWindow {
     pub folders: Vec<String>,
+    /// The same, with links resolved, as a process that is started there reports them.
+    #[serde(default)]
+    pub real_folders: Vec<String>,
     /// The active editor's file first.
     pub files: Vec<String>,
     pub trusted: bool,
@@ -28,6 +31,6 @@ impl EditorWindow {
     }
 
     fn has_folder(&self, directory: &str) -> bool {
-        self.folders.iter().any(|folder| path::relative(&path::normalize(folder), directory) == Some(""))
+        self.folders.iter().chain(&self.real_folders).any(|folder| path::relative(&path::normalize(folder), directory) == Some(""))
     }
 }

@@ -179,3 +179,9 @@ fn mime_type(relative: &str) -> &'static str {
         _ => "",
     }
 }
+
+/// A served URI may have a part more than the skill's usual one, and the tools must take that too.
+pub fn usual_uri(library: &Library, uri: &str) -> Option<String> {
+    let (place, _) = Place::find(library, uri)?;
+    Some(place.skill.uri(&library.workspace) + uri.strip_prefix(&place.root)?)
+}

@@ -6,13 +6,12 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::place::Place;
 use super::portable::{is_printable, is_word};
+use crate::standard::{MAX_DESCRIPTION_CHARS, MAX_COMPATIBILITY_CHARS};
 use crate::frontmatter::{Frontmatter, Key, yaml};
 use crate::hook::json_escape::escape_beyond;
 use crate::library::{Refusal, Skill};
 use crate::text::one_line;
 
-const MAX_DESCRIPTION_CHARS: usize = 1024;
-const MAX_COMPATIBILITY_CHARS: usize = 500;
 
 pub type Fields = IndexMap<String, Value>;
 
