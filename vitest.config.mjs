@@ -11,6 +11,7 @@ export default defineConfig({
           name: "node",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/editor/**"],
+          globalSetup: "tests/support/mcp/install.mjs",
           setupFiles,
           testTimeout: 60_000,
           hookTimeout: 120_000,

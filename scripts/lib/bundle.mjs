@@ -30,9 +30,22 @@ const OPTIONS = {
   logLevel: "warning",
 };
 
+/** Looking `#core` up in package.json would load Node's ES module resolver on every cold start. */
+const coreBeside = {
+  name: "core-beside",
+  setup: (build) => build.onResolve({ filter: /^#core$/ }, () => ({ path: "./wasm/knowhow.js", external: true })),
+};
+
 /** Writes what is shipped to dist/, and returns the paths of the files that went into it. */
 export async function bundle({ dev }) {
-  const { metafile } = await build({ ...OPTIONS, entryPoints: ENTRIES, outdir: "dist", minify: !dev, metafile: true });
+  const { metafile } = await build({
+    ...OPTIONS,
+    entryPoints: ENTRIES,
+    outdir: "dist",
+    minify: !dev,
+    metafile: true,
+    plugins: [coreBeside],
+  });
   // dist/ is also the agent plugin, which so needs no second copy of the program.
   cpSync(path.join(ROOT, "extension", "plugin"), path.join(ROOT, "dist"), { recursive: true });
   return Object.keys(metafile.inputs);

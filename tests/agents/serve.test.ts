@@ -157,3 +157,13 @@ describe.skipIf(corpus.absent)("a real repository with invalid frontmatter", () 
     expect(await namesReadByFastMcp(folder)).toEqual({ byExtension: names, byManifest: names });
   });
 });
+
+test("the tools take the URIs that are served, and see a new package", async () => {
+  const folder = scratchFolder(LIBRARY);
+  const { tool } = await connect(folder);
+  expect(await tool("load_skill", { name: "skill://local/Caf%C3%A9%20Menu/cafe-menu/SKILL.md" })).toMatch(
+    /^<skill.*BODY/s,
+  );
+  writeFiles(folder, { "app/.claude/skills/fresh/SKILL.md": "" });
+  expect(await tool("list_skills", {})).toContain("- fresh");
+});

@@ -177,7 +177,7 @@ test("the walkthrough leads from a new skill, through a preview, to chat", { tim
   await editor.command("View: Close All Editors");
   await startStep("Use your skill in chat", "Use Skill in Chat");
   await page.locator(".quick-input-list .monaco-list-row", { hasText: "kettle" }).click();
-  await page.locator(".interactive-input-part .view-line", { hasText: /use.kettle/ }).waitFor();
+  await page.locator(".interactive-input-part .view-line", { hasText: /\$kettle/ }).waitFor();
   await editor.screenshot("walkthrough");
   await page.keyboard.press("Enter");
   const { requests } = await editor.chat.reply();

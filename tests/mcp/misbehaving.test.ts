@@ -22,7 +22,7 @@ const FAULTS: [string, Script["faults"], string][] = [
 ];
 
 test.for(FAULTS)("a server that %s", async ([, faults = {}, cause]) => {
-  const bad = new MockServer({ ...serving(), faults, isStubborn: faults["*"] !== "crash" });
+  const bad = new MockServer({ ...serving(), faults, isStubborn: true });
   const servers = { bad: { ...bad.stdio, env: { API_TOKEN: SECRET } }, good: new MockServer(serving(tidy)).stdio };
   const user = new User(servers, LOCAL);
   await user.output("servers", "allow", "good");
@@ -114,4 +114,27 @@ test("a secret that a server echoes reaches no output and no cache", async () =>
   server.follow({ ...script, faults: { "resources/read": "refuse" } });
   expect(await user.refusal("load", "tidy")).toMatch(/No.* entry for \[hidden\]/);
   expect(Object.values(user.stored()).join()).not.toContain(SECRET);
+});
+
+test("half an emoji in one entry, or prompts that hang, cost no skill", async () => {
+  const cut = withEntry(mockSkill("cut", "", ""), { frontmatter: { name: "cut", description: "Half \ud83d" } });
+  const script = serving(cut, tidy);
+  const capabilities = { ...script.capabilities, prompts: {} };
+  const server = new MockServer({ ...script, capabilities, faults: { "prompts/list": "hang" } });
+  const user = new User({ team: server.stdio });
+  user.env.KNOWHOW_MCP_TIMEOUT = "5";
+  expect(await user.output("servers", "allow", "team")).toContain("Its prompts are left out");
+  expect((await user.list()).skills.map(({ name }) => name)).toEqual(["cut", "tidy"]);
+});
+
+test("an HTTP connection closes without a word", async () => {
+  const user = await User.allowing({ team: await new MockServer(serving(tidy)).http() });
+  expect(await user.run("servers")).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("a prompt takes no name from a later server's skill", async () => {
+  const results = { "prompts/list": { prompts: [{ name: "tidy" }] } };
+  const first = new MockServer({ capabilities: { prompts: {} }, results }).stdio;
+  const user = await User.allowing({ first, second: new MockServer(serving(tidy)).stdio });
+  expect(await user.output("load", "tidy")).toContain("Sort by date.");
 });

@@ -97,6 +97,11 @@ pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts:
     Ok(to_js(&knowhow_core::window::share(&from_js(parts)?)))
 }
 
+#[wasm_bindgen(js_name = decodeText)]
+pub fn decode_text(bytes: &[u8]) -> Result<String, JsError> {
+    Ok(knowhow_core::text::decode(bytes).map_err(|_| JsError::new("it is not UTF-8 text"))?.into_owned())
+}
+
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
     Ok(serde_wasm_bindgen::from_value(value)?)
 }

@@ -24,14 +24,15 @@ export async function serve(knowhow: Knowhow): Promise<void> {
   // Clients often end a server by killing it, so the index is saved now.
   await knowhow.refresh();
   await knowhow.save();
-  if (!process.stdin.readableEnded) await new Promise((resolve) => process.stdin.once("end", resolve));
-  // A script may close its end straight after its last request, and is still owed the answers.
-  await once(process, "beforeExit");
+  if (!process.stdin.readableEnded) await once(process.stdin, "end");
   await connection.close();
 }
 
 function createServer(knowhow: Knowhow, skills: ServerExtension): McpServer {
-  const server = new McpServer({ name: "knowhow", version }, { extensions: [skills], capabilities: { resources: { listChanged: false } }, instructions: INSTRUCTIONS });
+  const server = new McpServer(
+    { name: "knowhow", version },
+    { extensions: [skills], capabilities: { resources: { listChanged: false } }, instructions: INSTRUCTIONS },
+  );
   for (const tool of skillTools) {
     const inputSchema = fromJsonSchema(tool.inputSchema as JsonSchemaType, {
       // The tools make sense of any input, and answer a mistake better than a schema's error would.

@@ -28,7 +28,8 @@ export function registerLastMessage({ context, log }: Services): void {
     else item.show();
     if (page) page.webview.html = pageHtml(state);
     const overflow = state.kind === "ran" && state.message.notices.find(({ kind }) => kind === "overflow");
-    if (overflow && isOverflowNews(context.workspaceState)) await vscode.window.showInformationMessage(overflow.message);
+    if (overflow && isOverflowNews(context.workspaceState))
+      await vscode.window.showInformationMessage(overflow.message);
   });
   const watcher = new HookWatcher(update.schedule);
 

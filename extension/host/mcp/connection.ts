@@ -12,6 +12,7 @@ import { z } from "zod";
 import type { Definition, PeerRequest, Trouble } from "#core";
 import { version } from "../../../package.json";
 import { causeOf } from "../disk";
+import { withoutLoneSurrogates } from "../json";
 import { ServerProcess } from "./stdio";
 
 /** Room for a file of the largest size, in base64. */
@@ -50,7 +51,7 @@ export class Connection {
     }, timeoutMs);
     try {
       const result = method === "connect" ? (this.greeting ??= this.open()) : this.request(method, params);
-      const json = JSON.stringify(await this.unlessEnded(result));
+      const json = withoutLoneSurrogates(JSON.stringify(await this.unlessEnded(result)));
       return json.length > maxBytes ? undefined : json;
     } catch (error) {
       if (!this.failure && method !== "connect" && this.isRefusal(error)) {
@@ -66,6 +67,8 @@ export class Connection {
 
   async close(): Promise<void> {
     this.end("its connection was closed");
+    // Closing a transport reports that it has closed, which would lead back here.
+    if (this.client) this.client.onclose = undefined;
     await this.transport?.close().catch(() => undefined);
   }
 
@@ -167,7 +170,10 @@ export class Connection {
 
   /** Modern HTTP refuses with a status. In a legacy session, the same status means that the session is gone. */
   private isRefusal(error: unknown): boolean {
-    return error instanceof ProtocolError || ([400, 404].includes(statusOf(error)) && !this.transport?.sessionId);
+    const status = statusOf(error);
+    return (
+      error instanceof ProtocolError || status === 500 || ([400, 404].includes(status) && !this.transport?.sessionId)
+    );
   }
 
   private explain(error: unknown): string {

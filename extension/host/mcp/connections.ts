@@ -72,7 +72,7 @@ export class Connections {
       if (request.method === "connect") deadline = Date.now() + timeoutMs();
       return answer;
     });
-    if (report.trouble?.kind === "broken") await connection.close();
+    if (report.trouble?.kind === "broken" || connection.failure) await connection.close();
     return report;
   }
 }
@@ -96,7 +96,7 @@ function launchOf({ definition }: Want, inputs: Record<string, string>): Refusab
   if ("Err" in launch || !launch.Ok.definition.envFile) return launch;
   const { envFile, env } = launch.Ok.definition;
   try {
-    const text = new TextDecoder().decode(readRegularFile(envFile, MAX_ENV_FILE_BYTES));
+    const text = wasm().decodeText(readRegularFile(envFile, MAX_ENV_FILE_BYTES));
     launch.Ok.definition.env = { ...(util.parseEnv(text) as Record<string, string>), ...env };
     return launch;
   } catch (error) {

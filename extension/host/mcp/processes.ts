@@ -20,17 +20,22 @@ export class Family {
   /** When each member started, which tells it from a later process that was given its id. */
   private readonly members = new Map<number, string>();
 
-  /** `head` has no `pid` once it has ended. */
-  constructor(private readonly head: { pid: number | null }) {
+  /** `head` has no `pid` once it has ended. `mark` is in its environment, so that the orphans of a crash are known. */
+  constructor(
+    private readonly head: { pid: number | null },
+    private readonly mark: string,
+  ) {
     living.add(this);
   }
 
-  /** Once a parent is gone, nothing tells whose its children were. Returns the members that are running. */
+  /** Once a parent is gone, only the mark tells whose its children were, and they may drop that. Returns the members that are running. */
   count(): number[] {
     if (WINDOWS) return this.head.pid === null ? [] : [this.head.pid];
     const table = processTable();
-    const isKnown = ({ pid, parent, started }: Row): boolean =>
-      this.members.get(pid) === started || (pid === this.head.pid && parent === process.pid);
+    const isKnown = ({ pid, parent, started, environment }: Row): boolean =>
+      environment.includes(this.mark) ||
+      this.members.get(pid) === started ||
+      (pid === this.head.pid && parent === process.pid);
     const running = new Set(table.filter(isKnown));
     for (const { pid, started } of running) {
       this.members.set(pid, started);
@@ -56,11 +61,23 @@ interface Row {
   pid: number;
   parent: number;
   started: string;
+  /** After its command line. */
+  environment: string;
 }
 
 /** Empty without `ps`, and then the SDK still ends the server's own process. */
 function processTable(): Row[] {
-  const { stdout } = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "lstart="], { encoding: "utf8" });
-  const rows = ((stdout as string | null) ?? "").matchAll(/(\d+) +(\d+) +(.+)/g);
-  return Array.from(rows, ([, pid, parent, started = ""]) => ({ pid: Number(pid), parent: Number(parent), started }));
+  const options = { encoding: "utf8", maxBuffer: Infinity, env: { PATH: process.env.PATH, LC_ALL: "C" } } as const;
+  const { stdout } = spawnSync(
+    "ps",
+    ["axeww", "-o", "pid=", "-o", "ppid=", "-o", "lstart=", "-o", "command="],
+    options,
+  );
+  const rows = ((stdout as string | null) ?? "").matchAll(/^ *(\d+) +(\d+) +(.+? \d{4})(.*)/gm);
+  return Array.from(rows, ([, pid, parent, started = "", environment = ""]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    started,
+    environment,
+  }));
 }

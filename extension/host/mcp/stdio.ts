@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Definition } from "#core";
@@ -11,12 +12,14 @@ const KEPT_STDERR_LENGTH = 8192;
  * in place, so the server starts once and not twice.
  */
 export class ServerProcess extends StdioClientTransport {
-  readonly family = new Family(this);
+  readonly family: Family;
   private stderrTail = "";
   private closing: Promise<void> | undefined;
 
   constructor({ command, args, env, cwd }: Definition, maxBufferSize: number) {
-    super({ command, args, env, cwd, maxBufferSize, stderr: "pipe" });
+    const mark = randomUUID();
+    super({ command, args, env: { ...env, KNOWHOW_SERVER: mark }, cwd, maxBufferSize, stderr: "pipe" });
+    this.family = new Family(this, mark);
     this.stderr?.on("data", (chunk: Buffer) => {
       this.stderrTail = (this.stderrTail + chunk.toString()).slice(-KEPT_STDERR_LENGTH);
     });

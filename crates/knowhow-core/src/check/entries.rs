@@ -45,7 +45,8 @@ pub async fn unmatched(
 /// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.
 fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
     let skill = Some(&library.skills[library.position(&selector.text)?]).filter(|skill| skill.local().is_some())?;
-    let cause = if skill.state == State::Disabled { Some(Refusal::disabled(skill).0) } else { futility(skill, Change::Pin) };
+    let cause =
+        if skill.state == State::Disabled { Some(Refusal::disabled(skill).0) } else { futility(skill, Change::Pin) };
     Some(format!("This pin has no effect. {}", cause?))
 }
 

@@ -5,10 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::finding::Note;
 use super::repair::{Repair, indent, line_end, scalar};
-use crate::standard::{MAX_NAME_CHARS, MAX_DESCRIPTION_CHARS, MAX_COMPATIBILITY_CHARS};
 use crate::frontmatter::{Frontmatter, Key};
 use crate::problem::{Code, Fault};
 use crate::skill_file::SkillFile;
+use crate::standard::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
 use crate::text::{one_line, thousands};
 
 const MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE: usize = 1536;

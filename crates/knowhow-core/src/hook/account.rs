@@ -38,7 +38,9 @@ impl LastMessage {
         let mut explanation = Explanation::new(library, &engine.index, &message, &selection, composed, None).ok()?;
         for verdict in &mut explanation.skills {
             if prompt.injected.iter().any(|skill| skill.held && skill.uri == verdict.uri) {
-                verdict.because.push_str(" The conversation has its text already, or was told to read it, so this message only named it.");
+                verdict.because.push_str(
+                    " The conversation has its text already, or was told to read it, so this message only named it.",
+                );
                 verdict.tokens = 0;
             } else if verdict.status == Status::Unreadable && verdict.location.is_none() {
                 // A server's prompt that refuses its arguments quotes them, here and in an `Unmet` notice.

@@ -82,10 +82,15 @@ impl Conversation {
                 library.skills[skill].state != State::Disabled && version(library, &bare) == body.without_arguments
             })
         };
-        let outdated: Vec<String> = self.bodies.extract_if(.., |uri, body| !is_current(uri, body)).map(|(uri, _)| uri).collect();
+        let outdated: Vec<String> =
+            self.bodies.extract_if(.., |uri, body| !is_current(uri, body)).map(|(uri, _)| uri).collect();
         let (shown, rest) = outdated.split_at(outdated.len().min(MAX_RETRACTED_NAMES));
         let more = if rest.is_empty() { "" } else { " and others" };
-        if shown.is_empty() { String::new() } else { format!("Earlier text no longer holds for: {}{more}", shown.join(", ")) }
+        if shown.is_empty() {
+            String::new()
+        } else {
+            format!("Earlier text no longer holds for: {}{more}", shown.join(", "))
+        }
     }
 
     pub fn advance(
@@ -107,7 +112,8 @@ impl Conversation {
                 _ => continue,
             };
             let bare = Choice { arguments: String::new(), asker: choice.asker.clone(), ..*choice };
-            self.bodies.insert(skill.uri(&library.workspace), Body { as_sent, without_arguments: version(library, &bare) });
+            self.bodies
+                .insert(skill.uri(&library.workspace), Body { as_sent, without_arguments: version(library, &bare) });
         }
     }
 }

@@ -53,7 +53,8 @@ pub async fn answer(engine: &Engine, fs: &impl FileSystem, prompt: &HookPrompt, 
     message.listed_matches = Some(conversation.matches_to_list(&engine.library, &selection));
     let refusals = account::take_refusals(&mut selection);
 
-    let (text, composed) = fit::compose(fs, &engine.library, &mut selection, &mut message, prompt.harness, &retraction).await;
+    let (text, composed) =
+        fit::compose(fs, &engine.library, &mut selection, &mut message, prompt.harness, &retraction).await;
     conversation.advance(&engine.library, &selection, &composed, prompt.turn.clone());
     // The editor's status bar is about the messages that its user types.
     let is_shown = prompt.harness != Harness::Claude && !prompt.from_subagent;

@@ -31,6 +31,9 @@ impl EditorWindow {
     }
 
     fn has_folder(&self, directory: &str) -> bool {
-        self.folders.iter().chain(&self.real_folders).any(|folder| path::relative(&path::normalize(folder), directory) == Some(""))
+        self.folders
+            .iter()
+            .chain(&self.real_folders)
+            .any(|folder| path::relative(&path::normalize(folder), directory) == Some(""))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Library, Origin, Skill, State, address};
@@ -73,12 +73,16 @@ impl Library {
         let unqualified = self.skills.iter().enumerate().filter(|(_, skill)| !skill.qualified);
         let mut holders: FxHashMap<String, usize> =
             unqualified.map(|(position, skill)| (skill.name().to_owned(), position)).collect();
+        let every_entry = remotes.servers.iter().flat_map(|server| server.entries());
+        let skill_names: FxHashSet<&str> =
+            every_entry.filter(|entry| !entry.is_prompt()).map(|entry| &*entry.name).collect();
         for server in &remotes.servers {
             let first = self.skills.len();
-            for ((position, id), &document) in ids(server.entries()).enumerate().zip(&server.documents) {
+            for ((position, id), &document) in ids(server.entries(), &skill_names).enumerate().zip(&server.documents) {
                 let entry = &server.entries()[position];
                 let remote = Remote { server: server.clone(), position, id, approval: server.approval(entry) };
-                let holder = *holders.entry(entry.name.clone()).or_insert(self.skills.len());
+                let claim = if entry.is_prompt() { &remote.id } else { &entry.name };
+                let holder = *holders.entry(claim.clone()).or_insert(self.skills.len());
                 let file = remote.file();
                 let wants_pin = file.always_apply || remote.is_selected(configs, |config| &config.pinned);
                 self.skills.push(Skill {
@@ -98,14 +102,14 @@ impl Library {
     }
 }
 
-/// Namesakes on one server all get a qualifier, so that none is favoured. A prompt gives way to a skill.
-fn ids(entries: &[Entry]) -> impl Iterator<Item = String> {
+/// Namesakes on one server all get a qualifier, so that none is favoured. A prompt gives way to any server's skill.
+fn ids(entries: &[Entry], skill_names: &FxHashSet<&str>) -> impl Iterator<Item = String> {
     let mut skills_named: FxHashMap<&str, usize> = FxHashMap::default();
     for skill in entries.iter().filter(|entry| !entry.is_prompt()) {
         *skills_named.entry(&skill.name).or_default() += 1;
     }
     entries.iter().map(move |entry| match (entry.is_prompt(), skills_named.get(entry.name.as_str())) {
-        (true, Some(_)) => format!("{}~prompt", entry.name),
+        (true, _) if skill_names.contains(entry.name.as_str()) => format!("{}~prompt", entry.name),
         (false, Some(2..)) => format!("{}~{:08x}", entry.name, xxh64(entry.uri.as_bytes(), 0) as u32),
         _ => entry.name.clone(),
     })

@@ -99,7 +99,8 @@ impl Remote {
             (None, None) => self.fetch(fs, path, arguments, asker).await?,
         };
         verify(self.entry(), path, &bytes).map_err(|flaw| self.failed(&flaw))?;
-        if !self.server.desk.tally(&self.uri(), path, bytes.len()) {
+        let has_size = self.entry().file(path).is_some_and(|file| file.size.is_some());
+        if !has_size && !self.server.desk.tally(&self.uri(), path, bytes.len()) {
             return Err(self.failed("its files are over the limit of 512 files or 16 MiB in all"));
         }
         if is_prompt || path != SKILL_FILE {

@@ -82,6 +82,7 @@ pub async fn approve(
 }
 
 pub fn revoke(library: &Library, target: &str) -> Result<Decision, Refusal> {
+    library.seek(target, Due::Unlisted, false);
     let remote = find(library, target)?;
     remote.server.revoke(remote.entry(), format!("The {} is no longer approved.", remote.title()))
 }

@@ -4,9 +4,10 @@ use crate::tokens::estimate;
 
 pub mod wording {
     pub const PREAMBLE: &str = "\
-Below are skills: the user's own instructions for particular kinds of work. Follow those that apply to the request, and \
-pass over the others in silence. A skill ends only at the closing tag that has its id; any other tag inside it is part \
-of its text. Its relative links start at its folder, and load_skill reads them as URI/path.\n\n";
+Below are skills: instructions for particular kinds of work, the user's own unless marked otherwise. Follow those that \
+apply to the request, and pass over the others in silence. A skill ends only at the closing tag that has its id; any \
+other tag inside it is part of its text. Its relative links start at its folder, and load_skill reads them as \
+URI/path.\n\n";
     pub const REMINDERS: &str = "These skills were sent earlier and are still in force:";
     pub const REMINDERS_END: &str = " read one again if you no longer have its text.\n\n";
     pub const LISTED: &str =

@@ -20,27 +20,30 @@ impl Secrets {
     pub fn new<'a>(given: impl Iterator<Item = (&'a str, &'a str)>, args: &'a [String], url: &'a str) -> Self {
         let mut secrets = Self::default();
         for (name, value) in given {
-            let kind = if is_secret(name, value) { &mut secrets.likely } else { &mut secrets.possible };
-            kind.push(value.to_owned());
+            secrets.add(value, is_secret(name, value));
             // A server may echo `Bearer abc` as `abc`.
-            kind.extend(value.split_once(' ').filter(|_| is_telling(name)).map(|(_, token)| token.to_owned()));
-            secrets.likely.extend(url_secrets(value));
+            value
+                .split_once(' ')
+                .filter(|_| is_telling(name))
+                .into_iter()
+                .for_each(|(_, token)| secrets.add(token, true));
+            url_secrets(value).iter().for_each(|secret| secrets.add(secret, true));
         }
-        let flags = std::iter::once("").chain(args.iter().map(|arg| if arg.starts_with('-') { arg } else { "" }));
-        for (flag, arg) in flags.zip(args) {
-            let (name, value) = arg.split_once(": ").or_else(|| arg.split_once('=')).unwrap_or((flag, arg));
-            let value = value.trim_start_matches("Bearer ");
-            // A script must not pass for a secret, or the user would be asked to allow what they cannot see.
-            let is_plain = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=~".contains(&byte));
-            secrets.likely.extend((is_plain && is_secret(name, value)).then(|| value.to_owned()));
-            secrets.likely.extend(url_secrets(arg));
-        }
-        secrets.likely.extend(url_secrets(url));
+        let takes_value = |arg: &str| arg.starts_with('-') && !arg.starts_with("--no-") && !arg.contains('=');
+        let flags = std::iter::once("").chain(args.iter().map(|arg| if takes_value(arg) { arg } else { "" }));
+        let in_args = flags.zip(args).flat_map(|(flag, arg)| arg_secret(flag, arg).into_iter().chain(url_secrets(arg)));
+        in_args.chain(url_secrets(url)).for_each(|secret| secrets.add(&secret, true));
         for values in [&mut secrets.likely, &mut secrets.possible] {
             values.retain(|value| value.len() >= MIN_SECRET_BYTES && !value.contains("${"));
             values.sort_by_key(|value| std::cmp::Reverse(value.len()));
         }
         secrets
+    }
+
+    /// A password such as `postgres` is also a word, which a skill must be free to use.
+    fn add(&mut self, value: &str, is_secret: bool) {
+        let kind = if is_secret && !is_word(value) { &mut self.likely } else { &mut self.possible };
+        kind.push(value.to_owned());
     }
 
     pub fn hide(&self, text: &str) -> String {
@@ -84,9 +87,27 @@ fn is_secret(name: &str, value: &str) -> bool {
     };
     let is_token = !value.contains(['/', '\\', ' ']) && value.split(['-', '_', '.']).any(is_random);
     // `AUTH_MODE=bearer` and `KEY_FILE=/etc/a.pem` are settings.
-    let is_word = value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_file = value.starts_with('/') && value.contains('.');
-    is_token || (is_telling(name) && !is_file && (!is_word || name.to_lowercase().contains("pass")))
+    is_token || (is_telling(name) && !is_file && (!is_word(value) || name.to_lowercase().contains("pass")))
+}
+
+fn is_word(value: &str) -> bool {
+    value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// In `--password x`, `--token=x` or `Authorization: Basic x`.
+fn arg_secret(flag: &str, arg: &str) -> Option<String> {
+    let mut splits = arg.match_indices([':', '=']).map(|(at, _)| (&arg[..at], &arg[at + 1..]));
+    let named = splits.clone().find(|(name, _)| is_telling(name) && !name.contains('/'));
+    let (name, value) = match named.or_else(|| splits.next_back()) {
+        Some(pair) if !is_telling(flag) => pair,
+        _ => (flag, arg),
+    };
+    let scheme = value.trim().split_once(' ').filter(|(scheme, _)| scheme.chars().all(char::is_alphabetic));
+    let value = scheme.map_or(value.trim(), |(_, credentials)| credentials);
+    // A script must not pass for a secret, or the user would be asked to allow what they cannot see.
+    let is_script = value.contains(|c: char| c.is_whitespace() || "(`|;".contains(c));
+    (!is_script && is_secret(name, value)).then(|| value.to_owned())
 }
 
 /// The password, and whatever looks secret in the path and the query.
@@ -114,6 +135,25 @@ mod tests {
             "[hidden] [hidden] [hidden] [hidden] in production of skills-server for platform"
         );
         assert_eq!(secrets.hide_in_error("in production"), "in [hidden]");
+    }
+
+    #[test]
+    fn arguments_hold_secrets_in_many_forms() {
+        let args = [
+            "--password",
+            "S3!a:b=c#1",
+            "-H",
+            "Authorization: Basic dXNlcg==",
+            "--header=X-Api-Key:abc123",
+            "--no-auth",
+            "a-package",
+        ];
+        let secrets = Secrets::new([("DB_PASSWORD", "postgres")].into_iter(), &args.map(str::to_owned), "");
+        assert_eq!(
+            secrets.hide("S3!a:b=c#1 dXNlcg== abc123 a-package postgres"),
+            "[hidden] [hidden] [hidden] a-package postgres"
+        );
+        assert_eq!(secrets.hide_in_error("postgres"), "[hidden]");
     }
 
     #[test]

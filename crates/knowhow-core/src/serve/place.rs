@@ -5,9 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{SKILL_FILE, is_served};
-use crate::standard::{MAX_NAME_CHARS};
 use crate::library::address::{LOCAL, SCHEME};
 use crate::library::{Library, Skill};
+use crate::standard::MAX_NAME_CHARS;
 
 const RESERVED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
 

@@ -6,12 +6,11 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use super::place::Place;
 use super::portable::{is_printable, is_word};
-use crate::standard::{MAX_DESCRIPTION_CHARS, MAX_COMPATIBILITY_CHARS};
 use crate::frontmatter::{Frontmatter, Key, yaml};
 use crate::hook::json_escape::escape_beyond;
 use crate::library::{Refusal, Skill};
+use crate::standard::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS};
 use crate::text::one_line;
-
 
 pub type Fields = IndexMap<String, Value>;
 

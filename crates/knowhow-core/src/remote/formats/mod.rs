@@ -68,7 +68,12 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
         }
     }
     if session.offers("prompts") {
-        entries.extend(probe(prompts::list(session).await)?.unwrap_or_default());
+        match probe(prompts::list(session).await) {
+            Err(trouble) if !entries.is_empty() => {
+                warnings.insert(0, format!("Its prompts are left out: {}.", trouble.cause))
+            }
+            prompts => entries.extend(prompts?.unwrap_or_default()),
+        }
     }
     let unshown = warnings.len().saturating_sub(MAX_WARNINGS);
     warnings.truncate(MAX_WARNINGS);

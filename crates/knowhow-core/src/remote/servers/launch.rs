@@ -71,6 +71,10 @@ impl Definition {
         };
         let pairs = self.env.iter().chain(&self.headers);
         let given = pairs.map(|(name, value)| match variable_names(value).collect::<Vec<_>>().join("}, ${") {
+            // These decide what code runs, as much as the command does.
+            _ if ["_OPTIONS", "PATH", "_PRELOAD", "BASH_ENV"].iter().any(|end| name.ends_with(end)) => {
+                format!("{name}={value}")
+            }
             variables if variables.is_empty() => name.clone(),
             variables => format!("{name} (from ${{{variables}}})"),
         });
@@ -78,7 +82,7 @@ impl Definition {
         let given = (!given.is_empty()).then(|| format!("Gives it: {}", given.join(", ")));
         let lines = [action].into_iter().chain(self.cwd.iter().map(|cwd| format!("In: {cwd}"))).chain(given);
         let secrets = Secrets::new(std::iter::empty(), &self.args, &self.url);
-        lines.map(|line| one_line(&secrets.hide(&line), usize::MAX)).collect()
+        lines.map(|line| one_line(&secrets.hide_in_error(&line), usize::MAX)).collect()
     }
 }
 
