@@ -8,8 +8,12 @@ import { buildWasm } from "./lib/wasm.mjs";
 
 installDependencies();
 const env = rustEnvironment();
-run("cargo", ["fmt", "--all", "--check"], { env });
-run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"], { env });
+for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) {
+  const crates = ["--manifest-path", manifest];
+  run("cargo", ["fmt", ...crates, "--all", "--check"], { env });
+  const targets = ["--workspace", "--all-targets", "--locked", "--target-dir", "target"];
+  run("cargo", ["clippy", ...crates, ...targets, "--", "-D", "warnings"], { env });
+}
 runTool("prettier", ["--check", "."]);
 // The types of `#core` are generated from the Rust.
 if (!existsSync(path.join(ROOT, "dist", "wasm"))) buildWasm({ dev: false });

@@ -31,7 +31,7 @@ pub fn read(bytes: Vec<u8>, build: &str) -> Option<(Scan, Index)> {
     if *checksum != checksum_of(content, build) {
         return None;
     }
-    let (mut scan, rest) = postcard::take_from_bytes::<Scan>(content).ok()?;
+    let (mut scan, rest) = postcard::take_from_bytes::<Scan>(content).ok().filter(|(scan, _)| scan.is_consistent())?;
     scan.parse_configs();
     let index_start = bytes.len() - rest.len();
     Some((scan, Index::from_bytes(bytes, index_start)?))

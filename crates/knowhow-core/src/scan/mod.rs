@@ -81,6 +81,13 @@ impl Scan {
         changed
     }
 
+    /// Whether the positions that it holds point at something. Only a snapshot can make that false.
+    pub fn is_consistent(&self) -> bool {
+        let Walked { roots, found, .. } = &self.walked;
+        found.iter().all(|found| found.root < roots.len())
+            && roots.iter().filter_map(|root| root.folder).all(|folder| folder < self.workspace.folders.len())
+    }
+
     /// Parsed configuration is not part of a snapshot.
     pub fn parse_configs(&mut self) {
         let mut configs = Configs::default();

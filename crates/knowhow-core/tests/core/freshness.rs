@@ -45,6 +45,16 @@ fn a_damaged_or_foreign_snapshot_is_ignored() {
     assert!(Engine::restore(snapshot, "another build").scan.walked.found.is_empty());
 }
 
+#[test]
+fn a_snapshot_whose_parts_do_not_agree_is_ignored() {
+    let mut project = Project::new();
+    project.skill("skills/a", "", 0).fs.now += SETTLE_MS;
+    project.refresh();
+    project.engine.scan.walked.roots.clear();
+    project.engine = Engine::restore(project.engine.snapshot("build").unwrap(), "build");
+    assert_eq!(project.names(), ["a"]);
+}
+
 #[derive(Clone, Debug)]
 enum Step {
     Write(String, &'static str),

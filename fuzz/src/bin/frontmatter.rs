@@ -1,0 +1,23 @@
+//! Any bytes as a skill file: read, checked, repaired and served.
+#![no_main]
+
+use knowhow_core::check::{self, CheckRequest};
+use knowhow_core::skill_file::SkillFile;
+use knowhow_core::{serve, text};
+use knowhow_fuzz::project::Project;
+use pollster::block_on;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok((file, body)) = SkillFile::parse(bytes) else { return };
+    assert!(text::decode(bytes).unwrap().ends_with(&body));
+
+    let mut project = Project::new();
+    project.file("skills/a/SKILL.md", bytes).refresh();
+    let Project { fs, engine, .. } = &project;
+    block_on(check::run(fs, engine, CheckRequest::default()));
+    block_on(serve::list(fs, &engine.library, None)).unwrap();
+    for rewrite in block_on(check::fix::rewrites(fs, &engine.scan)) {
+        let (fixed, fixed_body) = SkillFile::parse(&rewrite.after).unwrap();
+        assert_eq!((&fixed.description, &fixed_body), (&file.description, &body));
+    }
+});

@@ -1,0 +1,44 @@
+//! A server that answers each request with the input's next line. Its listing is stored, read back and fetched from.
+#![no_main]
+
+use std::cell::RefCell;
+
+use knowhow_core::remote::desk::Want;
+use knowhow_core::remote::errand::{self, Errand};
+use knowhow_core::remote::listing::{Listing, SKILL_FILE};
+use knowhow_core::remote::servers::Launch;
+use knowhow_core::remote::session::{Peer, Trouble, TroubleKind};
+use pollster::block_on;
+use serde_json::Value;
+
+const GREETING: &str = r#"{"capabilities": {"resources": {}, "tools": {}, "prompts": {}, "extensions": {"io.modelcontextprotocol/skills": {}}}}"#;
+
+struct Script<'a>(RefCell<std::str::Lines<'a>>);
+
+impl Peer for Script<'_> {
+    async fn request(&self, method: &str, _: &Value, _: usize) -> Result<Option<String>, Trouble> {
+        let line = if method == "connect" { Some(GREETING) } else { self.0.borrow_mut().next() };
+        let refusal = Trouble { kind: TroubleKind::Refused, cause: String::new() };
+        line.filter(|line| !line.is_empty()).map(|line| Some(line.to_owned())).ok_or(refusal)
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let server = Script(RefCell::new(text.lines()));
+    let run = |errand: Errand| {
+        let errand = serde_json::to_string(&errand).unwrap();
+        let (id, key, label, definition) = Default::default();
+        let want = Want { id, server: key, label, definition, asked: true, is_listing: false, errand };
+        block_on(errand::run(&server, want, &Launch::default()))
+    };
+    let Ok(mut news) = serde_json::from_str::<Value>(&run(Errand::List { approved: Vec::new() }).news) else { return };
+    let Some(Ok(listing)) = news.get_mut("Listing").map(|listing| serde_json::from_value::<Listing>(listing.take()))
+    else {
+        return;
+    };
+    for entry in Listing::read(&listing.write()).map(|listing| listing.entries).unwrap_or_default() {
+        assert!(entry.paths().into_iter().flatten().all(|path| path.split('/').all(|part| part != "..")));
+        run(Errand::Renew(entry.clone()));
+        run(Errand::Fetch { entry, path: SKILL_FILE.to_owned() });
+    }
+});
