@@ -19,6 +19,7 @@ pub mod path;
 pub mod problem;
 pub mod prompt;
 pub mod rank;
+mod rarely;
 pub mod remote;
 pub mod scan;
 pub mod select;

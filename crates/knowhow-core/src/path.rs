@@ -88,22 +88,22 @@ mod tests {
 
     #[test]
     fn windows_paths_get_one_spelling() {
-        assert_eq!(normalize(r"c:\Work\app\"), "C:/Work/app");
+        assert_eq!(normalize(r"c:\Repo\app\"), "C:/Repo/app");
         assert_eq!(normalize(r"c:\"), "C:/");
         assert_eq!(normalize(r"\\server\share\app"), "//server/share/app");
-        assert_eq!(normalize(r"/work/odd\name/"), r"/work/odd\name");
+        assert_eq!(normalize(r"/repo/odd\name/"), r"/repo/odd\name");
         assert_eq!(normalize("memory:///"), "memory:///");
     }
 
     #[test]
     fn letter_case_matters_except_on_windows() {
-        assert_eq!(relative("C:/Work/Äpp", "C:/work/äPP/a.md"), Some("a.md"));
-        assert_eq!(relative("/Work", "/work/a.md"), None);
+        assert_eq!(relative("C:/Repo/Äpp", "C:/repo/äPP/a.md"), Some("a.md"));
+        assert_eq!(relative("/Repo", "/repo/a.md"), None);
     }
 
     #[test]
     fn a_shared_prefix_is_not_containment() {
-        assert!(!contains("/work/app", "/work/app-secrets/a.md"));
+        assert!(!contains("/repo/app", "/repo/app-secrets/a.md"));
         assert!(contains("/", "/a.md"));
         assert_eq!(parent("/a.md"), "/");
     }

@@ -13,6 +13,7 @@ use crate::library::address::Part;
 use crate::library::{Library, Origin, Refusal, Skill, State};
 use crate::problem::Fault;
 use crate::prompt::{Arguments, frame};
+use crate::rarely::rarely;
 use crate::remote::desk::Due;
 use crate::select::Kept;
 use crate::skill_file::MAX_SKILL_BYTES;
@@ -84,7 +85,7 @@ pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<
     match &skill.origin {
         Origin::Local(local) => single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
             .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause))),
-        Origin::Remote(remote) => remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model).await,
+        Origin::Remote(remote) => rarely(remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model)).await,
     }
 }
 
@@ -108,7 +109,7 @@ pub(crate) async fn read_part(
     asker: &Asker,
 ) -> Result<Vec<u8>, Refusal> {
     if let Some(remote) = skill.remote() {
-        return remote.read(fs, part, arguments, asker).await;
+        return rarely(remote.read(fs, part, arguments, asker)).await;
     }
     match part {
         Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.is_some()).into_bytes()),

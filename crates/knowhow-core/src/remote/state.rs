@@ -15,6 +15,7 @@ use crate::library::Refusal;
 use crate::path;
 use crate::problem::{Fault, Problem};
 use crate::rank::{Document, Index};
+use crate::rarely::rarely;
 use crate::scan::read_files;
 use crate::workspace::Workspace;
 
@@ -54,7 +55,13 @@ impl Remotes {
             return false;
         }
         let mut reader = Reader { fs, now, seen: Vec::new(), digest: 0 };
-        let (mut servers, problems) = self.read_servers(&mut reader, workspace).await;
+        let files = config::files(workspace, &self.setting);
+        let locations: Vec<String> = files.iter().map(|file| file.location.clone()).collect();
+        let contents = reader.read(&locations, MAX_SETTINGS_BYTES).await;
+        let (mut servers, problems) = match contents.iter().any(Option::is_some) {
+            true => rarely(self.read_servers(&mut reader, workspace, files.iter().zip(contents))).await,
+            false => Default::default(),
+        };
         self.seen = reader.seen;
         if !moved && reader.digest == self.digest {
             return false;
@@ -96,11 +103,10 @@ impl Remotes {
         &self,
         reader: &mut Reader<'_, impl FileSystem>,
         workspace: &Workspace,
+        files: impl Iterator<Item = (&config::ConfigFile, Option<Result<Vec<u8>, Fault>>)>,
     ) -> (Vec<Server>, Vec<Problem>) {
-        let files = config::files(workspace, &self.setting);
-        let locations: Vec<String> = files.iter().map(|file| file.location.clone()).collect();
         let (mut servers, mut problems) = (Vec::new(), Vec::new());
-        for (file, bytes) in files.iter().zip(reader.read(&locations, MAX_SETTINGS_BYTES).await) {
+        for (file, bytes) in files {
             match bytes.map(|bytes| config::parse(&bytes?, file, workspace)) {
                 Some(Ok(found)) => found.into_iter().for_each(|found| Server::add(&mut servers, found, self)),
                 Some(Err(fault)) => problems.push(config::problem(file, &fault)),

@@ -12,6 +12,7 @@ use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault};
 use crate::rank::{Document, DocumentId, Index};
+use crate::rarely::rarely;
 use crate::skill_file::{self, MAX_SKILL_BYTES, SkillFile};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,17 +37,24 @@ impl Contents {
         index: &mut Index,
         walked: Option<&[Rc<Found>]>,
     ) -> bool {
-        let mut files = Outdated::new();
-        if let Some(found) = walked {
-            self.0.start_pass();
-            files = self
-                .0
-                .unknown(disk.fs, found.iter().filter(|found| self.get(found).is_none()).map(|found| found.real()))
-                .await;
-            self.0.sweep(|content| content.iter().for_each(|content| index.remove(content.document)));
-        }
+        let mut files = match walked {
+            Some(found) => rarely(self.follow(disk, index, found)).await,
+            None => Outdated::new(),
+        };
         files.extend(self.0.outdated(disk.fs).await);
+        !files.is_empty() && rarely(self.read(disk, index, files)).await
+    }
 
+    /// Forgets the files that are gone, and returns the new ones.
+    async fn follow(&mut self, disk: &Disk<'_, impl FileSystem>, index: &mut Index, found: &[Rc<Found>]) -> Outdated {
+        self.0.start_pass();
+        let new = found.iter().filter(|found| self.get(found).is_none()).map(|found| found.real());
+        let new = self.0.unknown(disk.fs, new).await;
+        self.0.sweep(|content| content.iter().for_each(|content| index.remove(content.document)));
+        new
+    }
+
+    async fn read(&mut self, disk: &Disk<'_, impl FileSystem>, index: &mut Index, files: Outdated) -> bool {
         let mut differs = false;
         for batch in batches(&files) {
             for (&(real, stat), bytes) in batch.iter().zip(read_files(disk.fs, &batch, MAX_SKILL_BYTES).await) {

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{FileSystem, Stat};
+use crate::rarely::rarely;
 
 /// A host can do other work between batches, so these bound how long it is kept busy.
 const MAX_BATCH_PATHS: usize = 128;
@@ -102,7 +103,7 @@ impl<T: Probe + PartialEq> Memo<T> {
     /// Brings every remembered answer up to date, and tells whether any of them is different.
     pub async fn revalidate(&mut self, disk: &Disk<'_, impl FileSystem>) -> bool {
         let outdated = self.outdated(disk.fs).await;
-        self.fetch(disk, &outdated).await
+        !outdated.is_empty() && rarely(self.fetch(disk, &outdated)).await
     }
 
     /// After this, `get` answers for each of `paths`.

@@ -29,6 +29,7 @@ use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault, Problem};
 use crate::rank::Index;
+use crate::rarely::rarely;
 use crate::text::thousands;
 use crate::workspace::Workspace;
 
@@ -62,11 +63,7 @@ impl Scan {
 
         let reconfigured = self.config_files.revalidate(disk).await || moved;
         if reconfigured {
-            self.config_files.start_pass();
-            let files: Vec<String> = self.config_locations().map(|(_, file)| file).collect();
-            self.config_files.learn(disk, files.iter().map(String::as_str)).await;
-            self.parse_configs();
-            self.config_files.sweep(|_| ());
+            rarely(self.read_configs(disk)).await;
         }
         let repackaged =
             (search_packages || moved) && self.packages.update(disk, &self.workspace.folders, !moved).await;
@@ -74,7 +71,7 @@ impl Scan {
 
         let must_walk = reconfigured || repackaged || reshaped;
         if must_walk {
-            self.walk(disk).await;
+            rarely(self.walk(disk)).await;
         }
         let changed = self.contents.update(disk, index, must_walk.then_some(&self.walked.found)).await || must_walk;
         self.unsaved |= changed;
@@ -141,6 +138,14 @@ impl Scan {
         let folders = self.workspace.folders.iter().enumerate();
         let files = folders.map(|(folder, top)| (Some(folder), path::join(top, CONFIG_FILE)));
         files.chain([(None, self.workspace.user_config.clone())])
+    }
+
+    async fn read_configs(&mut self, disk: &Disk<'_, impl FileSystem>) {
+        self.config_files.start_pass();
+        let files: Vec<String> = self.config_locations().map(|(_, file)| file).collect();
+        self.config_files.learn(disk, files.iter().map(String::as_str)).await;
+        self.parse_configs();
+        self.config_files.sweep(|_| ());
     }
 
     async fn walk(&mut self, disk: &Disk<'_, impl FileSystem>) {

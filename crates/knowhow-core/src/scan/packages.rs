@@ -10,6 +10,7 @@ use super::probes::{Listing, Settings};
 use super::rules::{WORKSPACE_ROOTS, holds_skill_file, is_skill_file};
 use crate::files::{Entry, FileSystem, Kind, Stat};
 use crate::path;
+use crate::rarely::rarely;
 
 const MAX_PACKAGE_DEPTH_FOLDERS: usize = 4;
 pub const MAX_SEARCHED_FOLDERS: usize = 50_000;
@@ -61,9 +62,10 @@ impl PackageSearch {
     /// Tells whether the finds are different.
     pub async fn update(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String], same_folders: bool) -> bool {
         let changed = self.outlines.revalidate(disk).await | self.ignore_files.revalidate(disk).await;
-        if same_folders && !changed {
-            return false;
-        }
+        (changed || !same_folders) && rarely(self.search_all(disk, folders)).await
+    }
+
+    async fn search_all(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String]) -> bool {
         self.outlines.start_pass();
         self.ignore_files.start_pass();
         let mut finds = Vec::new();

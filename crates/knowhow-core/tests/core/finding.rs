@@ -84,7 +84,7 @@ fn links_and_identical_copies_are_one_skill() {
         .link(".agents/skills", "skills");
     project
         .link("skills/alias", "skills/a")
-        .link("skills/a/up", "/work")
+        .link("skills/a/up", "/repo")
         .link("skills/loop", "skills")
         .file("notes.md", "x");
     assert_eq!(project.names(), ["a"]);
@@ -93,7 +93,7 @@ fn links_and_identical_copies_are_one_skill() {
 #[test]
 fn a_repository_that_is_one_skill_can_link_to_itself() {
     let mut project = Project::new();
-    project.file("SKILL.md", "x").file("docs/guide.md", "y").link(".claude/skills/itself", "/work");
+    project.file("SKILL.md", "x").file("docs/guide.md", "y").link(".claude/skills/itself", "/repo");
     assert_eq!(project.names(), ["itself"]);
 }
 
@@ -131,7 +131,7 @@ fn each_bad_input_is_one_problem() {
     let mut project = Project::new();
     project.skill("skills/good", "", 0).skill("skills/huge", "", 600_000).file("skills/latin.md", b"caf\xe9");
     project.skill(&format!("skills{}", "/d".repeat(16)), "", 0).skill(&format!("skills{}", "/e".repeat(200)), "", 0);
-    project.link("skills/gone", "nowhere").fs.put("/work/skills/pipe.md", Node::Pipe);
+    project.link("skills/gone", "nowhere").fs.put("/repo/skills/pipe.md", Node::Pipe);
     assert_eq!(project.names(), ["good", "d"]);
     let too_deep = format!("skills{} TooDeep", "/e".repeat(17));
     let problems = [
@@ -166,9 +166,9 @@ fn a_suggested_root_adds_the_skills_that_it_counts() {
 #[test]
 fn windows_paths_work_in_any_spelling() {
     let mut project = Project::new();
-    project.workspace.folders = vec![r"c:\Work\".into()];
-    project.skill("C:/Work/skills/sql", "paths: db/*.sql", 0);
+    project.workspace.folders = vec![r"c:\Repo\".into()];
+    project.skill("C:/Repo/skills/sql", "paths: db/*.sql", 0);
     assert_eq!(project.catalog("").skills[0].source, "skills/sql/SKILL.md");
-    assert_eq!(project.sent(crate::project::say_with("hello", r"c:\work\db\a.sql")), ["sql Paths"]);
+    assert_eq!(project.sent(crate::project::say_with("hello", r"c:\repo\db\a.sql")), ["sql Paths"]);
     assert_eq!(project.sent(crate::project::say(r"look at .\db\a.sql:12")), ["sql Paths"]);
 }

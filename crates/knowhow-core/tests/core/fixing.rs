@@ -103,7 +103,7 @@ fn every_copy_in_the_workspace_is_fixed_and_no_file_outside() {
     }
     project.link(".claude/skills/a", "skills/a").link("skills/b", "/shared/b");
     let locations: Vec<String> = rewrites(&mut project).into_iter().map(|rewrite| rewrite.location).collect();
-    assert_eq!(locations, ["/work/skills/a/SKILL.md", "/work/.agents/skills/a/SKILL.md"]);
+    assert_eq!(locations, ["/repo/skills/a/SKILL.md", "/repo/.agents/skills/a/SKILL.md"]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_new_skill_needs_a_free_valid_name() {
     assert_eq!(new_skill::places(library)[0].label, "skills");
     for name in ["", "../up", "Two Words", "taken"] {
         assert!(
-            new_skill::draft(library, &NewSkill { root: "/work".into(), name: name.into(), description: None })
+            new_skill::draft(library, &NewSkill { root: "/repo".into(), name: name.into(), description: None })
                 .is_err()
         );
     }
@@ -131,7 +131,7 @@ proptest! {
     #[test]
     fn a_new_skill_passes_every_check(name in "[a-z0-9]{1,4}|true|null", description in r#"(\w|: | #|["'\\\[{*-]){1,12}\w"#) {
         let mut project = Project::new();
-        let skill = NewSkill { root: "/work/skills".into(), name: name.clone(), description: Some(description.clone()) };
+        let skill = NewSkill { root: "/repo/skills".into(), name: name.clone(), description: Some(description.clone()) };
         let draft = new_skill::draft(&project.engine.library, &skill).unwrap();
         prop_assert!(findings(project.file(&draft.location, draft.text)).is_empty());
         let entry = project.catalog("").skills.remove(0);

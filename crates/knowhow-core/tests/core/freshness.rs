@@ -25,7 +25,7 @@ fn only_what_changed_is_read_again_even_by_a_new_process() {
     assert!(project.engine.snapshot("build").is_none());
     assert!(!project.refresh());
     assert!(project.skill("skills/b", "", 1).refresh());
-    assert_eq!(project.fs.reads.take(), ["/work/skills/b/SKILL.md"]);
+    assert_eq!(project.fs.reads.take(), ["/repo/skills/b/SKILL.md"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A workspace at `/work` and a home at `/home`, with an engine that refreshes before every question.
+//! A workspace at `/repo` and a home at `/home`, with an engine that refreshes before every question.
 
 use knowhow_core::catalog::Catalog;
 use knowhow_core::engine::{Engine, Refresh};
@@ -22,9 +22,9 @@ impl Project {
     pub fn new() -> Self {
         let mut fs = MemoryFs::default();
         fs.now = 1_000_000.5;
-        fs.put("/work", Node::Folder);
+        fs.put("/repo", Node::Folder);
         let workspace = Workspace {
-            folders: vec!["/work".into()],
+            folders: vec!["/repo".into()],
             home: "/home".into(),
             user_config: USER_CONFIG.into(),
             trusted: true,
@@ -92,7 +92,7 @@ pub fn say_with(text: &str, file: &str) -> Message {
 }
 
 pub fn absolute(location: &str) -> String {
-    if path::is_absolute(location) { location.to_owned() } else { path::join("/work", location) }
+    if path::is_absolute(location) { location.to_owned() } else { path::join("/repo", location) }
 }
 
 pub const NONE: [&str; 0] = [];

@@ -93,7 +93,7 @@ fn only_a_named_skill_may_exceed_the_budget() {
     project.skill("skills/huge", "", 30_000).skill("skills/tone", "alwaysApply: true", 10);
     let prompt = project.prompt(say("/use huge"));
     assert_eq!(project.sent(say("/use huge")), ["huge Named"]);
-    assert!(prompt.text.contains("Read the skill tone first, as it applies here: call load_skill with skill://local/tone, or read /work/skills/tone/SKILL.md"));
+    assert!(prompt.text.contains("Read the skill tone first, as it applies here: call load_skill with skill://local/tone, or read /repo/skills/tone/SKILL.md"));
 
     let capped = project.prompt(Message { ceiling: Some(20_000), ..say("/use huge") });
     assert!(capped.tokens < 1000 && capped.text.contains("Read the skill huge first"));
@@ -127,11 +127,11 @@ fn scoped_skills_follow_the_files_in_play() {
     {
         assert_eq!(project.sent(say(text)), ["sql Paths"], "{text}");
     }
-    assert_eq!(project.sent(say_with("hello", "../work/apps/./web/a.ts")), ["web Paths"]);
+    assert_eq!(project.sent(say_with("hello", "../repo/apps/./web/a.ts")), ["web Paths"]);
     assert_eq!(project.sent(say_with("hello", "apps/web/src/a.css")), ["css Paths", "web Paths"]);
     assert_eq!(project.sent(say_with("hello", "/elsewhere/a.sql")), NONE);
     assert_eq!(
-        project.sent(Message { working_directory: Some("/work/apps/web".into()), ..say("hello") }),
+        project.sent(Message { working_directory: Some("/repo/apps/web".into()), ..say("hello") }),
         ["web Paths"]
     );
 }
@@ -193,7 +193,7 @@ fn a_body_that_the_host_holds_is_sent_again_only_after_an_edit() {
     let first = project.skill("skills/tone", "", 100).prompt(say("hello"));
     let next = Message { held: vec![first.injected[0].version.clone()], ..say("hello") };
     let reminder = project.prompt(next.clone()).text;
-    assert!(reminder.lines().count() == 1 && reminder.contains("tone (/work/skills/tone/SKILL.md)"), "{reminder}");
+    assert!(reminder.lines().count() == 1 && reminder.contains("tone (/repo/skills/tone/SKILL.md)"), "{reminder}");
     assert!(project.skill("skills/tone", "", 101).prompt(next).text.contains("Body of"));
 }
 
@@ -216,7 +216,7 @@ fn a_search_finds_words_and_parts_of_names() {
 #[test]
 fn a_workspace_opened_through_a_link_knows_its_files_by_their_real_paths() {
     let mut project = Project::new();
-    project.skill("skills/sql", "paths: '*.sql'", 0).link("/shortcut", "/work").workspace.folders =
+    project.skill("skills/sql", "paths: '*.sql'", 0).link("/shortcut", "/repo").workspace.folders =
         vec!["/shortcut".into()];
-    assert_eq!(project.sent(say_with("hello", "/work/a.sql")), ["sql Paths"]);
+    assert_eq!(project.sent(say_with("hello", "/repo/a.sql")), ["sql Paths"]);
 }
