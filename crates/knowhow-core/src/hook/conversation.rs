@@ -82,8 +82,9 @@ impl Conversation {
                 library.skills[skill].state != State::Disabled && version(library, &bare) == body.without_arguments
             })
         };
-        let outdated: Vec<String> =
-            self.bodies.extract_if(.., |uri, body| !is_current(uri, body)).map(|(uri, _)| uri).collect();
+        let outdated = self.bodies.iter().filter(|(uri, body)| !is_current(uri, body));
+        let outdated: Vec<String> = outdated.map(|(uri, _)| uri.clone()).collect();
+        self.bodies.retain(|uri, _| outdated.binary_search(uri).is_err());
         let (shown, rest) = outdated.split_at(outdated.len().min(MAX_RETRACTED_NAMES));
         let more = if rest.is_empty() { "" } else { " and others" };
         if shown.is_empty() {
