@@ -180,7 +180,10 @@ test("the walkthrough leads from a new skill, through a preview, to chat", { tim
   await page.locator(".interactive-input-part .view-line", { hasText: /\$kettle/ }).waitFor();
   await editor.screenshot("walkthrough");
   await page.keyboard.press("Enter");
-  const { requests } = await editor.chat.reply();
+  expect((await editor.chat.reply()).requests.at(-1)?.text).toContain("Boil vinegar twice.");
+
+  await editor.chat.clear();
+  const { requests } = await editor.chat.send("@knowhow /use kettle");
   const skills = requests.at(-1)?.messages.find(({ text }) => text.includes("Boil vinegar twice."));
   // A page in the editor has one kind of line end.
   expect(skills?.text.replaceAll("\r\n", "\n").trim()).toBe(previewed);
