@@ -22,7 +22,9 @@ export function say({ stream }: Turn, markdown: string): void {
   stream.markdown(first);
   for (let at = 0; at < rest.length; at += 3) {
     const [title = "", target = "", following = ""] = rest.slice(at, at + 3);
-    stream.anchor(vscode.Uri.parse(target), title.replace(/\\(.)/g, "$1"));
+    // An anchor shows only the file's name.
+    stream.markdown(`${title} `);
+    stream.anchor(vscode.Uri.parse(target));
     stream.markdown(following);
   }
 }
