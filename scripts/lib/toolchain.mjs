@@ -11,7 +11,9 @@ const WASM_PACK_VERSION = "0.14.0";
 
 /** An environment whose `cargo` can build for WASM. */
 export function rustEnvironment() {
-  if (hasWasmTarget() || addWasmTarget()) return process.env;
+  // Without wasm-opt on the PATH, wasm-pack downloads it, which a machine with only package registries cannot do.
+  const needsConda = which("micromamba") && !which("wasm-opt");
+  if (!needsConda && (hasWasmTarget() || addWasmTarget())) return process.env;
   if (!which("micromamba")) {
     fail(
       `Building Knowhow needs Rust with the ${WASM_TARGET} target. Install rustup (https://rustup.rs) and try again.`,
