@@ -21,12 +21,11 @@ async function main(args: string[]): Promise<ExitCode> {
   if (!command.isLongLived) preferQuickStart();
   const folders = workspaceFolders((options.directory ?? []) as string[]);
   const knowhow = openWorkspace(folders);
-  try {
-    return await command.run({ knowhow, folders, operands, options, json: options.json === true });
-  } finally {
-    // Without a cache the next run is slower, and no worse than that.
-    await knowhow.save();
-  }
+  const invocation = { knowhow, folders, operands, options, json: options.json === true };
+  // Without a cache the next run is slower, and no worse than that.
+  const exitCode = await command.run(invocation).finally(() => knowhow.save());
+  // A short command has written all of its output by now, and Node would only go on to free memory.
+  return command.isLongLived ? exitCode : process.exit(exitCode);
 }
 
 main(process.argv.slice(2)).then(

@@ -15,7 +15,7 @@ export function toUri(location: string): vscode.Uri {
 }
 
 export function isOnDisk(location: string): boolean {
-  return !/^[a-z][a-z0-9+.-]+:\/\//i.test(location);
+  return !location.includes("://") || !/^[a-z][a-z0-9+.-]+:\/\//i.test(location);
 }
 
 /** The active editor's file first. */

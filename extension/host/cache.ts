@@ -1,4 +1,4 @@
-import * as fs from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withRegularFile } from "./disk";
 import { cacheFolder } from "./places";
@@ -20,7 +20,7 @@ export class Cache {
   }
 
   read(key: string): Buffer | undefined {
-    return this.open(key, (descriptor) => fs.readFileSync(descriptor));
+    return this.open(key, (descriptor) => readFileSync(descriptor));
   }
 
   open<T>(key: string, use: (descriptor: number, size: number) => T): T | undefined {
@@ -36,9 +36,9 @@ export class Cache {
     const file = join(this.folder, key);
     const draft = `${file}.${String(process.pid)}.tmp`;
     try {
-      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      fs.writeFileSync(draft, content, { mode: 0o600 });
-      fs.renameSync(draft, file);
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      writeFileSync(draft, content, { mode: 0o600 });
+      renameSync(draft, file);
       this.prune();
       return undefined;
     } catch (error) {
@@ -48,15 +48,15 @@ export class Cache {
 
   /** The least recently written go first, and with them, in time, the drafts of killed processes. */
   private prune(): void {
-    const files = fs.readdirSync(this.folder).flatMap((name) => {
+    const files = readdirSync(this.folder).flatMap((name) => {
       const path = join(this.folder, name);
-      const stats = fs.statSync(path, { throwIfNoEntry: false });
+      const stats = statSync(path, { throwIfNoEntry: false });
       return stats?.isFile() ? [{ path, size: stats.size, written: stats.mtimeMs }] : [];
     });
     let bytes = 0;
     for (const [newer, file] of files.sort((a, b) => b.written - a.written).entries()) {
       bytes += file.size;
-      if (newer >= this.limits.files || bytes > this.limits.bytes) fs.rmSync(file.path, { force: true });
+      if (newer >= this.limits.files || bytes > this.limits.bytes) rmSync(file.path, { force: true });
     }
   }
 }

@@ -1,8 +1,19 @@
-import * as fs from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { KIND, NUMBERS_PER_STAT, type Files } from "./files";
 
 const MISSING_IS_NO_ERROR = { throwIfNoEntry: false } as const;
+const { S_IFDIR, S_IFMT, S_IFREG } = constants;
 
 /** Synchronous, since for thousands of small calls the thread pool costs several times more than the calls. */
 export const disk = {
@@ -11,9 +22,11 @@ export const disk = {
     let at = 0;
     for (const path of paths) {
       try {
-        const stats = fs.statSync(path, MISSING_IS_NO_ERROR);
+        const stats = statSync(path, MISSING_IS_NO_ERROR);
         if (stats) {
-          numbers[at] = kindOf(stats);
+          // Not `kindOf`: thousands of calls to a method count in a process that is too short to optimise them.
+          const type = stats.mode & S_IFMT;
+          numbers[at] = type === S_IFREG ? KIND.file : type === S_IFDIR ? KIND.folder : KIND.special;
           numbers[at + 1] = stats.size;
           numbers[at + 2] = stats.mtimeMs;
           numbers[at + 3] = stats.ctimeMs;
@@ -28,9 +41,9 @@ export const disk = {
   },
   list: (folders: string[]) =>
     each(folders, (folder) =>
-      fs.readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+      readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
     ),
-  resolve: (paths: string[]) => each(paths, (path) => fs.realpathSync.native(path)),
+  resolve: (paths: string[]) => each(paths, (path) => realpathSync.native(path)),
   read: (files: string[], maxBytes: number) => each(files, (file) => readRegularFile(file, maxBytes)),
 } satisfies Files;
 
@@ -41,19 +54,19 @@ export function causeOf(error: unknown): string {
 }
 
 export function readRegularFile(file: string, maxBytes: number): Buffer {
-  return withRegularFile(file, maxBytes, (descriptor) => fs.readFileSync(descriptor));
+  return withRegularFile(file, maxBytes, (descriptor) => readFileSync(descriptor));
 }
 
 /** Checks the open file, which may not be the one that was there when it was found. */
 export function withRegularFile<T>(file: string, maxBytes: number, use: (descriptor: number, size: number) => T): T {
-  const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const stats = fs.fstatSync(descriptor);
+    const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > maxBytes) throw new Error("it is too large");
     return use(descriptor, stats.size);
   } finally {
-    fs.closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 
@@ -67,7 +80,7 @@ function each<T>(paths: string[], operation: (path: string) => T): (T | Error)[]
   });
 }
 
-function kindOf(entry: fs.Stats | fs.Dirent): number {
+function kindOf(entry: Dirent): number {
   if (entry.isFile()) return KIND.file;
   if (entry.isDirectory()) return KIND.folder;
   return entry.isSymbolicLink() ? KIND.link : KIND.special;

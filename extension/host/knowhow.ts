@@ -7,7 +7,7 @@ import { Quarantine } from "./quarantine";
 import { discardWasm, wasm, type Wasm } from "./wasm";
 
 /** The longest that other work in this process is kept waiting, give or take one step of the core. */
-const TIME_SLICE_MS = 20;
+const TIME_SLICE_MS = 30;
 
 const snapshots = new Cache("libraries", { files: 32, bytes: 512 * 1024 * 1024 });
 
