@@ -5,23 +5,24 @@ use tsify::Tsify;
 
 use crate::catalog::Catalog;
 use crate::explain::Explanation;
-use crate::files::FileSystem;
+use crate::files::{FileSystem, Stat};
 use crate::library::{Library, Refusal};
 use crate::prompt::Prompt;
 use crate::rank::Index;
+use crate::rarely::{rarely, seldom};
 use crate::remote::Remotes;
-use crate::scan::Scan;
+use crate::scan::{Disk, Scan, Watch};
 use crate::select::{Message, Selection};
-use crate::snapshot;
+use crate::snapshot::{self, LazyScan};
 use crate::workspace::Workspace;
 
-#[derive(Default)]
 pub struct Engine {
-    pub scan: Scan,
+    pub scan: LazyScan,
     pub index: Index,
     pub remotes: Remotes,
     pub library: Library,
-    is_built: bool,
+    watch: Watch,
+    is_unsaved: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -34,19 +35,30 @@ pub struct Refresh {
     pub search_packages: bool,
 }
 
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new((Watch::default(), Library::default(), LazyScan::new(Box::new(Scan::default)), Index::default()))
+    }
+}
+
 impl Engine {
     /// Starts afresh if the snapshot is damaged or is from another `build`.
     pub fn restore(snapshot: Vec<u8>, build: &str) -> Self {
-        let (scan, index) = snapshot::read(snapshot, build).unwrap_or_default();
-        Self { scan, index, ..Self::default() }
+        snapshot::read(snapshot, build).map(Self::new).unwrap_or_default()
+    }
+
+    fn new((watch, library, scan, index): (Watch, Library, LazyScan, Index)) -> Self {
+        Self { scan, index, remotes: Remotes::default(), library, watch, is_unsaved: false }
     }
 
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
-        if !self.scan.take_unsaved() {
-            return None;
-        }
-        let snapshot = self.remotes.apart_from(&mut self.index, |index| snapshot::write(&self.scan, index, build));
+        std::mem::take(&mut self.is_unsaved).then(|| seldom(|| self.write_snapshot(build)))?
+    }
+
+    fn write_snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
+        let write = |index: &Index| snapshot::write(&self.watch, &self.scan, index, build);
+        let snapshot = self.remotes.apart_from(&mut self.index, write);
         if self.library.skills.last().is_some_and(|skill| skill.remote().is_some()) {
             self.build();
         }
@@ -56,19 +68,42 @@ impl Engine {
     /// Tells whether the library may be different.
     pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh) -> bool {
         let workspace = refresh.workspace.normalized();
-        let changed = self.scan.refresh(fs, &mut self.index, workspace, refresh.now, refresh.search_packages).await;
-        let relisted = self.remotes.refresh(fs, &mut self.index, &self.scan.workspace, refresh.now).await;
-        let must_build = changed || relisted || !self.is_built;
-        if must_build {
-            self.build();
+        let moved = workspace != self.library.workspace;
+        let with_packages = refresh.search_packages || moved;
+        let (stats, is_same) = self.watch.look(fs, with_packages).await;
+        let disk = Disk { fs, now: refresh.now };
+        let changed = (moved || !is_same) && rarely(self.rescan(&disk, workspace.clone(), stats, with_packages)).await;
+
+        let had_remotes = !self.remotes.is_empty();
+        let relisted = self.remotes.refresh(fs, &mut self.index, &workspace, refresh.now).await;
+        if changed || (relisted && had_remotes) {
+            seldom(|| self.build());
+        } else if relisted && !self.remotes.is_empty() {
+            seldom(|| self.add_remote());
         }
-        must_build
+        changed || relisted
+    }
+
+    async fn rescan(
+        &mut self,
+        disk: &Disk<'_, impl FileSystem>,
+        workspace: Workspace,
+        stats: Vec<Stat>,
+        with_packages: bool,
+    ) -> bool {
+        let changed = self.scan.update(disk, &mut self.index, workspace, stats, with_packages).await;
+        self.watch = self.scan.watch();
+        self.is_unsaved |= self.scan.take_unsaved();
+        changed
     }
 
     fn build(&mut self) {
         self.library = Library::build(&self.scan);
-        self.library.add_remote(&self.remotes, &self.scan.configs);
-        self.is_built = true;
+        self.add_remote();
+    }
+
+    fn add_remote(&mut self) {
+        self.library.add_remote(&self.remotes, || &self.scan.configs);
     }
 
     pub async fn prompt(&self, fs: &impl FileSystem, message: &Message) -> Prompt {

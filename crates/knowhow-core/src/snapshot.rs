@@ -1,16 +1,25 @@
 //! What a scan has learned, as bytes, so that a new process need not read every skill again.
 //!
-//! The layout is a checksum, the scan, and the index. The checksum is mixed with a name for the build, so a snapshot
-//! that is damaged and one from another build are both just ignored.
+//! The layout is a checksum, the scan's watch, the library, the scan, and the index. The checksum is mixed with a name
+//! for the build, so a snapshot that is damaged and one from another build are both just ignored.
 
+use std::cell::LazyCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_bytes::ByteBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::library::{Library, Stored};
 use crate::path;
 use crate::rank::Index;
-use crate::scan::Scan;
+use crate::scan::{Scan, Watch};
 use crate::workspace::Workspace;
 
 const CHECKSUM_BYTES: usize = 8;
+
+/// A message that finds nothing changed needs only the watch and the library, so the scan is decoded on first use.
+pub type LazyScan = LazyCell<Scan, Box<dyn FnOnce() -> Scan>>;
 
 /// One for each set of workspace folders.
 pub fn file_name(workspace: &Workspace) -> String {
@@ -18,23 +27,34 @@ pub fn file_name(workspace: &Workspace) -> String {
     format!("{:016x}", xxh3_64(folders.join("\0").as_bytes()))
 }
 
-pub fn write(scan: &Scan, index: &Index, build: &str) -> Option<Vec<u8>> {
-    let mut bytes = postcard::to_extend(scan, vec![0; CHECKSUM_BYTES]).ok()?;
+pub fn write(watch: &Watch, scan: &Scan, index: &Index, build: &str) -> Option<Vec<u8>> {
+    let parts = (watch, Stored::new(scan), ByteBuf::from(postcard::to_allocvec(scan).ok()?));
+    let mut bytes = postcard::to_extend(&parts, vec![0; CHECKSUM_BYTES]).ok()?;
+    drop(parts);
     index.write(&mut bytes);
     let (checksum, content) = bytes.split_first_chunk_mut::<CHECKSUM_BYTES>()?;
     *checksum = checksum_of(content, build);
     Some(bytes)
 }
 
-pub fn read(bytes: Vec<u8>, build: &str) -> Option<(Scan, Index)> {
+pub fn read(bytes: Vec<u8>, build: &str) -> Option<(Watch, Library, LazyScan, Index)> {
     let (checksum, content) = bytes.split_first_chunk::<CHECKSUM_BYTES>()?;
     if *checksum != checksum_of(content, build) {
         return None;
     }
-    let (mut scan, rest) = postcard::take_from_bytes::<Scan>(content).ok().filter(|(scan, _)| scan.is_consistent())?;
-    scan.parse_configs();
+    let ((watch, library, scan), rest) = postcard::take_from_bytes::<(Watch, Stored, &[u8])>(content).ok()?;
     let index_start = bytes.len() - rest.len();
-    Some((scan, Index::from_bytes(bytes, index_start)?))
+    let scan = index_start - scan.len()..index_start;
+    let bytes = Arc::new(bytes);
+    let index = Index::from_bytes(&bytes, index_start)?;
+    Some((watch, library.into_library()?, LazyScan::new(Box::new(move || read_scan(&bytes, scan))), index))
+}
+
+/// An empty scan knows no workspace, so its next update starts afresh.
+fn read_scan(bytes: &[u8], range: Range<usize>) -> Scan {
+    let mut scan = postcard::from_bytes(&bytes[range]).ok().filter(Scan::is_consistent).unwrap_or_default();
+    scan.parse_configs();
+    scan
 }
 
 fn checksum_of(content: &[u8], build: &str) -> [u8; CHECKSUM_BYTES] {

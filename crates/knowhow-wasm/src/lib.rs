@@ -29,7 +29,7 @@ const BUILD: &str = env!("KNOWHOW_BUILD");
 /// an empty engine behind, never a half-updated one.
 #[wasm_bindgen]
 pub struct Core {
-    engine: Rc<Cell<Engine>>,
+    engine: Rc<Cell<Option<Box<Engine>>>>,
 }
 
 #[wasm_bindgen]
@@ -38,7 +38,7 @@ impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new(snapshot: SnapshotBuffer) -> Self {
         console_error_panic_hook::set_once();
-        Self { engine: Rc::new(Cell::new(Engine::restore(snapshot.into_bytes(), BUILD))) }
+        Self { engine: Rc::new(Cell::new(Some(Box::new(Engine::restore(snapshot.into_bytes(), BUILD))))) }
     }
 
     /// A new snapshot, if there is anything new to save.
@@ -61,9 +61,9 @@ impl Core {
 
 impl Core {
     fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
-        let mut engine = self.engine.take();
+        let mut engine = self.engine.take().unwrap_or_else(empty_engine);
         let result = work(&mut engine);
-        self.engine.set(engine);
+        self.engine.set(Some(engine));
         result
     }
 
@@ -71,9 +71,9 @@ impl Core {
         let (slot, mailbox) = (self.engine.clone(), Mailbox::default());
         let fs = HostFiles(mailbox.clone());
         Job::new(mailbox, async move {
-            let mut engine = slot.take();
+            let mut engine = slot.take().unwrap_or_else(empty_engine);
             let result = work(&mut engine, &fs).await;
-            slot.set(engine);
+            slot.set(Some(engine));
             result
         })
     }
@@ -100,6 +100,11 @@ pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts:
 #[wasm_bindgen(js_name = decodeText)]
 pub fn decode_text(bytes: &[u8]) -> Result<String, JsError> {
     Ok(knowhow_core::text::decode(bytes).map_err(|_| JsError::new("it is not UTF-8 text"))?.into_owned())
+}
+
+#[inline(never)]
+fn empty_engine() -> Box<Engine> {
+    Box::default()
 }
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {

@@ -24,7 +24,7 @@ pub fn by_size(data: &Data) {
         let mut snapshot = Vec::new();
         index.write(&mut snapshot);
         let megabytes = snapshot.len() as f64 / 1e6;
-        let (_, load) = timed(|| Index::from_bytes(snapshot, 0));
+        let (_, load) = timed(|| Index::from_bytes(&snapshot.into(), 0));
 
         let search = median(data.requests.iter().map(|request| timed(|| index.search(&request.message, &pool)).1));
         let edit = median(pool.iter_mut().zip(documents()).take(500).map(|(candidate, document)| {

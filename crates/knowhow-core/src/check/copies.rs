@@ -44,8 +44,14 @@ impl<'a> Names<'a> {
     pub async fn rival(&self, fs: &impl FileSystem, subject: &Subject<'_>, name: &str, text: &str) -> Option<Note> {
         let holder = self.holder(name)?;
         let local = holder.local().filter(|local| local.found.real() != subject.found.real())?;
-        let place =
-            |wanted: &Found| self.engine.scan.walked.found.iter().position(|found| std::ptr::eq(&**found, wanted));
+        let place = |wanted: &Found| {
+            self.engine
+                .scan
+                .walked
+                .found
+                .iter()
+                .position(|found| (found.root, &found.location) == (wanted.root, &wanted.location))
+        };
         // A package's or a workspace folder's own skill is meant to share a name: it wins while a file there is in play.
         let wins_at_home = subject.root.folder.is_some()
             && (subject.root.folder, &subject.root.package) != (local.root.folder, &local.root.package);

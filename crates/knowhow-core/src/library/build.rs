@@ -64,7 +64,6 @@ impl Library {
                     found: copy.found.clone(),
                     root: copy.root.clone(),
                     copies: Vec::new(),
-                    twins: Vec::new(),
                     is_note: !file.has_frontmatter
                         && copy.found.shape != Shape::Folder
                         && holds_skill_file.contains(&copy.found.root),
@@ -88,8 +87,7 @@ impl Skill {
     fn merge(&mut self, copy: &Copy, pinned: bool) {
         self.pinned |= pinned;
         if let Origin::Local(local) = &mut self.origin {
-            local.copies.push(copy.root.clone());
-            local.twins.push(copy.found.clone());
+            local.copies.push((copy.found.clone(), copy.root.clone()));
         }
     }
 }

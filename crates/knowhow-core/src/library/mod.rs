@@ -5,6 +5,7 @@ mod build;
 mod lookup;
 mod remote;
 mod skill;
+mod stored;
 
 use std::rc::Rc;
 
@@ -15,6 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 pub use self::build::selects;
 pub use self::remote::Remote;
 pub use self::skill::{Local, Origin, Skill, State};
+pub use self::stored::Stored;
 use crate::path;
 use crate::problem::{Code, Problem, Severity};
 use crate::remote::servers::Server;

@@ -63,13 +63,15 @@ impl Remote {
 }
 
 impl Library {
-    pub fn add_remote(&mut self, remotes: &Remotes, configs: &Configs) {
+    /// `configs` may have to be decoded, so they are asked for only if there is a skill to apply them to.
+    pub fn add_remote<'a>(&mut self, remotes: &Remotes, configs: impl FnOnce() -> &'a Configs) {
         self.servers.clone_from(&remotes.servers);
         self.problems.extend(remotes.problems.iter().cloned());
         self.problems.sort();
         if self.servers.iter().all(|server| server.entries().is_empty()) {
             return;
         }
+        let configs = configs();
         let unqualified = self.skills.iter().enumerate().filter(|(_, skill)| !skill.qualified);
         let mut holders: FxHashMap<String, usize> =
             unqualified.map(|(position, skill)| (skill.name().to_owned(), position)).collect();

@@ -1,7 +1,9 @@
 //! One skill of the library.
 
+use std::iter::once;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Remote, address};
@@ -29,15 +31,13 @@ pub enum Origin {
 pub struct Local {
     pub found: Rc<Found>,
     pub root: Rc<Root>,
-    /// The roots of its links and byte-identical copies, whose scopes it has too.
-    pub copies: Vec<Rc<Root>>,
-    /// The files of those copies, each of which may have other supporting files.
-    pub twins: Vec<Rc<Found>>,
+    /// Its links and byte-identical copies. It has the scopes of their roots, and their supporting files.
+    pub copies: Vec<(Rc<Found>, Rc<Root>)>,
     /// A plain Markdown file among real skills, which is more likely a note than a skill.
     pub is_note: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum State {
     Active,
     /// By the skill at this position in the library.
@@ -119,7 +119,9 @@ impl Skill {
 
     /// Every root that it is in.
     pub fn roots(&self) -> impl Iterator<Item = &Root> {
-        self.local().into_iter().flat_map(|local| [&local.root].into_iter().chain(&local.copies)).map(|root| &**root)
+        self.local()
+            .into_iter()
+            .flat_map(|local| once(&*local.root).chain(local.copies.iter().map(|(_, root)| &**root)))
     }
 
     /// The files that it is for, in words, if it has `paths` or belongs to a package.
@@ -136,9 +138,11 @@ impl Skill {
 
     /// Whether it is one of the workspace's own unscoped skills, which go with every message if they all fit.
     pub fn is_general(&self) -> bool {
-        self.file.paths.is_empty()
-            && self.local().is_some_and(|local| !local.is_note)
-            && self.roots().any(|root| root.folder.is_some() && root.package.is_none())
+        let is_own = |root: &Root| root.folder.is_some() && root.package.is_none();
+        let is_general = |local: &Local| {
+            !local.is_note && (is_own(&local.root) || local.copies.iter().any(|(_, root)| is_own(root)))
+        };
+        self.file.paths.is_empty() && self.local().is_some_and(is_general)
     }
 }
 

@@ -114,8 +114,10 @@ pub(crate) async fn read_part(
     match part {
         Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.is_some()).into_bytes()),
         Part::SkillFile => read_skill_file(fs, skill).await,
-        Part::Manifest => Ok(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?).await),
-        Part::File(relative) => supporting::read(fs, &supporting::locate(fs, skill, relative).await?).await,
+        Part::Manifest => Ok(rarely(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?)).await),
+        Part::File(relative) => {
+            rarely(supporting::read(fs, &rarely(supporting::locate(fs, skill, relative)).await?)).await
+        }
     }
 }
 

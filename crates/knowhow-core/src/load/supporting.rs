@@ -23,7 +23,7 @@ pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Resu
     };
     let shown = one_line(relative, 200);
     check_visible(relative)?;
-    let twins = skill.local().into_iter().flat_map(|local| &local.twins).filter_map(|twin| twin.own_folder());
+    let twins = skill.local().into_iter().flat_map(|local| &local.copies).filter_map(|(twin, _)| twin.own_folder());
     for folder in [folder].into_iter().chain(twins) {
         if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
             return Ok(real);

@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
+use crate::rarely::seldom;
+
 /// Many placeholders times long arguments could fill the memory.
 const MAX_FILLED_BYTES: usize = 8 * 1024 * 1024;
 
@@ -59,14 +61,15 @@ impl Arguments {
     /// `$0`, `$1`, … count only if `positional`, since shell snippets and prices look the same.
     pub fn fill(&self, body: String, positional: bool) -> String {
         let line = self.line();
-        if line.is_empty() {
-            return body;
-        }
+        if line.is_empty() { body } else { seldom(|| self.fill_in(&body, &line, positional)) }
+    }
+
+    fn fill_in(&self, body: &str, line: &str, positional: bool) -> String {
         let words = self.words();
         let mut filled = String::new();
         let mut copied = 0;
         for (dollar, _) in body.match_indices('$') {
-            if let Some((value, length)) = placeholder(&body[dollar + 1..], &line, &words, positional)
+            if let Some((value, length)) = placeholder(&body[dollar + 1..], line, &words, positional)
                 && filled.len() + value.len() <= MAX_FILLED_BYTES
             {
                 filled.extend([&body[copied..dollar], value]);

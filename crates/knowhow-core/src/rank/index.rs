@@ -10,9 +10,6 @@ use super::segment::{Header, MAX_LOAD, Segment};
 use super::terms::TermCache;
 use super::{Candidate, Document, DocumentId, Ranking, gate};
 
-/// Opens a snapshot. Change it whenever the layout changes, or a text would give other terms.
-const FORMAT: [u8; 4] = *b"khr2";
-
 /// Segments whose load is in one range are merged once they add up to its end. A posting is thus copied about twice.
 const TIERS: [(Range<usize>, usize); 2] = [(0..16, 16), (16..MAX_LOAD / 2, MAX_LOAD)];
 
@@ -59,7 +56,7 @@ impl Index {
     pub fn write(&self, out: &mut Vec<u8>) {
         let headers: Vec<&Header> = self.segments.iter().map(Segment::header).collect();
         // Plain data always serializes; were it not to, `from_bytes` would refuse the result.
-        let preamble = postcard::to_allocvec(&(FORMAT, self.next_id, headers)).unwrap_or_default();
+        let preamble = postcard::to_allocvec(&(self.next_id, headers)).unwrap_or_default();
         // WASM memory never shrinks, so the buffer must not grow by doubling.
         out.reserve_exact(preamble.len() + self.segments.iter().map(|segment| segment.bytes().len()).sum::<usize>());
         out.extend(preamble);
@@ -71,13 +68,13 @@ impl Index {
     /// Takes over the snapshot in `bytes[start..]`, without copying or decoding its postings.
     ///
     /// Damage gives `None` or wrong rankings, never a panic; a checksum is the caller's job.
-    pub fn from_bytes(bytes: Vec<u8>, start: usize) -> Option<Self> {
+    pub fn from_bytes(bytes: &Arc<Vec<u8>>, start: usize) -> Option<Self> {
         let ((next_id, headers), rest): ((u32, Vec<Header>), _) =
-            postcard::take_from_bytes(bytes.get(start..)?.strip_prefix(&FORMAT)?).ok()?;
+            postcard::take_from_bytes(bytes.get(start..)?).ok()?;
         let mut at = bytes.len() - rest.len();
-        let buffer = Arc::new(bytes);
-        let segments = headers.into_iter().map(|header| Segment::adopt(header, &buffer, &mut at));
-        Some(Self { segments: segments.collect::<Option<_>>()?, next_id, cache: TermCache::default() })
+        let segments = headers.into_iter().map(|header| Segment::adopt(header, bytes, &mut at));
+        let segments = segments.collect::<Option<_>>()?;
+        (at == bytes.len()).then(|| Self { segments, next_id, cache: TermCache::default() })
     }
 
     fn merge_full_tiers(&mut self) {

@@ -1,5 +1,7 @@
 //! Scores a pool against a message: BM25F over terms and pairs, and a bonus for saying a skill's name.
 
+use std::collections::BinaryHeap;
+
 use super::counts::{BODY, DESCRIPTION, NAME, PerField};
 use super::lexicon::usual_share;
 use super::pool::{Column, Pool};
@@ -83,15 +85,17 @@ impl<'a> Scorer<'a> {
 
         let scale = self.query.length().max(MIN_MESSAGE_TERMS).cbrt();
         let scored = totals.into_iter().enumerate().filter(|(_, (score, _))| *score > 0.0);
-        let mut matches: Vec<_> = scored
+        let keys: BinaryHeap<u64> = scored
             .map(|(position, (score, name_words))| {
                 let share = (name_words / f32::from(self.pool.lengths[position][NAME].max(1))).min(1.0);
-                Match { position, score: (score + NAME_BONUS * share * share * share) * self.factor(position) / scale }
+                let score = (score + NAME_BONUS * share * share * share) * self.factor(position) / scale;
+                // Positive floats order as their bits do.
+                u64::from(!score.to_bits()) << 32 | position as u64
             })
             .collect();
-        // Positive floats order as their bits do, and one integer key sorts fastest.
-        matches.sort_unstable_by_key(|found| u64::from(!found.score.to_bits()) << 32 | found.position as u64);
-        matches
+        // A new process would take longer to compile the standard sort than a heap takes to run.
+        let found = |key: u64| Match { position: key as u32 as usize, score: f32::from_bits(!(key >> 32) as u32) };
+        keys.into_sorted_vec().into_iter().map(found).collect()
     }
 
     /// The share of the second candidate's words, by weight, that the first has too.

@@ -15,7 +15,7 @@ use crate::library::Refusal;
 use crate::path;
 use crate::problem::{Fault, Problem};
 use crate::rank::{Document, Index};
-use crate::rarely::rarely;
+use crate::rarely::{rarely, seldom};
 use crate::scan::read_files;
 use crate::workspace::Workspace;
 
@@ -58,7 +58,7 @@ impl Remotes {
         let files = config::files(workspace, &self.setting);
         let locations: Vec<String> = files.iter().map(|file| file.location.clone()).collect();
         let contents = reader.read(&locations, MAX_SETTINGS_BYTES).await;
-        let (mut servers, problems) = match contents.iter().any(Option::is_some) {
+        let (servers, problems) = match contents.iter().any(Option::is_some) {
             true => rarely(self.read_servers(&mut reader, workspace, files.iter().zip(contents))).await,
             false => Default::default(),
         };
@@ -66,9 +66,9 @@ impl Remotes {
         if !moved && reader.digest == self.digest {
             return false;
         }
-        self.unindex(index);
-        servers.iter_mut().for_each(|server| server.index(index));
-        (self.servers, self.problems) = (servers.into_iter().map(Rc::new).collect(), problems);
+        if !(self.is_empty() && servers.is_empty() && problems.is_empty()) {
+            seldom(|| self.replace(index, servers, problems));
+        }
         (self.read_for, self.digest) = ((workspace.clone(), self.setting.clone()), reader.digest);
         true
     }
@@ -81,6 +81,11 @@ impl Remotes {
         result
     }
 
+    /// Whether they add nothing to a library.
+    pub fn is_empty(&self) -> bool {
+        self.servers.is_empty() && self.problems.is_empty()
+    }
+
     /// Takes a label, or a key, which also pins the definition.
     pub fn server(&self, name: &str) -> Result<&Rc<Server>, Refusal> {
         self.servers.iter().find(|server| server.label == name || server.key == name).ok_or_else(|| {
@@ -88,6 +93,12 @@ impl Remotes {
             let offer = if labels.is_empty() { "none".to_owned() } else { labels.join(", ") };
             Refusal(format!("No MCP server is named \"{}\". Configured: {offer}.", crate::text::one_line(name, 80)))
         })
+    }
+
+    fn replace(&mut self, index: &mut Index, mut servers: Vec<Server>, problems: Vec<Problem>) {
+        self.unindex(index);
+        servers.iter_mut().for_each(|server| server.index(index));
+        (self.servers, self.problems) = (servers.into_iter().map(Rc::new).collect(), problems);
     }
 
     fn unindex(&self, index: &mut Index) {
@@ -157,6 +168,18 @@ impl<F: FileSystem> Reader<'_, F> {
     /// `None` for a file that does not exist.
     async fn read(&mut self, files: &[String], max_bytes: usize) -> Vec<Option<Result<Vec<u8>, Fault>>> {
         let stats = self.stat(files).await;
+        if stats.iter().all(|stat| stat.kind == Kind::Missing) {
+            return files.iter().map(|_| None).collect();
+        }
+        rarely(self.read_found(files, stats, max_bytes)).await
+    }
+
+    async fn read_found(
+        &mut self,
+        files: &[String],
+        stats: Vec<Stat>,
+        max_bytes: usize,
+    ) -> Vec<Option<Result<Vec<u8>, Fault>>> {
         let batch: Vec<(&str, Stat)> = borrowed(files).into_iter().zip(stats).collect();
         let contents = read_files(self.fs, &batch, max_bytes).await;
         for ((file, _), content) in batch.iter().zip(&contents) {

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::memo::{Disk, Memo, Outdated, batches};
+use super::found::Found;
+use super::memo::{Disk, Memo, Outdated, Stats, batches};
 use super::probes::read_files;
 use super::rules::is_skill_file;
-use super::walk::Found;
+use super::watch::Watched;
 use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault};
@@ -35,14 +36,20 @@ impl Contents {
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
+        stats: &mut Stats,
         walked: Option<&[Rc<Found>]>,
     ) -> bool {
-        let mut files = match walked {
-            Some(found) => rarely(self.follow(disk, index, found)).await,
-            None => Outdated::new(),
-        };
-        files.extend(self.0.outdated(disk.fs).await);
-        !files.is_empty() && rarely(self.read(disk, index, files)).await
+        let mut files = self.0.outdated(stats);
+        if let Some(found) = walked {
+            let new = rarely(self.follow(disk, index, found)).await;
+            files.retain(|(real, _)| self.0.get(real).is_some());
+            files.extend(new);
+        }
+        self.read(disk, index, files).await
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = Watched<'_>> {
+        self.0.watched()
     }
 
     /// Forgets the files that are gone, and returns the new ones.

@@ -4,6 +4,7 @@
 //! about the few that changed, and repeats only the steps that depend on an answer that came out different.
 
 mod contents;
+mod found;
 mod memo;
 mod packages;
 mod probes;
@@ -11,21 +12,25 @@ mod reach;
 mod roots;
 pub mod rules;
 mod strays;
+mod tree;
 mod walk;
+mod watch;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::contents::{Content, Contents, examine};
-use self::memo::{Disk, Memo};
+pub use self::found::{Found, Shape, Walked};
+pub use self::memo::Disk;
+use self::memo::Memo;
 use self::packages::{MAX_SEARCHED_FOLDERS, PackageSearch};
 use self::probes::Settings;
 pub use self::probes::read_files;
 pub use self::roots::Root;
 pub use self::strays::Suggestion;
-use self::walk::Tree;
-pub use self::walk::{Found, Shape, Walked};
+use self::tree::Tree;
+pub use self::watch::Watch;
 use crate::config::{CONFIG_FILE, Config, Configs, Owner};
-use crate::files::FileSystem;
+use crate::files::{FileSystem, Stat};
 use crate::path;
 use crate::problem::{Code, Fault, Problem};
 use crate::rank::Index;
@@ -48,32 +53,40 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// In the order in which `update` takes their stats.
+    pub fn watch(&self) -> Watch {
+        let tree = self.tree.listings.watched().chain(self.tree.targets.watched());
+        Watch::new(self.packages.watched(), self.config_files.watched().chain(tree).chain(self.contents.watched()))
+    }
+
+    /// `stats` are from a look at its watch, which must be `with_packages` if the workspace is another.
     /// Tells whether anything that the library is built from is different.
-    pub async fn refresh(
+    pub async fn update(
         &mut self,
-        fs: &impl FileSystem,
+        disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
         workspace: Workspace,
-        now: f64,
-        search_packages: bool,
+        stats: Vec<Stat>,
+        with_packages: bool,
     ) -> bool {
-        let disk = &Disk { fs, now };
+        let stats = &mut stats.into_iter();
         let moved = workspace != self.workspace;
         self.workspace = workspace;
 
-        let reconfigured = self.config_files.revalidate(disk).await || moved;
+        let repackaged = with_packages && self.packages.update(disk, stats, &self.workspace.folders, !moved).await;
+        let reconfigured = self.config_files.revalidate(disk, stats).await || moved;
         if reconfigured {
             rarely(self.read_configs(disk)).await;
         }
-        let repackaged =
-            (search_packages || moved) && self.packages.update(disk, &self.workspace.folders, !moved).await;
-        let reshaped = self.tree.listings.revalidate(disk).await | self.tree.targets.revalidate(disk).await;
+        let reshaped =
+            self.tree.listings.revalidate(disk, stats).await | self.tree.targets.revalidate(disk, stats).await;
 
         let must_walk = reconfigured || repackaged || reshaped;
         if must_walk {
             rarely(self.walk(disk)).await;
         }
-        let changed = self.contents.update(disk, index, must_walk.then_some(&self.walked.found)).await || must_walk;
+        let changed =
+            self.contents.update(disk, index, stats, must_walk.then_some(&self.walked.found)).await || must_walk;
         self.unsaved |= changed;
         changed
     }
@@ -152,7 +165,7 @@ impl Scan {
         self.tree.listings.start_pass();
         self.tree.targets.start_pass();
         let roots = roots::find(&mut self.tree, disk, &self.workspace, &self.configs, &self.packages.finds).await;
-        self.walked = self.tree.walk(disk, &self.workspace, roots).await;
+        self.walked = walk::walk(&mut self.tree, disk, &self.workspace, roots).await;
         self.tree.listings.sweep(|_| ());
         self.tree.targets.sweep(|_| ());
     }

@@ -1,6 +1,9 @@
 //! Where a link may lead. A cloned repository must not be able to pull private files into a prompt.
 
+use super::memo::Disk;
 use super::rules::{is_git, is_markdown, is_skill_file};
+use super::tree::Tree;
+use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault};
 
@@ -10,16 +13,6 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn is_outside(&self, real: &str) -> bool {
-        !self.folders.iter().any(|folder| path::contains(folder, real))
-    }
-
-    /// A workspace may itself be kept under a `.git`, so only the part below it counts.
-    pub fn check_not_git(&self, real: &str) -> Result<(), Fault> {
-        let rest = self.folders.iter().find_map(|folder| path::relative(folder, real)).unwrap_or(real);
-        if rest.split('/').any(is_git) { Err(out_of_reach("It links into a .git folder")) } else { Ok(()) }
-    }
-
     /// A personal root is the user's own, so its links may lead anywhere.
     pub fn check_file(&self, real: &str, is_personal: bool) -> Result<(), Fault> {
         let name = path::file_name(real);
@@ -31,8 +24,32 @@ impl Reach {
         }
         self.check_not_git(real)
     }
+
+    pub async fn check_folder(
+        &self,
+        tree: &mut Tree,
+        disk: &Disk<'_, impl FileSystem>,
+        real: &str,
+        is_personal: bool,
+    ) -> Result<(), Fault> {
+        self.check_not_git(real)?;
+        if is_personal || !self.is_outside(real) || tree.has_skill_near(disk, real).await {
+            return Ok(());
+        }
+        Err(out_of_reach("It links to a folder outside the workspace with no SKILL.md in it or one level down"))
+    }
+
+    fn is_outside(&self, real: &str) -> bool {
+        !self.folders.iter().any(|folder| path::contains(folder, real))
+    }
+
+    /// A workspace may itself be kept under a `.git`, so only the part below it counts.
+    fn check_not_git(&self, real: &str) -> Result<(), Fault> {
+        let rest = self.folders.iter().find_map(|folder| path::relative(folder, real)).unwrap_or(real);
+        if rest.split('/').any(is_git) { Err(out_of_reach("It links into a .git folder")) } else { Ok(()) }
+    }
 }
 
-pub fn out_of_reach(cause: &str) -> Fault {
+fn out_of_reach(cause: &str) -> Fault {
     Fault::new(Code::LinkOutOfReach, format!("{cause}, so it is not read."))
 }

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::memo::Disk;
 use super::packages::Finds;
-use super::probes::Listing;
 use super::rules::{MAX_DEPTH_FOLDERS, PERSONAL_ROOTS, WORKSPACE_ROOTS, is_git};
-use super::walk::Tree;
+use super::tree::Tree;
 use crate::config::{Configs, is_personal_root};
 use crate::files::{FileSystem, Kind};
 use crate::glob::{self, Pattern};
@@ -98,9 +97,7 @@ async fn children(
     wanted: impl Fn(&str, Kind) -> bool,
 ) -> Vec<String> {
     tree.listings.learn(disk, folders.iter().map(String::as_str)).await;
-    let entries = folders.iter().flat_map(|folder| {
-        tree.listings.get(folder).map_or(&[][..], Listing::entries).iter().map(move |entry| (folder, entry))
-    });
+    let entries = folders.iter().flat_map(|folder| tree.entries(folder).iter().map(move |entry| (folder, entry)));
     entries
         .filter(|(_, entry)| matches!(entry.kind, Kind::Folder | Kind::Link) && wanted(&entry.name, entry.kind))
         .map(|(folder, entry)| path::join(folder, &entry.name))

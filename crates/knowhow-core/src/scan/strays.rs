@@ -7,9 +7,11 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Scan;
+use super::found::Shape;
 use super::memo::Disk;
 use super::roots::Root;
-use super::walk::{Shape, Tree};
+use super::tree::Tree;
+use super::walk::walk;
 use crate::config::CONFIG_FILE;
 use crate::files::FileSystem;
 use crate::path;
@@ -31,7 +33,7 @@ impl Scan {
         let mut roots = self.stray_roots();
         // A link to a skill should not get the credit for it.
         roots.sort_by_key(|root| self.workspace.source(root.folder, &root.location).starts_with('.'));
-        let walked = Tree::default().walk(&Disk { fs, now: 0.0 }, &self.workspace, roots).await;
+        let walked = walk(&mut Tree::default(), &Disk { fs, now: 0.0 }, &self.workspace, roots).await;
 
         let mut known: FxHashSet<&str> = self.walked.found.iter().map(|found| found.real()).collect();
         let mut counts: BTreeMap<(Option<usize>, String), usize> = BTreeMap::new();

@@ -3,82 +3,64 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
-use super::memo::{Disk, Memo};
+use super::found::{Found, Shape, Walked};
+use super::memo::Disk;
 use super::probes::{Listing, Target, special_file};
-use super::reach::{Reach, out_of_reach};
+use super::reach::Reach;
 use super::roots::Root;
 use super::rules::{
     MAX_DEPTH_FOLDERS, holds_skill_file, is_document, is_markdown, is_skill_file, is_supporting_folder,
 };
+use super::tree::Tree;
 use crate::files::{Entry, FileSystem, Kind};
 use crate::path;
-use crate::problem::{Code, Fault, Problem};
+use crate::problem::{Code, Fault};
 use crate::text::thousands;
 use crate::workspace::Workspace;
 
 const MAX_SKILLS: usize = 50_000;
 const MAX_FOLDERS: usize = 200_000;
 
-/// What is known of the folders and links under the roots.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Tree {
-    pub listings: Memo<Listing>,
-    pub targets: Memo<Target>,
-}
+pub async fn walk(
+    tree: &mut Tree,
+    disk: &Disk<'_, impl FileSystem>,
+    workspace: &Workspace,
+    roots: Vec<Root>,
+) -> Walked {
+    let starts = workspace.folders.iter().chain(roots.iter().map(|root| &root.location));
+    tree.targets.learn(disk, starts.map(String::as_str)).await;
+    let real_folder = |folder: &String| tree.targets.get(folder).and_then(Target::folder).unwrap_or(folder).to_owned();
+    let real_folders: Vec<String> = workspace.folders.iter().map(real_folder).collect();
+    let mut walk = Walk {
+        workspace,
+        reach: Reach { folders: real_folders.clone() },
+        walked: Walked { real_folders, roots: roots.into_iter().map(Rc::new).collect(), ..Walked::default() },
+    };
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Shape {
-    /// A `SKILL.md`, whose folder holds its supporting files.
-    Folder,
-    /// A single file, the only one in its subfolder.
-    Alone,
-    /// A single file directly in a root, or beside others.
-    Loose,
-}
-
-/// A file that may be a skill.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Found {
-    /// Its position among the roots.
-    pub root: usize,
-    /// The path by which it was reached.
-    pub location: String,
-    /// The real path, if a link leads to it.
-    linked: Option<String>,
-    /// The real folder of a `SKILL.md` that is a link to a file of another name.
-    linked_from: Option<String>,
-    pub shape: Shape,
-}
-
-impl Found {
-    pub fn real(&self) -> &str {
-        self.linked.as_deref().unwrap_or(&self.location)
-    }
-
-    /// The real folder of its supporting files.
-    pub fn own_folder(&self) -> Option<&str> {
-        (self.shape == Shape::Folder).then(|| self.linked_from.as_deref().unwrap_or(path::parent(self.real())))
-    }
-
-    /// For a file whose frontmatter gives none.
-    pub fn default_name(&self) -> &str {
-        match self.shape {
-            Shape::Loose => path::stem(&self.location),
-            Shape::Folder | Shape::Alone => path::file_name(path::parent(&self.location)),
+    let mut level = walk.starts(tree);
+    let mut visited = FxHashSet::default();
+    for depth in 0.. {
+        // A real folder goes before a link to it.
+        level.sort_by_key(|visit| visit.via);
+        level.retain(|visit| visited.insert((visit.root, visit.real.clone())));
+        if level.is_empty() || walk.is_past_limits(&level, depth, visited.len()) {
+            break;
         }
+        tree.learn_folders(disk, &Vec::from_iter(level.iter().map(|visit| visit.real.as_str()))).await;
+        let mut next = Vec::new();
+        for visit in &level {
+            if visit.via != Via::Folder
+                && let Err(fault) = walk.reach.check_folder(tree, disk, &visit.real, walk.is_personal(visit.root)).await
+            {
+                walk.report(visit.root, &visit.location, &fault);
+                continue;
+            }
+            walk.read_folder(tree, visit, depth == 0, &mut next);
+        }
+        level = next;
     }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Walked {
-    /// Of each workspace folder.
-    pub real_folders: Vec<String>,
-    pub roots: Vec<Rc<Root>>,
-    /// In order of precedence.
-    pub found: Vec<Rc<Found>>,
-    pub problems: Vec<Problem>,
+    walk.finish()
 }
 
 struct Visit {
@@ -102,89 +84,6 @@ struct Walk<'a> {
     workspace: &'a Workspace,
     reach: Reach,
     walked: Walked,
-}
-
-impl Tree {
-    pub async fn walk(&mut self, disk: &Disk<'_, impl FileSystem>, workspace: &Workspace, roots: Vec<Root>) -> Walked {
-        let starts = workspace.folders.iter().chain(roots.iter().map(|root| &root.location));
-        self.targets.learn(disk, starts.map(String::as_str)).await;
-        let real_folder =
-            |folder: &String| self.targets.get(folder).and_then(Target::folder).unwrap_or(folder).to_owned();
-        let real_folders: Vec<String> = workspace.folders.iter().map(real_folder).collect();
-        let reach = Reach { folders: real_folders.clone() };
-        let mut walk = Walk {
-            workspace,
-            reach,
-            walked: Walked { real_folders, roots: roots.into_iter().map(Rc::new).collect(), ..Walked::default() },
-        };
-
-        let mut level = walk.starts(self);
-        let mut visited = FxHashSet::default();
-        for depth in 0.. {
-            // A real folder goes before a link to it.
-            level.sort_by_key(|visit| visit.via);
-            level.retain(|visit| visited.insert((visit.root, visit.real.clone())));
-            if level.is_empty() || walk.is_past_limits(&level, depth, visited.len()) {
-                break;
-            }
-            self.learn_folders(disk, &level).await;
-            let mut next = Vec::new();
-            for visit in &level {
-                if visit.via != Via::Folder
-                    && let Err(fault) = self.check_link(disk, &walk, visit).await
-                {
-                    walk.report(visit.root, &visit.location, &fault);
-                    continue;
-                }
-                walk.read_folder(self, visit, depth == 0, &mut next);
-            }
-            level = next;
-        }
-        walk.finish()
-    }
-
-    /// Lists the folders, and resolves the links in them.
-    async fn learn_folders(&mut self, disk: &Disk<'_, impl FileSystem>, level: &[Visit]) {
-        self.listings.learn(disk, level.iter().map(|visit| visit.real.as_str())).await;
-        let links = level.iter().flat_map(|Visit { real, .. }| {
-            self.entries(real).iter().filter(|entry| entry.kind == Kind::Link).map(|link| path::join(real, &link.name))
-        });
-        let links: Vec<String> = links.collect();
-        self.targets.learn(disk, links.iter().map(String::as_str)).await;
-    }
-
-    fn entries(&self, real: &str) -> &[Entry] {
-        self.listings.get(real).map_or(&[], Listing::entries)
-    }
-
-    /// A folder outside the workspace is searched only if it, or a direct child, holds a `SKILL.md`.
-    async fn check_link(
-        &mut self,
-        disk: &Disk<'_, impl FileSystem>,
-        walk: &Walk<'_>,
-        visit: &Visit,
-    ) -> Result<(), Fault> {
-        walk.reach.check_not_git(&visit.real)?;
-        if walk.is_personal(visit.root)
-            || !walk.reach.is_outside(&visit.real)
-            || holds_skill_file(self.entries(&visit.real))
-        {
-            return Ok(());
-        }
-        let child = |entry: &Entry| {
-            let child = path::join(&visit.real, &entry.name);
-            match entry.kind {
-                Kind::Link => self.targets.get(&child)?.folder().map(str::to_owned),
-                kind => (kind == Kind::Folder).then_some(child),
-            }
-        };
-        let children: Vec<String> = self.entries(&visit.real).iter().filter_map(child).collect();
-        self.listings.learn(disk, children.iter().map(String::as_str)).await;
-        if children.iter().any(|child| holds_skill_file(self.entries(child))) {
-            return Ok(());
-        }
-        Err(out_of_reach("It links to a folder outside the workspace with no SKILL.md in it or one level down"))
-    }
 }
 
 impl Walk<'_> {
@@ -263,12 +162,7 @@ impl Walk<'_> {
         match self.reach.check_file(&real, self.is_personal(visit.root)) {
             Err(_) if is_document(path::file_name(&location)) => {}
             Err(fault) => self.report(visit.root, &location, &fault),
-            Ok(()) => {
-                let is_renamed = shape == Shape::Folder && !is_skill_file(path::file_name(&real));
-                let linked_from = is_renamed.then(|| visit.real.clone());
-                let linked = (real != location).then_some(real);
-                self.walked.found.push(Rc::new(Found { root: visit.root, location, linked, linked_from, shape }));
-            }
+            Ok(()) => self.walked.found.push(Rc::new(Found::new(visit.root, location, &visit.real, real, shape))),
         }
     }
 

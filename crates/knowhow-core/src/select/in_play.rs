@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Message;
-use crate::library::{Library, Skill};
+use crate::library::{Library, Local, Skill};
+use crate::rarely::seldom;
 use crate::scan::Root;
 use crate::workspace::Workspace;
 use crate::{path, text};
@@ -48,6 +49,12 @@ impl<'a> InPlay<'a> {
 
     /// The first file in play that the skill's `paths` or package hold.
     pub fn file_in_scope(&self, skill: &Skill) -> Option<&str> {
+        let has_scope =
+            |local: &Local| !skill.file.paths.is_empty() || local.root.package.is_some() || !local.copies.is_empty();
+        skill.local().filter(|local| has_scope(local)).and_then(|_| seldom(|| self.first_held(skill)))
+    }
+
+    fn first_held(&self, skill: &Skill) -> Option<&str> {
         let has_paths = !skill.file.paths.is_empty();
         let holds = |root: &Root, file: &str| {
             let within = |base: &String| {
@@ -81,7 +88,9 @@ impl<'a> InPlay<'a> {
 fn mentions(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |c: char| c.is_whitespace() || "`\"',;<>，。、：「」".contains(c);
     let words = text.split(is_separator).filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://"));
-    words.flat_map(readings).filter_map(as_path)
+    // The last is for Dockerfile and Makefile.
+    let may_hold_path = |word: &&str| word.contains(['.', '/', '\\']) || word.contains("file");
+    words.filter(may_hold_path).flat_map(readings).filter_map(|word| seldom(|| as_path(word)))
 }
 
 /// A path may hold brackets and any letters, but may also stand in brackets, or in a script that has no spaces.

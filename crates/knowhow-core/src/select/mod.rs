@@ -12,6 +12,7 @@ use crate::library::{Library, Refusal, Skill, State};
 use crate::load::Asker;
 use crate::prompt::frame;
 use crate::rank::{Candidate, Index, Ranking};
+use crate::rarely::seldom;
 
 /// A skill this short costs little more than its line in a list.
 pub const SHORT_SKILL_TOKENS: usize = 250;
@@ -68,12 +69,14 @@ impl<'a> Selection<'a> {
             ignored: Vec::new(),
             unapproved: Vec::new(),
         };
-        if !message.from_subagent {
-            selection.choose_named(&message.text);
+        if !message.from_subagent && named::may_name_a_skill(&message.text) {
+            seldom(|| selection.choose_named(&message.text));
         }
         let favoured = selection.choose_standing();
         selection.choose_ranked(index, &message.text, &favoured);
-        selection.choose_kept(&message.kept);
+        if !message.kept.is_empty() {
+            seldom(|| selection.choose_kept(&message.kept));
+        }
         selection.unapproved.retain(|skill| !selection.chosen.contains(skill));
         selection
     }
@@ -192,11 +195,13 @@ impl<'a> Selection<'a> {
         if self.pool.iter().all(|&skill| is_sendable(skill)) {
             return clear.collect();
         }
-        let (pool, candidates): (Vec<usize>, Vec<Candidate>) =
-            self.pool.iter().zip(&self.candidates).filter(|(skill, _)| is_sendable(**skill)).unzip();
-        let ranking = index.search(text, &candidates);
-        let sent = ranking.matches.iter().take(ranking.clear).map(|found| pool[found.position]);
-        sent.chain(clear.filter(|&skill| !is_sendable(skill))).collect()
+        seldom(|| {
+            let (pool, candidates): (Vec<usize>, Vec<Candidate>) =
+                self.pool.iter().zip(&self.candidates).filter(|(skill, _)| is_sendable(**skill)).unzip();
+            let ranking = index.search(text, &candidates);
+            let sent = ranking.matches.iter().take(ranking.clear).map(|found| pool[found.position]);
+            sent.chain(clear.filter(|&skill| !is_sendable(skill))).collect()
+        })
     }
 
     fn choose_kept(&mut self, kept: &[Kept]) {
@@ -225,7 +230,7 @@ fn stand_ins(library: &Library, in_play: &InPlay) -> FxHashMap<usize, usize> {
     let mut stand_ins = FxHashMap::default();
     for (position, skill) in library.skills.iter().enumerate() {
         if let State::Shadowed(holder) = skill.state
-            && in_play.displaces(library, position, stand_ins.get(&holder).copied().unwrap_or(holder))
+            && seldom(|| in_play.displaces(library, position, stand_ins.get(&holder).copied().unwrap_or(holder)))
         {
             stand_ins.insert(holder, position);
         }

@@ -25,6 +25,10 @@ pub struct Named {
     pub asker: Asker,
 }
 
+pub fn may_name_a_skill(text: &str) -> bool {
+    text.trim_start().starts_with(['/', '$']) || text.contains(SCHEME)
+}
+
 pub fn requests(library: &Library, text: &str) -> Requests {
     let mut requests = Requests::default();
     let text = text.trim();

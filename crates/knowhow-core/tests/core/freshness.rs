@@ -1,7 +1,9 @@
 use knowhow_core::engine::Engine;
+use knowhow_core::remote::Setting;
 use proptest::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::project::{Project, absolute, say};
+use crate::project::{NONE, Project, absolute, say};
 use crate::properties::seeded;
 
 const SETTLE_MS: f64 = 5000.0;
@@ -46,12 +48,36 @@ fn a_damaged_or_foreign_snapshot_is_ignored() {
 }
 
 #[test]
-fn a_snapshot_whose_parts_do_not_agree_is_ignored() {
+fn a_snapshot_whose_parts_do_not_agree_does_not_stop_a_scan() {
     let mut project = Project::new();
-    project.skill("skills/a", "", 0).fs.now += SETTLE_MS;
+    project.skill("skills/a", "", 0).skill(".ai/skills/a", "", 1).link(".agents/skills/a", "skills/a");
+    project.fs.now += SETTLE_MS;
     project.refresh();
-    project.engine.scan.walked.roots.clear();
+    let snapshot = project.engine.snapshot("").unwrap();
+    for position in 8..snapshot.len() {
+        let mut forged = snapshot.clone();
+        forged[position] = forged[position].wrapping_add(20);
+        let checksum = xxh3_64(&forged[8..]) ^ xxh3_64(b"");
+        forged[..8].copy_from_slice(&checksum.to_le_bytes());
+        let mut project = Project { engine: Engine::restore(forged, ""), ..project.reopened() };
+        project.catalog("");
+        project.workspace.folders.push("/other".into());
+        let names = project.skill("/other/skills/b", "", 0).names();
+        assert!(names.contains(&"b".to_owned()), "byte {position} gave {names:?}");
+    }
+}
+
+#[test]
+fn a_change_to_the_servers_of_a_restored_library_keeps_its_skills() {
+    let mut project = Project::new();
+    project.skill("skills/a", "", 0).file(".mcp.json", "{").fs.now += SETTLE_MS;
+    let setting = Setting { config_folder: "/home/.config".into(), ..Setting::default() };
+    project.engine.remotes.setting = setting.clone();
+    project.refresh();
     project.engine = Engine::restore(project.engine.snapshot("build").unwrap(), "build");
+    project.engine.remotes.setting = setting;
+    assert_eq!(project.problems(), [".mcp.json InvalidValue"]);
+    assert_eq!(project.file(".mcp.json", "{}").problems(), NONE);
     assert_eq!(project.names(), ["a"]);
 }
 
@@ -85,7 +111,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => prop_oneof![(file(), file()), (folder(), folder())].prop_map(|(from, to)| Step::Link(from, to)),
         1 => prop::sample::select(configs).prop_map(Step::Configure),
         4 => Just(Step::Wait),
-        1 => Just(Step::Restart),
+        3 => Just(Step::Restart),
     ]
 }
 

@@ -28,7 +28,7 @@ pub struct MemoryFs {
 impl MemoryFs {
     /// Writing over a file keeps its inode and leaves its folder untouched, as on a disk.
     pub fn put(&mut self, location: &str, node: Node) {
-        if let Some(old) = self.nodes.get_mut(location) {
+        if let Some(old) = self.nodes.get_mut(location).filter(|old| kind(&old.0) == kind(&node)) {
             (old.0, old.1) = (node, self.now);
             return;
         }

@@ -51,7 +51,7 @@ fn reload(index: &Index) -> Index {
     let mut bytes = b"the caller's own".to_vec();
     let start = bytes.len();
     index.write(&mut bytes);
-    Index::from_bytes(bytes, start).unwrap()
+    Index::from_bytes(&bytes.into(), start).unwrap()
 }
 
 fn numbered(count: usize) -> Library {
@@ -127,8 +127,8 @@ fn removals_give_their_room_back() {
 #[test]
 fn a_truncated_snapshot_is_refused() {
     let bytes = snapshot(&numbered(20).index);
-    assert!((0..bytes.len()).all(|end| Index::from_bytes(bytes[..end].to_vec(), 0).is_none()));
-    assert!(Index::from_bytes(bytes, usize::MAX).is_none());
+    assert!((0..bytes.len()).all(|end| Index::from_bytes(&bytes[..end].to_vec().into(), 0).is_none()));
+    assert!(Index::from_bytes(&bytes.into(), usize::MAX).is_none());
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_damaged_snapshot_still_ranks_within_the_pool() {
     for (at, flipped) in (0..bytes.len()).flat_map(|at| [(at, 0x01), (at, 0xff)]) {
         let mut damaged = bytes.clone();
         damaged[at] ^= flipped;
-        let Some(mut index) = Index::from_bytes(damaged, 0) else { continue };
+        let Some(mut index) = Index::from_bytes(&damaged.into(), 0) else { continue };
         // Removing most of a segment makes a merge read every posting.
         for removed in [&[], &library.pool[..10]] {
             removed.iter().for_each(|candidate| index.remove(candidate.document));
