@@ -72,7 +72,7 @@ pub fn misreadings(frontmatter: &Frontmatter) -> Vec<Note> {
 
 fn irregular_fences(frontmatter: &Frontmatter) -> Vec<Note> {
     let Frontmatter { text, fence, .. } = frontmatter;
-    let starts = [Some(fence.start), fence.is_closed.then_some(fence.block.end)];
+    let starts = [(!fence.runs_into_key(text)).then_some(fence.start), fence.is_closed.then_some(fence.block.end)];
     let fences = starts.into_iter().flatten().filter_map(|start| lines(text, start).next());
     let note = |range: Range<usize>| {
         let message = "Other agents may not take this line for the edge of the frontmatter. Write exactly ---.";

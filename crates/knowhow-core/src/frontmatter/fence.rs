@@ -10,10 +10,17 @@ use crate::text::{Line, lines};
 pub struct Fence {
     /// Where the opening line starts.
     pub start: usize,
-    /// The lines between the fences.
+    /// The lines between the fences. It starts within the opening line if a key follows the dashes.
     pub block: Range<usize>,
     pub is_closed: bool,
     pub body_start: usize,
+}
+
+impl Fence {
+    /// As in `---name: x`.
+    pub fn runs_into_key(&self, text: &str) -> bool {
+        !self.block.is_empty() && !text[..self.block.start].ends_with(['\n', '\r'])
+    }
 }
 
 pub fn find(text: &str) -> Option<Fence> {
@@ -30,7 +37,9 @@ pub fn find(text: &str) -> Option<Fence> {
         }
         _ => (fields_end?, false, fields_end?),
     };
-    let is_certain = is_closed && !text[..opening.start].trim_start().starts_with('#');
+    let is_certain = is_closed
+        && text[..opening.next].ends_with(['\n', '\r'])
+        && !text[..opening.start].trim_start().starts_with('#');
     (is_certain || lines(&text[..end], opening.next).any(|line| usual_key(line.text).is_some())).then_some(Fence {
         start: opening.start,
         block: opening.next..end,
@@ -47,10 +56,18 @@ fn opening_line(text: &str) -> Option<Line<'_>> {
         if in_comment || content.starts_with("<!--") {
             in_comment = !content.contains("-->");
         } else if !content.is_empty() && !content.starts_with('#') {
-            return is_dashes(content.strip_suffix("yaml").unwrap_or(content).trim_end()).then_some(line);
+            let is_alone = is_dashes(content.strip_suffix("yaml").unwrap_or(content).trim_end());
+            return if is_alone { Some(line) } else { dashes_before_key(line) };
         }
     }
     None
+}
+
+/// The dashes of `---name: x`, as a line of their own.
+fn dashes_before_key(line: Line<'_>) -> Option<Line<'_>> {
+    let rest = line.text.trim_start().strip_prefix("---")?.trim_start_matches('-').trim_start();
+    let dashes = &line.text[..line.text.len() - rest.len()];
+    split_key(rest).map(|_| Line { text: dashes, start: line.start, next: line.start + dashes.len() })
 }
 
 /// One space before the dashes is a slip, unless they are in a block of text. A real indent puts them inside a value.

@@ -11,6 +11,10 @@ impl Frontmatter<'_> {
         let (code, range, message) = if !self.fence.is_closed {
             let message = "The frontmatter has no closing --- line. Add one: other agents may refuse the file.";
             (Code::UnclosedFrontmatter, self.opening(), message.to_owned())
+        } else if self.fence.runs_into_key(self.text) {
+            let message = "A key follows --- on the same line, so other agents may not find the frontmatter. \
+                           Move the key to the next line.";
+            (Code::IrregularFence, self.opening(), message.to_owned())
         } else if let Err(refusal) = &self.strict {
             let (range, message) = self.describe(refusal);
             (Code::InvalidYaml, range, message)

@@ -112,6 +112,15 @@ fn the_fence_is_found_after_blank_lines_and_comments() {
 }
 
 #[test]
+fn a_key_may_follow_the_opening_dashes() {
+    for start in ["---name: a", "--- name: a", "----title: t\nname: a"] {
+        let text = format!("{start}\ndescription: d\n---\nB\n");
+        check(&text, Some("a"), "d", "B\n");
+        assert_eq!(parse(&text).0.warnings[0].code, Code::IrregularFence);
+    }
+}
+
+#[test]
 fn an_unclosed_fence_does_not_swallow_the_body() {
     for body in [
         "\n# Title\n\nText.\n\n---\n\nMore.\n",
@@ -140,6 +149,7 @@ fn a_rule_is_not_a_fence() {
         "---\n\nSome text.\n\n---\n\nMore.\n",
         "# Title\n\n---\nNote: this\n---\n",
         "Text\n---\nname: a\n---\n",
+        "--- Note: this\n---\n",
         "# Release\n\n---\n\nName: Bob\n\nSteps\n",
     ] {
         check(text, None, "", text);
