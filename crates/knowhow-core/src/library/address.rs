@@ -1,9 +1,15 @@
 //! `skill://` addresses.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::standard::MAX_NAME_CHARS;
 
 pub const SCHEME: &str = "skill://";
 pub const LOCAL: &str = "local";
+pub const SKILL_FILE: &str = "SKILL.md";
+pub const MANIFEST: &str = "_manifest";
 /// What may follow a name or a URI in a sentence.
 pub const PUNCTUATION: [char; 13] = ['.', ',', ':', ';', '!', '?', '*', '。', '，', '、', '：', '！', '？'];
 
@@ -44,6 +50,19 @@ pub fn provider(target: &str) -> Option<(String, &str)> {
     Some((decode(label), rest))
 }
 
+pub fn is_local(target: &str) -> bool {
+    provider(target).is_some_and(|(provider, _)| provider == LOCAL)
+}
+
+/// As the standard allows a name: lower-case letters, digits and single hyphens.
+pub fn standard_name(name: &str) -> Option<String> {
+    let plain = name.nfkd().filter(|&c| !is_combining_mark(c)).collect::<String>().to_ascii_lowercase();
+    let words: Vec<&str> = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut name = words.join("-");
+    name.truncate(MAX_NAME_CHARS);
+    Some(name.trim_end_matches('-').to_owned()).filter(|name| !name.is_empty())
+}
+
 /// The `skill://` URIs in a text.
 pub fn uris(text: &str) -> impl Iterator<Item = &str> {
     let ends_uri = |c: char| c.is_whitespace() || "`\"'()[]<>，。、".contains(c);
@@ -70,9 +89,17 @@ impl Part {
     pub fn parse(path: &str) -> Self {
         match path.trim_start_matches("./") {
             "" => Self::Body,
-            "_manifest" => Self::Manifest,
+            MANIFEST => Self::Manifest,
             file if crate::scan::rules::is_skill_file(file) => Self::SkillFile,
             file => Self::File(file.to_owned()),
+        }
+    }
+
+    /// Without `folder` at the start of its path.
+    pub fn below(self, folder: &str) -> Self {
+        match &self {
+            Self::File(file) => crate::path::relative(folder, file).map(Self::parse).unwrap_or(self),
+            _ => self,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::address::{self, Address, LOCAL, Part, SCHEME};
+use super::address::{self, Address, Part, SCHEME, is_local};
 use super::{Library, Refusal, Remote, Skill};
 use crate::path;
 use crate::remote::desk::{Answer, Due};
@@ -11,7 +11,8 @@ use crate::remote::listing::Format;
 use crate::remote::servers::{Server, ServerState};
 
 impl Library {
-    /// Takes a name or an address. A server's own URI for a skill works too, after its label or alone.
+    /// Takes a name or an address. A server's own URI for a skill works too, after its label or alone, and so do
+    /// those of `knowhow serve`.
     pub fn resolve(&self, target: &str) -> Result<(usize, Part), Address> {
         if let Some(position) = self.position(target) {
             return Ok((position, Part::Body));
@@ -23,10 +24,19 @@ impl Library {
             None => self.position(&address.name).filter(|&at| !is_local || self.skills[at].local().is_some()),
         };
         match position {
+            Some(position) if is_local => match self.served_folder(&self.skills[position]) {
+                Some(folder) => Ok((position, address.part.below(&folder))),
+                None => Ok((position, address.part)),
+            },
             Some(position) => Ok((position, address.part)),
             None if is_local => Err(address),
             None => self.own_uris(target).iter().find_map(|uri| self.by_own_uri(server, uri)).ok_or(address),
         }
+    }
+
+    /// The standard wants a skill's URI to end in a valid name, so one that does not is served with this part more.
+    pub fn served_folder(&self, skill: &Skill) -> Option<String> {
+        address::standard_name(skill.name()).filter(|name| *name != skill.id(&self.workspace))
     }
 
     /// Leaves the errands that could change what `target` resolves to. If it is unknown, the `due` servers are listed.
@@ -143,8 +153,4 @@ impl Library {
         let all = self.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, skill.remote()?)));
         all.filter(move |(_, remote)| server.is_none_or(|server| server.key == remote.server.key))
     }
-}
-
-fn is_local(target: &str) -> bool {
-    address::provider(target).is_some_and(|(provider, _)| provider == LOCAL)
 }

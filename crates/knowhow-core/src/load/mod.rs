@@ -49,8 +49,7 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
     }
     let named = |skill: &Skill| request.kept.iter().find(|kept| kept.named && kept.uri == skill.uri(workspace));
     let is_open = |skill: &Skill| skill.state != State::Disabled && (!skill.file.user_only || named(skill).is_some());
-    let usual = crate::serve::usual_uri(library, &request.target);
-    let (skill, part) = find(library, usual.as_ref().unwrap_or(&request.target), is_open)?;
+    let (skill, part) = find(library, &request.target, is_open)?;
     if !is_open(skill) {
         return Err(Refusal(format!("Only the user can start the skill {}.", skill.name())));
     }

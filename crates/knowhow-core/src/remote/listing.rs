@@ -5,10 +5,10 @@ use serde_json::{Map, Value};
 
 use super::store;
 use crate::library::address;
+pub use crate::library::address::SKILL_FILE;
 use crate::load::supporting::{MAX_FILE_BYTES, MAX_FILES};
 use crate::text::one_line;
 
-pub const SKILL_FILE: &str = "SKILL.md";
 pub const MAX_LISTING_BYTES: usize = 16 * 1024 * 1024;
 const VERSION: u32 = 1;
 /// Real servers say 0, which would mean a listing for every message.

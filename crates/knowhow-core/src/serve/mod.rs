@@ -13,11 +13,10 @@ use self::document::Document;
 use self::place::Place;
 use self::repair::Fields;
 use crate::files::FileSystem;
+use crate::library::address::{MANIFEST, Part, SKILL_FILE};
 use crate::library::{Library, Refusal, Skill, State};
 use crate::load::supporting::{self, MAX_FILE_BYTES, MAX_FILES, sha256};
 
-const SKILL_FILE: &str = "SKILL.md";
-const MANIFEST: &str = "_manifest";
 const MIN_PAGE_SKILLS: usize = 100;
 /// The SDK's client gives up after 64.
 const MAX_PAGES: usize = 50;
@@ -100,21 +99,21 @@ pub fn resources(library: &Library) -> Vec<ServedResource> {
 
 /// `resources/read`: the bytes, and their type if the name tells it. Only a file that is published is read.
 pub async fn read(fs: &impl FileSystem, library: &Library, uri: &str) -> Option<(Vec<u8>, &'static str)> {
-    let (place, relative) = Place::find(library, uri)?;
-    let bytes = match relative.as_str() {
-        SKILL_FILE => Document::read(fs, &place).await.ok()?.bytes,
-        MANIFEST => {
+    let (place, part) = Place::find(library, uri)?;
+    match part {
+        Part::Body | Part::SkillFile => Some((Document::read(fs, &place).await.ok()?.bytes, mime_type(SKILL_FILE))),
+        Part::Manifest => {
             let files = files(fs, library, &place, &Document::read(fs, &place).await.ok()?.bytes).await.ok()?;
             let files = files.iter().map(|file| json!({ "path": file.path, "size": file.size, "hash": file.digest }));
             let name = place.name.as_deref().unwrap_or(place.skill.name());
-            json!({ "skill": name, "files": files.collect::<Vec<_>>() }).to_string().into_bytes()
+            let manifest = json!({ "skill": name, "files": files.collect::<Vec<_>>() });
+            Some((manifest.to_string().into_bytes(), "application/json"))
         }
-        _ if supporting::list(fs, place.skill).await.contains(&relative) => {
-            read_supporting(fs, library, place.skill, &relative).await?
+        Part::File(relative) if supporting::list(fs, place.skill).await.contains(&relative) => {
+            Some((read_supporting(fs, library, place.skill, &relative).await?, mime_type(&relative)))
         }
-        _ => return None,
-    };
-    Some((bytes, mime_type(&relative)))
+        Part::File(_) => None,
+    }
 }
 
 /// A remote skill is never passed on: its reader would take Knowhow for its origin.
@@ -173,15 +172,5 @@ async fn read_supporting(fs: &impl FileSystem, library: &Library, skill: &Skill,
 
 /// Empty where the content must tell.
 fn mime_type(relative: &str) -> &'static str {
-    match relative {
-        MANIFEST => "application/json",
-        _ if crate::scan::rules::is_markdown(relative) => "text/markdown",
-        _ => "",
-    }
-}
-
-/// A served URI may have a part more than the skill's usual one, and the tools must take that too.
-pub fn usual_uri(library: &Library, uri: &str) -> Option<String> {
-    let (place, _) = Place::find(library, uri)?;
-    Some(place.skill.uri(&library.workspace) + uri.strip_prefix(&place.root)?)
+    if crate::scan::rules::is_markdown(relative) { "text/markdown" } else { "" }
 }

@@ -40,6 +40,21 @@ fn a_shadowed_skill_loads_by_its_own_uri() {
 }
 
 #[test]
+fn a_served_uri_works_for_the_user_the_model_and_a_message() {
+    let mut project = Project::new();
+    project.file("skills/a/SKILL.md", "---\nname: Café Menu\n---\nBody").file("skills/a/ref.txt", "Ref");
+    let root = "skill://local/Caf%C3%A9%20Menu/cafe-menu";
+    assert_eq!(for_user(&mut project, root).unwrap(), "Body");
+    assert!(for_user(&mut project, &format!("{root}/SKILL.md")).unwrap().starts_with("---\nname"));
+    assert_eq!(for_user(&mut project, &format!("{root}/ref.txt")).unwrap(), "Ref");
+    assert!(for_model(&mut project, &format!("{root}/ref.txt"), "").unwrap().contains("Ref"));
+    assert_eq!(project.sent(say(&format!("see {root}/SKILL.md"))), ["Café Menu Named"]);
+
+    project.file("skills/b/SKILL.md", "Body").file("skills/b/b/x.txt", "Inner");
+    assert_eq!(for_user(&mut project, "skill://local/b/b/x.txt").unwrap(), "Inner");
+}
+
+#[test]
 fn no_path_leaves_the_skills_folder() {
     let mut project = Project::new();
     project.skill("skills/a", "", 0).file("skills/single.md", "x").file("skills/a/ok.txt", "fine");

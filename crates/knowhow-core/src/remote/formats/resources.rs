@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Finds;
-use crate::library::address::{self, SCHEME};
+use crate::library::address::{self, MANIFEST, SCHEME};
 use crate::remote::listing::{Entry, File, Files, Format, folder_name};
 use crate::remote::session::{Peer, Session, Trouble};
 
@@ -34,7 +34,7 @@ pub async fn has_tools(session: &Session<'_, impl Peer>) -> Result<bool, Trouble
 }
 
 pub async fn manifest(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Files, Trouble> {
-    let manifest = session.json(&session.read(&entry.format, &entry.uri_of("_manifest")).await?)?;
+    let manifest = session.json(&session.read(&entry.format, &entry.uri_of(MANIFEST)).await?)?;
     let files = manifest["files"].as_array().ok_or("it has no list of files".to_owned());
     files
         .and_then(|files| files_of(entry, files))
