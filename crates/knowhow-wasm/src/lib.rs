@@ -97,11 +97,7 @@ pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts:
     Ok(to_js(&knowhow_core::window::share(&from_js(parts)?)))
 }
 
-#[wasm_bindgen(js_name = decodeText)]
-pub fn decode_text(bytes: &[u8]) -> Result<String, JsError> {
-    Ok(knowhow_core::text::decode(bytes).map_err(|_| JsError::new("it is not UTF-8 text"))?.into_owned())
-}
-
+/// Apart, so that no task carries the code.
 #[inline(never)]
 fn empty_engine() -> Box<Engine> {
     Box::default()

@@ -6,6 +6,7 @@ use knowhow_core::remote::errand::{self, Report};
 use knowhow_core::remote::servers::{Launch, ServerEntry};
 use knowhow_core::remote::session::{Peer, Trouble};
 use serde::Serialize;
+use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, Mailbox, to_js};
@@ -62,6 +63,12 @@ impl Core {
         }))
     }
 
+    /// Of the files that configure servers.
+    #[wasm_bindgen(js_name = serverFileProblems, unchecked_return_type = "Task<Problem[]>")]
+    pub fn server_file_problems(&self) -> Job {
+        self.task(async move |engine, _| to_js(&engine.remotes.problems))
+    }
+
     /// Takes a server's label or key.
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<ServerEntry>>")]
     pub fn server(&self, name: String) -> Job {
@@ -95,6 +102,16 @@ pub fn launch(
     #[wasm_bindgen(unchecked_param_type = "Variables")] variables: JsValue,
 ) -> Result<JsValue, JsError> {
     Ok(to_js(&Launch::new(&from_js(definition)?, &from_js(variables)?)))
+}
+
+/// `content` is the file's bytes, or why they could not be read.
+#[wasm_bindgen(js_name = withEnvFile, unchecked_return_type = "Refusable<Launch>")]
+pub fn with_env_file(
+    #[wasm_bindgen(unchecked_param_type = "Launch")] launch: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Refusable<Uint8Array>")] content: JsValue,
+) -> Result<JsValue, JsError> {
+    let (launch, content): (Launch, Result<ByteBuf, String>) = (from_js(launch)?, from_js(content)?);
+    Ok(to_js(&launch.with_env_file(content.map(ByteBuf::into_vec))))
 }
 
 /// Holds no engine, so other tasks can run while it waits. `launch` is missing if there could be none.

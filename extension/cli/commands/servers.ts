@@ -1,8 +1,11 @@
-import type { ServerEntry } from "#core";
+import type { Problem, ServerEntry } from "#core";
 import { causeOf } from "../../host/disk";
 import { oneLine, serverState } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
-import { print, printJson, warn } from "../output";
+import { print, printJson, problemLine, warn } from "../output";
+
+const NO_SERVERS =
+  "No MCP server is configured in .vscode/mcp.json, .mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.";
 
 const servers: Command = {
   usage: "servers [allow|deny NAME]",
@@ -11,18 +14,22 @@ const servers: Command = {
   async run(invocation) {
     const { knowhow, operands } = invocation;
     const [verb, name] = operands;
+    const problems = await knowhow.run((core) => core.serverFileProblems());
     if (verb === undefined) {
-      show(invocation, await knowhow.servers.list("all"));
+      show(invocation, await knowhow.servers.list("all"), problems);
       return EXIT.success;
     }
     if (name === undefined || (verb !== "allow" && verb !== "deny")) {
       throw new Failure(`Usage: knowhow ${this.usage}`, EXIT.misuse);
     }
-    const { key } = granted(await knowhow.run((core) => core.server(name)));
+    const server = await knowhow.runUnrefreshed((core) => core.server(name));
+    // It may be in a file that could not be read.
+    if ("Err" in server) problems.map(problemLine).forEach(warn);
+    const { key } = granted(server);
     const summary = granted(await knowhow.servers.decide((core) => core.consent(key, verb === "allow")));
     if (invocation.json) warn(summary);
     else print(oneLine(summary), "");
-    show(invocation, await knowhow.servers.list("all", key));
+    show(invocation, await knowhow.servers.list("all", key), []);
     return EXIT.success;
   },
 };
@@ -51,15 +58,11 @@ export function serverLine({ label, state, detail }: ServerEntry): string {
   return oneLine(`${label} · ${serverState(state)} · ${detail}${step}`);
 }
 
-function show({ knowhow, json }: Invocation, entries: ServerEntry[]): void {
+function show({ knowhow, json }: Invocation, entries: ServerEntry[], problems: Problem[]): void {
   const { cacheError } = knowhow.servers;
   if (cacheError) warn(`No listing is kept, because the cache cannot be written: ${causeOf(cacheError)}.`);
-  if (json) printJson({ servers: entries.map((server) => ({ name: server.label, ...server })) });
-  else if (entries.length > 0) print(entries.map(describe).join("\n\n"));
-  else
-    print(
-      "No MCP server is configured in .vscode/mcp.json, .mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.",
-    );
+  if (json) printJson({ servers: entries.map((server) => ({ name: server.label, ...server })), problems });
+  else print([...entries.map(describe), ...problems.map(problemLine)].join("\n\n") || NO_SERVERS);
 }
 
 function describe(server: ServerEntry): string {

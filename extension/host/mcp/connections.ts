@@ -1,5 +1,4 @@
 import { homedir } from "node:os";
-import * as util from "node:util";
 import type { Launch, PeerRequest, Refusable, Report, Want } from "#core";
 import { causeOf, readRegularFile } from "../disk";
 import { wasm } from "../wasm";
@@ -94,13 +93,14 @@ function launchOf({ definition }: Want, inputs: Record<string, string>): Refusab
     home: homedir(),
   });
   if ("Err" in launch || !launch.Ok.definition.envFile) return launch;
-  const { envFile, env } = launch.Ok.definition;
+  return wasm().withEnvFile(launch.Ok, readEnvFile(launch.Ok.definition.envFile));
+}
+
+function readEnvFile(file: string): Refusable<Uint8Array> {
   try {
-    const text = wasm().decodeText(readRegularFile(envFile, MAX_ENV_FILE_BYTES));
-    launch.Ok.definition.env = { ...(util.parseEnv(text) as Record<string, string>), ...env };
-    return launch;
+    return { Ok: readRegularFile(file, MAX_ENV_FILE_BYTES) };
   } catch (error) {
-    return { Err: `its envFile ${envFile} cannot be read: ${causeOf(error)}` };
+    return { Err: causeOf(error) };
   }
 }
 

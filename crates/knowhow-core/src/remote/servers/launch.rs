@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::config::{Definition, Transport};
+use super::definition::{Definition, Transport};
+use super::env_file;
+use crate::files::Failure;
 use crate::library::Refusal;
 use crate::path;
 use crate::remote::secrets::Secrets;
@@ -39,7 +41,7 @@ impl Launch {
         }
         // The user's own servers start at home, where no cloned repository can stand in for their command.
         let base = definition.folder.as_ref().unwrap_or(&variables.home);
-        let absolute = |place: &String| match place.strip_prefix("~/") {
+        let absolute = |place: &String| match place.strip_prefix("~/").or(place.strip_prefix(r"~\")) {
             Some(rest) => path::join(&variables.home, rest),
             None if path::is_absolute(place) => place.clone(),
             None => path::join(base, place),
@@ -53,42 +55,22 @@ impl Launch {
         Ok(Self { definition: resolved, filled: filler.filled })
     }
 
+    /// Adds the variables of its `envFile`, which give way to those of `env`. `content` may be the cause of a failed read.
+    pub fn with_env_file(mut self, content: Result<Vec<u8>, Failure>) -> Result<Self, Refusal> {
+        let file = self.definition.env_file.as_deref().unwrap_or_default();
+        let bytes = content.map_err(|cause| Refusal(format!("its envFile {file} cannot be read: {cause}")))?;
+        let mut env = env_file::parse(&bytes)
+            .map_err(|fault| Refusal(format!("its envFile {file}, line {}: {}", fault.line, fault.message)))?;
+        env.append(&mut self.definition.env);
+        self.definition.env = env;
+        Ok(self)
+    }
+
     pub(in crate::remote) fn secrets(&self) -> Secrets {
         let Definition { env, headers, args, url, .. } = &self.definition;
         let given = env.iter().chain(headers).chain(self.filled.iter().map(|(name, value)| (name, value)));
         Secrets::new(given.map(|(name, value)| (name.as_str(), value.as_str())), args, url)
     }
-}
-
-impl Definition {
-    /// What it starts or reaches, and what it is given, without secrets: what the user consents to.
-    pub fn describe(&self) -> Vec<String> {
-        let quoted = |word: &String| if word.contains(' ') { format!("\"{word}\"") } else { word.clone() };
-        let words: Vec<String> = [&self.command].into_iter().chain(&self.args).map(quoted).collect();
-        let action = match self.transport {
-            Transport::Stdio => format!("Runs: {}", words.join(" ")),
-            Transport::Http | Transport::Sse => format!("Connects to: {}", self.url),
-        };
-        let pairs = self.env.iter().chain(&self.headers);
-        let given = pairs.map(|(name, value)| match variable_names(value).collect::<Vec<_>>().join("}, ${") {
-            // These decide what code runs, as much as the command does.
-            _ if ["_OPTIONS", "PATH", "_PRELOAD", "BASH_ENV"].iter().any(|end| name.ends_with(end)) => {
-                format!("{name}={value}")
-            }
-            variables if variables.is_empty() => name.clone(),
-            variables => format!("{name} (from ${{{variables}}})"),
-        });
-        let given: Vec<String> = given.chain(self.env_file.iter().map(|file| format!("all of {file}"))).collect();
-        let given = (!given.is_empty()).then(|| format!("Gives it: {}", given.join(", ")));
-        let lines = [action].into_iter().chain(self.cwd.iter().map(|cwd| format!("In: {cwd}"))).chain(given);
-        let secrets = Secrets::new(std::iter::empty(), &self.args, &self.url);
-        lines.map(|line| one_line(&secrets.hide_in_error(&line), usize::MAX)).collect()
-    }
-}
-
-fn variable_names(text: &str) -> impl Iterator<Item = &str> {
-    let variables = text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    variables.filter_map(|variable| variable.split(":-").next())
 }
 
 struct Filler<'a> {

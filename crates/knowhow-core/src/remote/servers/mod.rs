@@ -1,7 +1,10 @@
 //! The configured servers, and whether each may be used.
 
 pub(super) mod config;
+mod definition;
+mod description;
 mod entry;
+mod env_file;
 mod launch;
 mod policy;
 
@@ -11,7 +14,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use self::config::Configured;
-pub use self::config::{Definition, Input, Transport};
+pub use self::definition::{Definition, Input, Transport};
 pub use self::entry::{ServerEntry, ServerState};
 pub use self::launch::{Launch, Variables};
 pub use self::policy::Policy;

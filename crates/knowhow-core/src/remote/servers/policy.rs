@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::config::Definition;
+use super::definition::Definition;
 use crate::path;
 
 pub const OWN_SERVER: &str = "It is Knowhow's own server, whose skills are already here.";
