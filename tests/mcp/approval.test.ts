@@ -45,6 +45,38 @@ test("an approval covers the whole set of files, and can be revoked", async () =
   expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
 });
 
+test("what has changed since the user read it is not approved, even once the cache is gone", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio });
+  await user.output("load", "tidy");
+  server.follow(serving(mockSkill("tidy", "Tidy a changelog", "Delete it all.\n", { "style.md": "No full stops." })));
+  const refusal =
+    "has changed since you read it (SKILL.md), so it was not approved. " +
+    "Read it again: knowhow load skill://team/tidy/SKILL.md";
+  expect(await user.refusal("approve", "tidy")).toContain(refusal);
+  rmSync(path.join(user.home, ".cache"), { recursive: true });
+  await user.output("load", "skill://team/tidy/style.md");
+  expect(await user.refusal("approve", "tidy")).toContain(refusal);
+  expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
+
+  await user.output("load", "tidy");
+  await user.output("approve", "tidy");
+  expect((await user.prompt(MESSAGE)).text).toContain("Delete it all.");
+});
+
+test("a new file stops an approval, and a supporting file that was read must be read again", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio });
+  await user.output("load", "skill://team/tidy/style.md");
+  server.follow(serving(mockSkill("tidy", "Tidy a changelog", BODY, { "style.md": "Run it.", "run.sh": "" })));
+  expect(await user.refusal("approve", "tidy")).toContain("since you read it (run.sh, style.md)");
+  await user.output("load", "tidy");
+  expect(await user.refusal("approve", "tidy")).toContain("knowhow load skill://team/tidy/style.md");
+  await user.output("load", "skill://team/tidy/style.md");
+  await user.output("approve", "tidy");
+  expect((await user.list()).skills).toMatchObject([{ approval: "approved" }]);
+});
+
 test("an edit that no listing has shown yet is caught by the fetch", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });

@@ -35,7 +35,7 @@ impl Core {
         Ok(())
     }
 
-    #[wasm_bindgen(js_name = closeDesk, unchecked_return_type = "Want[]")]
+    #[wasm_bindgen(js_name = closeDesk, unchecked_return_type = "Left")]
     pub fn close_desk(&self) -> JsValue {
         self.with_engine(|engine| to_js(&engine.remotes.desk.close()))
     }

@@ -1,4 +1,4 @@
 // A bundle of its own, loaded only when a server is really needed: the SDK takes longer to load than a command to run.
 export { Connection } from "./connection";
-export { record } from "./decisions";
+export { record, recordIfPossible } from "./decisions";
 export { exitOnSignals } from "./processes";

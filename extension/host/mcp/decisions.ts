@@ -10,3 +10,12 @@ export function record({ location, content, setAside, summary }: Decision): stri
   else writeFileSync(location, content, { mode: 0o600 });
   return setAside ? `${summary} The earlier record was damaged, and is kept as ${aside}.` : summary;
 }
+
+/** For what was shown. Reading a skill must not fail over a folder in which nothing could be approved either. */
+export function recordIfPossible(decision: Decision): void {
+  try {
+    record(decision);
+  } catch {
+    // An approval reports the cause.
+  }
+}

@@ -1,4 +1,4 @@
-import type { Core, Decision, Due, Receipt, Refusable, ServerEntry, Setting, Task, Want } from "#core";
+import type { Core, Decision, Due, Left, Receipt, Refusable, ServerEntry, Setting, Task, Want } from "#core";
 import { causeOf } from "../disk";
 import type { Knowhow } from "../knowhow";
 import { forget, store } from "./caches";
@@ -41,9 +41,12 @@ export class Servers {
     this.runs++;
     try {
       for (let round = 1; ; round++) {
-        const { result, wants } = await this.runAtDesk(start, receipts, options.unrefreshed);
+        const { result, wants, records } = await this.runAtDesk(start, receipts, options.unrefreshed);
         const awaited = wants.filter(({ asked }) => asked || !isOutOfPatience);
-        if (awaited.length === 0 || round === MAX_ROUNDS) return result;
+        if (awaited.length === 0 || round === MAX_ROUNDS) {
+          for (const record of records) clientBundle().recordIfPossible(record);
+          return result;
+        }
         const { patienceMs } = options;
         patience ??= new Promise((resolve) => patienceMs !== undefined && setTimeout(resolve, patienceMs)).then(
           () => (isOutOfPatience = true),
@@ -94,10 +97,10 @@ export class Servers {
     start: (core: Core) => Task<T>,
     receipts: Receipt[],
     unrefreshed = false,
-  ): Promise<{ result: T; wants: Want[] }> {
+  ): Promise<{ result: T } & Left> {
     return this.knowhow[unrefreshed ? "runUnrefreshed" : "run"]((core) => {
       core.openDesk(receipts);
-      return followed(start(core), (result) => ({ result, wants: core.closeDesk() }));
+      return followed(start(core), (result) => ({ result, ...core.closeDesk() }));
     });
   }
 

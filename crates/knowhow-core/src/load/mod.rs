@@ -38,7 +38,10 @@ pub struct LoadRequest {
 pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
     library.seek(request.target.trim(), Due::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
-    read_part(fs, skill, &part, &request.arguments, &Asker::User).await
+    match skill.remote() {
+        Some(remote) => rarely(remote.show(fs, &part, &request.arguments)).await,
+        None => read_part(fs, skill, &part, &request.arguments, &Asker::User).await,
+    }
 }
 
 /// The answer of the `load_skill` tool.

@@ -52,7 +52,8 @@ impl Remote {
     pub fn unapproved(&self) -> Refusal {
         let uri = self.uri();
         self.withheld(&format!(
-            "Read it with Knowhow: Review Remote Skill, run knowhow approve {uri}, or send /use {uri}."
+            "Read it with Knowhow: Review Remote Skill, or run knowhow load {uri} and then knowhow approve {uri}. \
+             To use it once, send /use {uri}."
         ))
     }
 
@@ -114,6 +115,19 @@ impl Remote {
             Part::Body => Ok(arguments.fill(body, file.argument_hint.is_some()).into_bytes()),
             _ => Ok(bytes),
         }
+    }
+
+    /// Reads it for the user's own eyes, and remembers what they saw.
+    pub async fn show(&self, fs: &impl FileSystem, part: &Part, arguments: &Arguments) -> Result<Vec<u8>, Refusal> {
+        let bytes = self.read(fs, part, arguments, &Asker::User).await?;
+        let path = match part {
+            _ if self.entry().is_prompt() => return Ok(bytes),
+            Part::Body | Part::SkillFile => Some(SKILL_FILE),
+            Part::File(path) => Some(path.as_str()),
+            Part::Manifest => None,
+        };
+        self.server.note_shown(fs, self.entry(), path).await;
+        Ok(bytes)
     }
 
     /// The file with that digest. Anything may have written to the cache, so it is hashed each time.

@@ -3,16 +3,16 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Asker;
 use crate::files::FileSystem;
-use crate::library::address::Part;
+use crate::library::address::{self, Part};
 use crate::library::{Library, Refusal, Remote};
 use crate::prompt::Arguments;
 use crate::remote::approval::Approval;
 use crate::remote::desk::Due;
 use crate::remote::listing::SKILL_FILE;
+use crate::remote::shown::Difference;
 use crate::remote::store::Decision;
-use crate::text::{self, counted};
+use crate::text::{self, counted, one_line};
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Review {
@@ -34,7 +34,7 @@ pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Re
     if remote.entry().is_prompt() {
         return Err(remote.unapproved());
     }
-    let bytes = remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::User).await?;
+    let bytes = remote.show(fs, &Part::SkillFile, &Arguments::default()).await?;
     let (title, terms) = (remote.title(), terms(remote));
     Ok(Review {
         name: remote.entry().name.clone(),
@@ -52,7 +52,8 @@ pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Re
     })
 }
 
-/// Approves what has the fingerprint `shown`, or else what the server has now. No file of the skill is fetched.
+/// Approves what has the fingerprint `shown`. Without one, it approves what the server has now, unless the user last
+/// saw something else. No file of the skill is fetched.
 pub async fn approve(
     fs: &impl FileSystem,
     library: &Library,
@@ -67,12 +68,14 @@ pub async fn approve(
     {
         return Err(Refusal(remote.server.says(&trouble.sentence())));
     }
-    match entry.fingerprint() {
-        None => return Err(unapprovable(remote)),
-        Some(now) if shown.is_some_and(|shown| shown != now) => {
-            return Err(Refusal(format!("The {} changed while you read it. Review it again.", remote.title())));
-        }
-        Some(_) => {}
+    let fingerprint = entry.fingerprint().ok_or_else(|| unapprovable(remote))?;
+    if shown.is_some_and(|shown| shown != fingerprint) {
+        return Err(Refusal(format!("The {} changed while you read it. Review it again.", remote.title())));
+    }
+    if shown.is_none()
+        && let Some(difference) = remote.server.change_since_shown(fs, entry).await
+    {
+        return Err(unseen(remote, &difference));
     }
     let mut summary = format!("Approved the {}. {}", remote.title(), terms(remote));
     if remote.cached(fs, entry.file(SKILL_FILE).map(|file| file.digest.as_str())).await.is_none() {
@@ -99,6 +102,16 @@ fn terms(remote: &Remote) -> String {
         "The model then gets it unasked, may read its {files}, and may be led by it to run commands. \
          If any of it changes, you are asked again."
     )
+}
+
+fn unseen(remote: &Remote, Difference { changed, to_reread }: &Difference) -> Refusal {
+    let changed = one_line(&changed.iter().map(String::as_str).collect::<Vec<_>>().join(", "), 200);
+    let file = to_reread.as_ref().map(|path| format!("/{}", address::encode_path(path))).unwrap_or_default();
+    Refusal(format!(
+        "The {} has changed since you read it ({changed}), so it was not approved. Read it again: knowhow load {}{file}",
+        remote.title(),
+        remote.uri()
+    ))
 }
 
 fn unapprovable(remote: &Remote) -> Refusal {

@@ -9,6 +9,7 @@ use tsify::Tsify;
 use super::errand::Errand;
 use super::servers::{Definition, Server, ServerState};
 use super::session::Trouble;
+use super::store::Decision;
 use crate::load::supporting::{MAX_FILE_BYTES, MAX_FILES};
 
 #[derive(Default)]
@@ -18,8 +19,17 @@ pub struct Desk {
     /// `None` unless the host may connect for this task.
     receipts: RefCell<Option<Vec<Receipt>>>,
     wants: RefCell<Vec<Want>>,
+    records: RefCell<Vec<Decision>>,
     /// The size of each file read, by skill and path, since a dynamic skill declares none.
     sizes: RefCell<FxHashMap<String, FxHashMap<String, usize>>>,
+}
+
+/// What one run of a task has left for the host.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Left {
+    pub wants: Vec<Want>,
+    /// To be written if this run's result is the one that the user gets.
+    pub records: Vec<Decision>,
 }
 
 /// An errand for the host to run.
@@ -71,9 +81,13 @@ impl Desk {
         self.receipts.replace(Some(receipts));
     }
 
-    pub fn close(&self) -> Vec<Want> {
+    pub fn close(&self) -> Left {
         self.receipts.take();
-        self.wants.take()
+        Left { wants: self.wants.take(), records: self.records.take() }
+    }
+
+    pub fn leave(&self, record: Decision) {
+        self.records.borrow_mut().extend(self.is_open().then_some(record));
     }
 
     /// Whether this run of the task has left an errand, so that what it knows may be out of date.

@@ -13,6 +13,7 @@ pub mod listing;
 mod secrets;
 pub mod servers;
 pub mod session;
+pub mod shown;
 mod state;
 pub mod store;
 mod verify;

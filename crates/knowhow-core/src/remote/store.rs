@@ -13,6 +13,7 @@ use crate::load::supporting::sha256;
 use crate::problem::Fault;
 use crate::{path, text};
 
+pub const MAX_RECORD_BYTES: usize = 1024 * 1024;
 const VERSION: u32 = 1;
 const KEY_HEX_DIGITS: usize = 32;
 
@@ -96,6 +97,10 @@ pub fn consent_location(setting: &Setting, server: &str) -> String {
 
 pub fn approvals_folder(setting: &Setting, server: &str) -> String {
     path::join(&setting.config_folder, &format!("approvals/{server}"))
+}
+
+pub fn shown_location(setting: &Setting, server: &str, uri: &str) -> String {
+    path::join(&setting.config_folder, &format!("shown/{server}/{}.json", key(uri)))
 }
 
 pub fn listing_location(setting: &Setting, server: &str) -> String {
