@@ -1,6 +1,5 @@
 // What it takes for a server's text to reach the model.
-import { rmSync, writeFileSync } from "node:fs";
-import path from "node:path";
+import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
@@ -54,7 +53,7 @@ test("what has changed since the user read it is not approved, even once the cac
     "has changed since you read it (SKILL.md), so it was not approved. " +
     "Read it again: knowhow load skill://team/tidy/SKILL.md";
   expect(await user.refusal("approve", "tidy")).toContain(refusal);
-  rmSync(path.join(user.home, ".cache"), { recursive: true });
+  user.deleteCache();
   await user.output("load", "skill://team/tidy/style.md");
   expect(await user.refusal("approve", "tidy")).toContain(refusal);
   expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
@@ -98,7 +97,7 @@ test("an approved body comes from the cache, which is checked on every use and m
   const [cached] = Object.keys(user.stored(".cache/knowhow/remote-files"));
   writeFileSync(cached, skillText("tidy", "Tidy a changelog", "Tampered.\n"));
   expect((await user.prompt(MESSAGE)).text).toContain(BODY);
-  rmSync(path.join(user.home, ".cache"), { recursive: true });
+  user.deleteCache();
   expect((await user.prompt(MESSAGE)).text).toContain(BODY);
 });
 

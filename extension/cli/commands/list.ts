@@ -2,7 +2,7 @@ import type { Catalog, CatalogEntry } from "#core";
 import { groupBy, oneLine, skillFacts } from "../../host/wording";
 import { EXIT, type Command } from "../command";
 import { print, printJson, problemLine } from "../output";
-import { serverLine } from "./servers";
+import { onSlow, serverLine } from "./servers";
 
 const MAX_DESCRIPTION_LENGTH = 110;
 const MAX_MATCHES_SHOWN = 20;
@@ -13,7 +13,7 @@ export const list: Command = {
   operands: [0, Infinity],
   async run({ knowhow, operands, json }) {
     const query = operands.join(" ").trim();
-    await knowhow.servers.list("doubtful");
+    await knowhow.servers.list("doubtful-unless-hung", undefined, { onSlow });
     const catalog = await knowhow.runUnrefreshed((core) => core.catalog(query));
     if (json) printJson(catalog);
     else print(sections(catalog, query !== "").join("\n\n"));
@@ -28,6 +28,7 @@ function sections({ skills, servers, problems, suggestions, summary }: Catalog, 
     : [...groupBy(skills, (skill) => skill.group)].map(([group, own]) => [oneLine(group), ...own.flatMap(describe)]);
   const shown = isSearch ? servers.filter(({ state }) => state === "failed") : servers;
   const serverLines = shown.length > 0 ? ["MCP servers", ...shown.map((server) => `  ${serverLine(server)}`)] : [];
+  if (shown.some(({ state }) => state === "failed")) serverLines.push("  To ask them again: knowhow servers");
   return [
     ...groups,
     serverLines,

@@ -16,7 +16,7 @@ const servers: Command = {
     const [verb, name] = operands;
     const problems = await knowhow.run((core) => core.serverFileProblems());
     if (verb === undefined) {
-      show(invocation, await knowhow.servers.list("all"), problems);
+      show(invocation, await knowhow.servers.list("all", undefined, { onSlow }), problems);
       return EXIT.success;
     }
     if (name === undefined || (verb !== "allow" && verb !== "deny")) {
@@ -29,7 +29,7 @@ const servers: Command = {
     const summary = granted(await knowhow.servers.decide((core) => core.consent(key, verb === "allow")));
     if (invocation.json) warn(summary);
     else print(oneLine(summary), "");
-    show(invocation, await knowhow.servers.list("all", key), []);
+    show(invocation, await knowhow.servers.list("all", key, { onSlow }), []);
     return EXIT.success;
   },
 };
@@ -41,7 +41,7 @@ const approve: Command = {
   options: { revoke: { type: "boolean" } },
   async run({ knowhow, operands: [uri = ""], options, json }) {
     const summary = granted(
-      await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri))),
+      await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri)), { onSlow }),
     );
     if (json) printJson({ summary });
     else print(oneLine(summary));
@@ -50,6 +50,10 @@ const approve: Command = {
 };
 
 export const serverCommands: Command[] = [servers, approve];
+
+export function onSlow(label: string): void {
+  warn(`Waiting for the MCP server ${label}…`);
+}
 
 /** One line, with the next step if there is one. */
 export function serverLine({ label, state, detail }: ServerEntry): string {

@@ -9,10 +9,10 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { Definition, PeerRequest, Trouble } from "#core";
+import type { Definition, PeerRequest, Trouble, TroubleKind } from "#core";
 import { version } from "../../../package.json";
-import { causeOf } from "../disk";
 import { withoutLoneSurrogates } from "../json";
+import { innermostMessage, isTimeout, statusOf, transportCause } from "./errors";
 import { ServerProcess } from "./stdio";
 
 /** Room for a file of the largest size, in base64. */
@@ -30,7 +30,7 @@ export interface ConnectionOptions {
 /** One connection to one server. The first thing that breaks ends it, and is the answer to all that is waiting. */
 export class Connection {
   /** Why it ended, if it has. */
-  failure: string | undefined;
+  failure: Trouble | undefined;
   /** It ended in a way that a restarted server would explain. */
   isLost = false;
   private client: Client | undefined;
@@ -46,9 +46,7 @@ export class Connection {
 
   /** In the forms that `PeerRequest` describes. `timeoutMs` is what is left of the errand's time. */
   async answer({ method, params, maxBytes }: PeerRequest, timeoutMs: number): Promise<string | Trouble | undefined> {
-    const timer = setTimeout(() => {
-      this.end(`it did not answer within ${String(this.options.timeoutMs / 1000)} s`);
-    }, timeoutMs);
+    const timer = setTimeout(() => this.giveUp(), timeoutMs);
     try {
       const result = method === "connect" ? (this.greeting ??= this.open()) : this.request(method, params);
       const json = withoutLoneSurrogates(JSON.stringify(await this.unlessEnded(result)));
@@ -57,8 +55,9 @@ export class Connection {
       if (!this.failure && method !== "connect" && this.isRefusal(error)) {
         return { kind: "refused", cause: `it answered: ${(error as Error).message}` };
       }
+      if (isTimeout(error)) return this.giveUp();
       this.isLost ||= !this.failure;
-      return { kind: "broken", cause: this.end(this.explain(error)) };
+      return this.end(this.explain(error));
     } finally {
       clearTimeout(timer);
       this.receivedBytes = 0;
@@ -66,14 +65,18 @@ export class Connection {
   }
 
   async close(): Promise<void> {
-    this.end("its connection was closed");
+    this.end("its connection was closed", "dropped");
     // Closing a transport reports that it has closed, which would lead back here.
     if (this.client) this.client.onclose = undefined;
     await this.transport?.close().catch(() => undefined);
   }
 
-  private end(cause: string): string {
-    this.failure ??= cause;
+  private giveUp(): Trouble {
+    return this.end(`it did not answer within ${String(this.options.timeoutMs / 1000)} s`, "hung");
+  }
+
+  private end(cause: string, kind: TroubleKind = "broken"): Trouble {
+    this.failure ??= { kind, cause };
     this.ended.abort();
     return this.failure;
   }
@@ -82,7 +85,7 @@ export class Connection {
     const { signal } = this.ended;
     return new Promise((resolve, reject) => {
       const onEnd = (): void => {
-        reject(new Error(this.failure));
+        reject(new Error(this.failure?.cause));
       };
       if (signal.aborted) onEnd();
       signal.addEventListener("abort", onEnd);
@@ -112,7 +115,7 @@ export class Connection {
 
   private async start(): Promise<Client> {
     const { cwd } = this.definition;
-    if (cwd && !existsSync(cwd)) throw new Error(this.end(`its working folder ${cwd} does not exist`));
+    if (cwd && !existsSync(cwd)) throw new Error(this.end(`its working folder ${cwd} does not exist`).cause);
     const launch = (): Transport => new ServerProcess(this.definition, MAX_REPLY_BYTES);
     return this.connect(launch(), "auto").catch((error: unknown) => {
       // Some old servers exit when they are asked for their protocol.
@@ -161,7 +164,7 @@ export class Connection {
     const meter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, stream) => {
         this.receivedBytes += chunk.length;
-        if (this.receivedBytes > MAX_REPLY_BYTES) stream.error(new Error(this.end(TOO_LARGE)));
+        if (this.receivedBytes > MAX_REPLY_BYTES) stream.error(new Error(this.end(TOO_LARGE).cause));
         else stream.enqueue(chunk);
       },
     });
@@ -177,36 +180,15 @@ export class Connection {
   }
 
   private explain(error: unknown): string {
-    const causes = chain(error);
-    const status = statusOf(error);
-    if (status === 401 || status === 403 || causes.some(({ name }) => name === "UnauthorizedError")) {
-      return 'it needs sign-in, which Knowhow does not do: give it a token under "headers"';
-    }
-    if (status) return `it answered with HTTP status ${String(status)}`;
-    const system = causes.find((cause) => "syscall" in cause);
-    if (system && this.definition.transport !== "stdio") return `it cannot be reached: ${causeOf(system)}`;
-    if (system) return `its command ${this.definition.command} cannot be started: ${causeOf(system)}`;
-    if (this.transport instanceof ServerProcess && this.transport.pid === null && error instanceof SdkError) {
-      return this.stopped();
-    }
-    return `it failed: ${causes.at(-1)?.message ?? String(error)}`;
+    const hasStopped =
+      this.transport instanceof ServerProcess && this.transport.pid === null && error instanceof SdkError;
+    return (
+      transportCause(error, this.definition) ?? (hasStopped ? this.stopped() : `it failed: ${innermostMessage(error)}`)
+    );
   }
 
   private stopped(): string {
     const lastWords = this.transport instanceof ServerProcess && this.transport.lastWords;
     return lastWords ? `it stopped, saying: ${lastWords}` : "it stopped";
   }
-}
-
-/** An error and its causes. */
-function chain(error: unknown): Error[] {
-  if (!(error instanceof Error)) return [];
-  const cause = error instanceof AggregateError ? (error.errors[0] as unknown) : error.cause;
-  return [error, ...chain(cause)];
-}
-
-/** The HTTP status behind an error, or 0. */
-function statusOf(error: unknown): number {
-  const { status, code } = (error ?? {}) as { status?: unknown; code?: unknown };
-  return [status, code].find((value): value is number => typeof value === "number" && value >= 400) ?? 0;
 }

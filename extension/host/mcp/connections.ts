@@ -104,7 +104,7 @@ function readEnvFile(file: string): Refusable<Uint8Array> {
   }
 }
 
-function timeoutMs(): number {
+export function timeoutMs(): number {
   const seconds = Number(process.env.KNOWHOW_MCP_TIMEOUT);
   return seconds > 0 && seconds <= 3600 ? seconds * 1000 : DEFAULT_TIMEOUT_MS;
 }

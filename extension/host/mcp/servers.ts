@@ -2,17 +2,24 @@ import type { Core, Decision, Due, Left, Receipt, Refusable, ServerEntry, Settin
 import { causeOf } from "../disk";
 import type { Knowhow } from "../knowhow";
 import { forget, store } from "./caches";
-import { clientBundle, Connections, type Resident } from "./connections";
+import { clientBundle, Connections, timeoutMs, type Resident } from "./connections";
 import { describeSetting } from "./setting";
 
 /** A load may have to list, find, renew and fetch, and to do the last two again after an edit. */
 const MAX_ROUNDS = 8;
+
+/** As long as a command waits without a word: 2 s, unless the user has said that their servers are slow. */
+export function momentMs(): number {
+  return timeoutMs() / 10;
+}
 
 export interface RunOptions {
   /** How long to wait, in all, for what nobody asked for by name. The errand goes on, for the next task. */
   patienceMs?: number;
   /** Called when the task must wait for a server. */
   onWait?: (label: string) => void;
+  /** Called when an errand has kept the task waiting for more than a moment. */
+  onSlow?: (label: string) => void;
   /** Starts from the library as the last refresh left it. */
   unrefreshed?: boolean;
 }
@@ -47,26 +54,32 @@ export class Servers {
           for (const record of records) clientBundle().recordIfPossible(record);
           return result;
         }
-        const { patienceMs } = options;
-        patience ??= new Promise((resolve) => patienceMs !== undefined && setTimeout(resolve, patienceMs)).then(
+        const { patienceMs, onWait, onSlow } = options;
+        patience ??= new Promise((resolve) => patienceMs !== undefined && setTimeout(resolve, patienceMs).unref()).then(
           () => (isOutOfPatience = true),
         );
-        const waitFor = (want: Want): Promise<unknown> => {
+        const waitFor = async (want: Want): Promise<void> => {
           const done = this.share(want).then((receipt) => receipts.push(receipt));
-          if (want.asked) options.onWait?.(want.label);
-          return want.asked ? done : Promise.race([done, patience]);
+          if (want.asked) onWait?.(want.label);
+          const slow = onSlow && setTimeout(onSlow, momentMs(), want.label).unref();
+          await (want.asked ? done : Promise.race([done, patience]));
+          clearTimeout(slow);
         };
         await Promise.all(awaited.map(waitFor));
       }
     } finally {
-      if (--this.runs === 0 && !this.connections.resident) await this.connections.close();
+      if (--this.runs === 0 && !this.connections.resident) {
+        await this.connections.close();
+        // The next run must not join an errand that has just lost its connection.
+        if (this.inFlight.size > 0) await Promise.allSettled(this.inFlight.values());
+      }
     }
   }
 
   /** Lists the allowed servers that are `due`: all of them, or the one with this key. */
   async list(due: Due, key?: string, options?: RunOptions): Promise<ServerEntry[]> {
     const servers = await this.run((core) => core.servers(due, key), options);
-    const allowed = servers.filter(({ state }) => ["waiting", "ready", "failed"].includes(state));
+    const allowed = servers.filter(({ isAllowed }) => isAllowed);
     // Loading it blocks the process, so that is done before any message needs it.
     if (this.connections.resident && allowed.length > 0) clientBundle();
     if (!key) await this.connections.close((server) => !allowed.some((entry) => entry.key === server));
@@ -74,8 +87,8 @@ export class Servers {
   }
 
   /** Records the decision that the task makes, and returns what to tell the user. */
-  async decide(start: (core: Core) => Task<Refusable<Decision>>): Promise<Refusable<string>> {
-    const decision = await this.run(start);
+  async decide(start: (core: Core) => Task<Refusable<Decision>>, options?: RunOptions): Promise<Refusable<string>> {
+    const decision = await this.run(start, options);
     if ("Err" in decision) return decision;
     try {
       const summary = clientBundle().record(decision.Ok);

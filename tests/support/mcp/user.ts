@@ -1,6 +1,6 @@
 // Someone with a home folder and a workspace that configures MCP servers.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { Catalog, Prompt, ServerEntry } from "#core";
 import { CLI, knowhow, knowhowJson, type CliResult } from "../cli";
@@ -65,6 +65,10 @@ export class User {
 
   prompt(message: string): Promise<Prompt> {
     return knowhowJson(["prompt", message], this.options);
+  }
+
+  deleteCache(): void {
+    rmSync(path.join(this.home, ".cache"), { recursive: true });
   }
 
   /** The files that Knowhow has written below `relative` in the home folder, by path. */

@@ -11,7 +11,7 @@ use crate::remote::approval::Approval;
 use crate::remote::desk::Answer;
 use crate::remote::errand::Errand;
 use crate::remote::listing::{Format, SKILL_FILE};
-use crate::remote::session::{Trouble, TroubleKind};
+use crate::remote::session::Trouble;
 use crate::remote::{prompts, store, verify};
 use crate::skill_file::SkillFile;
 use crate::text::one_line;
@@ -70,7 +70,7 @@ impl Remote {
         match self.server.ask(&Errand::Renew(self.entry().clone()), true) {
             Answer::NotYet if desk.is_open() => Err(self.unfetched()),
             Answer::NotYet | Answer::Done(_) => Ok(None),
-            Answer::Failed(trouble) if trouble.kind == TroubleKind::Broken => Ok(Some(trouble)),
+            Answer::Failed(trouble) if trouble.is_fatal() => Ok(Some(trouble)),
             Answer::Failed(trouble) => Err(self.failed(&trouble.cause)),
         }
     }

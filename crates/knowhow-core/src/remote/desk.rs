@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::errand::Errand;
-use super::servers::{Definition, Server, ServerState};
+use super::servers::{Definition, Server};
 use super::session::Trouble;
 use super::store::Decision;
 use crate::load::supporting::{MAX_FILE_BYTES, MAX_FILES};
@@ -69,9 +69,13 @@ pub enum Answer {
 #[serde(rename_all = "kebab-case")]
 pub enum Due {
     Unlisted,
+    /// The same, for a message that does not name them, and so does not wait long.
+    UnlistedIfQuick,
     Stale,
     /// The stale ones, and those that failed, which may be running by now.
     Doubtful,
+    /// The same, without those that have lately kept someone waiting in vain.
+    DoubtfulUnlessHung,
     All,
 }
 
@@ -139,15 +143,19 @@ impl Server {
     }
 
     pub fn list_if(&self, due: Due) {
+        let now = self.desk.now.get();
         let is_due = match (due, &self.listing) {
             (Due::All, _) | (_, None) => true,
-            (Due::Unlisted, Some(_)) => false,
-            (Due::Doubtful, Some(_)) if self.state() == ServerState::Failed => true,
-            (Due::Stale | Due::Doubtful, Some(listing)) => listing.is_stale(self.desk.now.get()),
+            (Due::Unlisted | Due::UnlistedIfQuick, Some(_)) => false,
+            (Due::Stale, Some(listing)) => listing.is_stale(now),
+            (Due::DoubtfulUnlessHung, Some(listing)) if listing.has_hung_lately(now) => false,
+            (Due::Doubtful | Due::DoubtfulUnlessHung, Some(listing)) => {
+                listing.failure.is_some() || listing.is_stale(now)
+            }
         };
         if is_due {
             let approved = self.entries().iter().filter(|entry| self.approved(entry).is_some());
-            self.ask(&Errand::List { approved: approved.cloned().collect() }, true);
+            self.ask(&Errand::List { approved: approved.cloned().collect() }, due != Due::UnlistedIfQuick);
         }
     }
 

@@ -40,19 +40,17 @@ impl Remotes {
 impl Server {
     fn listing_after(&self, report: &Report) -> Option<Listing> {
         let mut listing = self.listing.clone().unwrap_or_default();
+        let (now, trouble) = (self.desk.now.get(), report.trouble.as_ref());
         match (serde_json::from_str(&report.want.errand).ok()?, serde_json::from_str(&report.news).ok()?) {
+            _ if trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Dropped) => return None,
             (Errand::List { .. }, news) => {
                 if let News::Listing(fresh) = news {
                     listing = fresh;
                     listing.entries.iter_mut().for_each(|entry| self.carry_over(entry));
                 }
-                listing.asked_at = self.desk.now.get();
-                listing.failure = report.trouble.as_ref().map(Trouble::sentence);
+                listing.note_attempt(now, trouble);
             }
-            _ if report.trouble.as_ref().is_some_and(|trouble| trouble.kind == TroubleKind::Broken) => {
-                listing.failure = report.trouble.as_ref().map(Trouble::sentence);
-                listing.asked_at = self.desk.now.get();
-            }
+            _ if trouble.is_some_and(Trouble::is_fatal) => listing.note_attempt(now, trouble),
             (_, News::Entry(mut entry)) => {
                 self.carry_over(&mut entry);
                 match listing.entries.iter_mut().find(|known| known.uri == entry.uri && !known.is_prompt()) {

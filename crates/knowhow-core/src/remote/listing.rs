@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::session::{Trouble, TroubleKind};
 use super::store;
 use crate::library::address;
 pub use crate::library::address::SKILL_FILE;
@@ -14,6 +15,7 @@ const VERSION: u32 = 1;
 /// Real servers say 0, which would mean a listing for every message.
 const MIN_TTL_MS: f64 = 60_000.0;
 const MAX_TTL_MS: f64 = 24.0 * 3_600_000.0;
+const HANG_MEMORY_MS: f64 = 10.0 * 60_000.0;
 const MAX_NAME_CHARS: usize = 200;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 
@@ -30,6 +32,8 @@ pub struct Listing {
     pub refused: Vec<String>,
     /// Why the last attempt failed. The entries are then those of the last one that did not.
     pub failure: Option<String>,
+    /// That attempt ran out of time.
+    pub hung: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +98,16 @@ impl Listing {
 
     pub fn write(self) -> Vec<u8> {
         serde_json::to_vec(&Self { version: VERSION, ..self }).unwrap_or_default()
+    }
+
+    pub fn note_attempt(&mut self, now: f64, trouble: Option<&Trouble>) {
+        self.asked_at = now;
+        self.failure = trouble.map(Trouble::sentence);
+        self.hung = trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Hung);
+    }
+
+    pub fn has_hung_lately(&self, now: f64) -> bool {
+        self.hung && (now - self.asked_at).abs() < HANG_MEMORY_MS
     }
 
     /// A clock that was set back makes it stale too.

@@ -10,7 +10,7 @@ use tsify::Tsify;
 
 use super::listing::{Format, MAX_LISTING_BYTES};
 use super::secrets::Secrets;
-use super::servers::Launch;
+use super::servers::{Launch, OWN_SERVER};
 use crate::prompt::frame::inert;
 use crate::text::thousands;
 
@@ -45,6 +45,10 @@ pub enum TroubleKind {
     Invalid,
     /// There is no point in asking anything else.
     Broken,
+    /// Broken by running out of time, so that asking again may take as long.
+    Hung,
+    /// The host closed the connection, which says nothing about the server.
+    Dropped,
 }
 
 impl Trouble {
@@ -54,6 +58,11 @@ impl Trouble {
 
     pub fn broken(cause: impl Into<String>) -> Self {
         Self { kind: TroubleKind::Broken, cause: cause.into() }
+    }
+
+    /// Whether the connection is of no more use.
+    pub fn is_fatal(&self) -> bool {
+        !matches!(self.kind, TroubleKind::Refused | TroubleKind::Invalid)
     }
 
     pub fn sentence(&self) -> String {
@@ -84,9 +93,10 @@ impl<'a, P: Peer> Session<'a, P> {
     pub async fn open(peer: &'a P, launch: &Launch) -> Result<Self, Trouble> {
         let (room, ttl_ms) = (Cell::new(MAX_LISTING_BYTES), Cell::new(None));
         let mut session = Self { peer, greeting: Value::Null, secrets: launch.secrets(), room, ttl_ms };
-        session.greeting = session.ask(CONNECT, json!({})).await.map_err(|trouble| Trouble::broken(trouble.cause))?;
+        let fatal = |trouble: Trouble| if trouble.is_fatal() { trouble } else { Trouble::broken(trouble.cause) };
+        session.greeting = session.ask(CONNECT, json!({})).await.map_err(fatal)?;
         if session.greeting["name"] == "knowhow" {
-            return Err(Trouble::broken("it is Knowhow's own server, whose skills are already here"));
+            return Err(Trouble::broken(OWN_SERVER));
         }
         Ok(session)
     }

@@ -62,7 +62,7 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
     for entry in entries.iter_mut().filter(|entry| entry.files == Files::Unread || entry.unlisted) {
         if approved.iter().any(|approved| approved.uri == entry.uri) {
             match renew(session, entry).await {
-                Err(trouble) if trouble.kind == TroubleKind::Broken => return Err(trouble),
+                Err(trouble) if trouble.is_fatal() => return Err(trouble),
                 renewed => *entry = renewed.unwrap_or_else(|_| Entry { files: Files::Dynamic, ..entry.clone() }),
             }
         }

@@ -13,6 +13,8 @@ use crate::text::counted;
 pub struct ServerEntry {
     pub label: String,
     pub state: ServerState,
+    /// Knowhow may connect to it.
+    pub is_allowed: bool,
     /// What it offers or what is wrong, in a sentence or two.
     pub detail: String,
     /// The file that configures it, as users know it.
@@ -59,6 +61,7 @@ impl Server {
         ServerEntry {
             label: self.label.clone(),
             state: self.state(),
+            is_allowed: self.is_allowed(),
             detail: self.detail(),
             source: self.configured.file.source.clone(),
             location: self.configured.file.location.clone(),

@@ -1,0 +1,55 @@
+// Which commands wait for a server that does not answer, and what they say meanwhile.
+import { expect, test } from "vitest";
+import { MockServer, mockSkill, serving } from "../support/mcp/servers";
+import { User } from "../support/mcp/user";
+import { skillText } from "../support/skills";
+
+const LOCAL = { "skills/greet/SKILL.md": skillText("greet", "Greet", "Say hello.") };
+const tidy = mockSkill("tidy", "Tidy a changelog", "Sort by date.\n");
+
+test("a message goes without a server that is slow to list, and nothing is held against that server", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio }, LOCAL);
+  user.deleteCache();
+  server.follow({ faults: { "*": "hang" }, isStubborn: true });
+  expect(await user.run("prompt", "hello")).toEqual({
+    status: 0,
+    stdout: expect.stringContaining("Say hello."),
+    stderr: "knowhow: The MCP server team has not answered yet. To wait for its skills: knowhow list\n",
+  });
+  await expect.poll(() => server.survivors()).toEqual([]);
+
+  server.follow(serving(tidy));
+  expect((await user.list()).servers).toMatchObject([{ state: "ready" }]);
+});
+
+test.for(["stdio", "http"])("list names the %s server that it waits for, and does not wait twice", async (kind) => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: kind === "http" ? await server.http() : server.stdio }, LOCAL);
+  user.deleteCache();
+  server.follow({ faults: { "*": "hang" } });
+  user.env.KNOWHOW_MCP_TIMEOUT = "3";
+  const failure = expect.stringContaining("team · failed · It did not answer within 3 s.");
+  expect(await user.run("list")).toMatchObject({
+    stdout: failure,
+    stderr: "knowhow: Waiting for the MCP server team…\n",
+  });
+
+  const requests = server.requests();
+  expect(await user.run("list")).toMatchObject({ stdout: failure, stderr: "" });
+  expect(await user.run("prompt", "hello")).toMatchObject({ status: 0, stderr: "" });
+  expect(server.requests()).toEqual(requests);
+
+  server.follow(serving(tidy));
+  user.env.KNOWHOW_MCP_TIMEOUT = "45";
+  expect(await user.servers()).toMatchObject([{ state: "ready" }]);
+});
+
+test("a /use waits for its server after all", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio });
+  user.deleteCache();
+  server.follow({ faults: { "*": "hang" } });
+  user.env.KNOWHOW_MCP_TIMEOUT = "3";
+  expect(await user.refusal("prompt", "/use skill://team/tidy")).toContain("It did not answer within 3 s.");
+});
