@@ -1,11 +1,12 @@
-import { renameSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { writeFileSync } from "atomically";
 import type { Decision } from "#core";
 
 /** Writes one decision, whole or not at all. Returns what to tell the user. */
 export function record({ location, content, setAside, summary }: Decision): string {
   const aside = `${location}.damaged-${String(Date.now())}`;
-  if (setAside) renameSync(location, aside);
+  // Not moved: a second process that saw the same damage would find no file, or take away the new record.
+  if (setAside) copyFileSync(location, aside);
   if (content === undefined) rmSync(location, { force: true });
   else writeFileSync(location, content, { mode: 0o600 });
   return setAside ? `${summary} The earlier record was damaged, and is kept as ${aside}.` : summary;

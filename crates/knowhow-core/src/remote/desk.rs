@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::errand::Errand;
+use super::listing::Entry;
 use super::servers::{Definition, Server};
 use super::session::Trouble;
 use super::store::Decision;
@@ -20,6 +21,9 @@ pub struct Desk {
     receipts: RefCell<Option<Vec<Receipt>>>,
     wants: RefCell<Vec<Want>>,
     records: RefCell<Vec<Decision>>,
+    /// The entries filed for a task that has yet to end, with their servers' keys. Another process may save its own
+    /// copy of a listing over them before the task has read them back.
+    pub(super) filed: RefCell<Vec<(String, Entry)>>,
     /// The size of each file read, by skill and path, since a dynamic skill declares none.
     sizes: RefCell<FxHashMap<String, FxHashMap<String, usize>>>,
 }
@@ -87,6 +91,9 @@ impl Desk {
 
     pub fn close(&self) -> Left {
         self.receipts.take();
+        if !self.is_waiting() {
+            self.filed.take();
+        }
         Left { wants: self.wants.take(), records: self.records.take() }
     }
 

@@ -38,6 +38,12 @@ impl Remotes {
 }
 
 impl Server {
+    pub(super) fn recall_filed(&mut self) {
+        let Some(listing) = &mut self.listing else { return };
+        let filed = self.desk.filed.borrow();
+        filed.iter().filter(|(server, _)| *server == self.key).for_each(|(_, entry)| listing.put(entry.clone()));
+    }
+
     fn listing_after(&self, report: &Report) -> Option<Listing> {
         let mut listing = self.listing.clone().unwrap_or_default();
         let (now, trouble) = (self.desk.now.get(), report.trouble.as_ref());
@@ -45,6 +51,7 @@ impl Server {
             _ if trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Dropped) => return None,
             (Errand::List { .. }, news) => {
                 if let News::Listing(fresh) = news {
+                    self.desk.filed.borrow_mut().retain(|(server, _)| *server != self.key);
                     listing = fresh;
                     listing.entries.iter_mut().for_each(|entry| self.carry_over(entry));
                 }
@@ -53,17 +60,19 @@ impl Server {
             _ if trouble.is_some_and(Trouble::is_fatal) => listing.note_attempt(now, trouble),
             (_, News::Entry(mut entry)) => {
                 self.carry_over(&mut entry);
-                match listing.entries.iter_mut().find(|known| known.uri == entry.uri && !known.is_prompt()) {
-                    Some(known) if *known == entry => return None,
-                    Some(known) => *known = entry,
-                    None => listing.entries.push(entry),
+                self.desk.filed.borrow_mut().push((self.key.clone(), entry.clone()));
+                if listing.entries.contains(&entry) {
+                    return None;
                 }
+                listing.put(entry);
             }
             (Errand::Fetch { entry, path }, _) if path == SKILL_FILE => {
                 let (file, _) = SkillFile::parse(report.content.as_ref()?).ok()?;
                 let known =
                     listing.entries.iter_mut().find(|known| **known == entry && known.user_only != file.user_only);
-                known?.user_only = file.user_only;
+                let known = known?;
+                known.user_only = file.user_only;
+                self.desk.filed.borrow_mut().push((self.key.clone(), known.clone()));
             }
             _ => return None,
         }

@@ -100,6 +100,14 @@ impl Listing {
         serde_json::to_vec(&Self { version: VERSION, ..self }).unwrap_or_default()
     }
 
+    /// Adds the skill, or replaces what was known of it.
+    pub fn put(&mut self, entry: Entry) {
+        match self.entries.iter_mut().find(|known| known.uri == entry.uri && !known.is_prompt()) {
+            Some(known) => *known = entry,
+            None => self.entries.push(entry),
+        }
+    }
+
     pub fn note_attempt(&mut self, now: f64, trouble: Option<&Trouble>) {
         self.asked_at = now;
         self.failure = trouble.map(Trouble::sentence);

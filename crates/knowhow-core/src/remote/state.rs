@@ -141,6 +141,7 @@ impl Remotes {
         let records = reader.records(&store::approvals_folder(&self.setting, &server.key)).await;
         let contents = reader.read(&records, MAX_SETTINGS_BYTES).await;
         server.approvals = records.into_iter().zip(contents.into_iter().map(Stored::read)).collect();
+        server.recall_filed();
         server.recall_manifests();
     }
 }
