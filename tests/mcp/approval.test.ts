@@ -1,7 +1,7 @@
 // What it takes for a server's text to reach the model.
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { MockServer, mockSkill, serving } from "../support/mcp/servers";
+import { digest, MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { filler, skillText } from "../support/skills";
 
@@ -41,6 +41,29 @@ test("an approval covers the whole set of files, and can be revoked", async () =
 
   await user.output("approve", "tidy");
   await user.output("approve", "tidy", "--revoke");
+  expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
+});
+
+test("an approval is revoked with no listing at hand, and no server", async () => {
+  const script = serving(mockSkill("docs/tidy", "Tidy a changelog", BODY));
+  const server = new MockServer(script);
+  const user = await User.allowing({ team: server.stdio });
+  await user.output("approve", "tidy");
+  user.deleteCache();
+  server.follow({ faults: { "*": "crash" } });
+  expect(await user.output("approve", "skill://team/tidy", "--revoke")).toContain("is no longer approved");
+  server.follow(script);
+  expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
+});
+
+test("with no listing at hand, revoking lists the server for a name that only its index gives", async () => {
+  const { uri } = tidy.entry;
+  const skills = [{ name: "neaten", type: "skill-md", url: uri, digest: digest(tidy.files[uri]) }];
+  const server = new MockServer({ files: { "skill://index.json": JSON.stringify({ skills }) } });
+  const user = await User.allowing({ team: server.stdio });
+  await user.output("approve", "neaten");
+  user.deleteCache();
+  await user.output("approve", "neaten", "--revoke");
   expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
 });
 

@@ -7,7 +7,7 @@ use super::{Library, Refusal, Remote, Skill};
 use crate::path;
 use crate::remote::desk::{Answer, Due};
 use crate::remote::errand::Errand;
-use crate::remote::listing::Format;
+use crate::remote::listing::{Format, folder_name};
 use crate::remote::servers::{Server, ServerState};
 
 impl Library {
@@ -45,7 +45,7 @@ impl Library {
             return;
         }
         let (named, _) = self.address(target);
-        let servers = || self.servers.iter().filter(|server| named.is_none_or(|named| named.key == server.key));
+        let servers = || self.servers_among(named);
         if let Ok((position, _)) = self.resolve(target) {
             // A server that is slow to answer must not lose a name to a later one.
             let Some(found) = self.skills[position].remote() else { return };
@@ -67,6 +67,16 @@ impl Library {
         }
     }
 
+    /// The one approval that `target` can mean, going by the records alone: its server, and that server's own URI.
+    pub fn approval_of(&self, target: &str) -> Option<(&Server, &str)> {
+        let (named, Address { name, .. }) = self.address(target);
+        let uris = self.own_uris(target);
+        let is_meant = |uri: &str| uris.iter().any(|own| own == uri) || folder_name(uri).as_ref() == Some(&name);
+        let approvals = self.servers_among(named).flat_map(|server| server.approved_uris().map(|uri| (&**server, uri)));
+        let mut meant = approvals.filter(|(_, uri)| !is_local(target) && is_meant(uri));
+        meant.next().filter(|_| meant.next().is_none())
+    }
+
     /// Why `target` resolves to nothing.
     pub fn missing(&self, target: &str, visible: impl Fn(&Skill) -> bool) -> Refusal {
         let (named, Address { name, .. }) = self.address(target);
@@ -83,8 +93,7 @@ impl Library {
             named.is_none_or(|server| skill.remote().is_some_and(|remote| remote.server.key == server.key))
         };
         let not_found = self.not_found(&name, |skill| is_there(skill) && visible(skill)).0;
-        let servers = self.servers.iter().filter(|server| named.is_none_or(|named| named.key == server.key));
-        let excuses = servers.filter_map(|server| {
+        let excuses = self.servers_among(named).filter_map(|server| {
             let finds = [true, false].into_iter().flat_map(|is_load| self.finds(server, target, is_load));
             let trouble = finds.map(|find| server.answer(&find)).find_map(|answer| match answer {
                 Answer::Failed(trouble) => Some(trouble.sentence()),
@@ -147,6 +156,11 @@ impl Library {
         holders
             .min_by_key(|(_, rest)| rest.len())
             .map(|(position, rest)| (position, Part::parse(&address::decode(rest))))
+    }
+
+    /// All of them, unless one is named.
+    fn servers_among<'a>(&'a self, named: Option<&'a Rc<Server>>) -> impl Iterator<Item = &'a Rc<Server>> {
+        self.servers.iter().filter(move |server| named.is_none_or(|named| named.key == server.key))
     }
 
     fn remotes<'a>(&'a self, server: Option<&'a Rc<Server>>) -> impl Iterator<Item = (usize, &'a Remote)> {

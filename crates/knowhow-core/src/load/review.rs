@@ -84,10 +84,16 @@ pub async fn approve(
     remote.server.approve(entry, summary)
 }
 
+/// Works without the server, and for a skill that it no longer lists, which would otherwise come back approved.
 pub fn revoke(library: &Library, target: &str) -> Result<Decision, Refusal> {
+    if library.resolve(target).is_err()
+        && let Some((server, uri)) = library.approval_of(target)
+    {
+        return server.revoke(uri, server.says(&format!("{} is no longer approved.", one_line(uri, 200))));
+    }
     library.seek(target, Due::Unlisted, false);
     let remote = find(library, target)?;
-    remote.server.revoke(remote.entry(), format!("The {} is no longer approved.", remote.title()))
+    remote.server.revoke(&remote.entry().uri, format!("The {} is no longer approved.", remote.title()))
 }
 
 fn find<'a>(library: &'a Library, target: &str) -> Result<&'a Remote, Refusal> {

@@ -40,11 +40,17 @@ impl Server {
 
     pub fn approve(&self, entry: &Entry, summary: String) -> Result<Decision, Refusal> {
         let approved = Approved { server: self.label.clone(), uri: entry.uri.clone(), files: entry.files.clone() };
-        self.replace_approval(entry, Some(approved), summary)
+        self.replace_approval(&entry.uri, Some(approved), summary)
     }
 
-    pub fn revoke(&self, entry: &Entry, summary: String) -> Result<Decision, Refusal> {
-        self.replace_approval(entry, None, summary)
+    /// `uri` is the server's own.
+    pub fn revoke(&self, uri: &str, summary: String) -> Result<Decision, Refusal> {
+        self.replace_approval(uri, None, summary)
+    }
+
+    /// The server's own URIs, of listed skills or not.
+    pub fn approved_uris(&self) -> impl Iterator<Item = &str> {
+        self.approvals.values().filter_map(Stored::valid).map(|approved| approved.uri.as_str())
     }
 
     pub(super) fn approved(&self, entry: &Entry) -> Option<&Approved> {
@@ -61,9 +67,9 @@ impl Server {
         self.listing = Some(listing);
     }
 
-    fn replace_approval(&self, entry: &Entry, record: Option<Approved>, summary: String) -> Result<Decision, Refusal> {
+    fn replace_approval(&self, uri: &str, record: Option<Approved>, summary: String) -> Result<Decision, Refusal> {
         let folder = store::approvals_folder(&self.setting, &self.key);
-        let location = path::join(&folder, &format!("{}.json", store::key(&entry.uri)));
+        let location = path::join(&folder, &format!("{}.json", store::key(uri)));
         self.approvals.get(&location).unwrap_or(&Stored::Absent).replace(location.clone(), record, summary)
     }
 }
