@@ -75,6 +75,13 @@ test("a skill that nothing lists loads by its URI, and can be approved", async (
   expect((await user.prompt("see skill://modern/tidy")).text).toContain("Sort by date.");
 });
 
+test("HTTP status 500 for one format does not keep the next from being tried", async () => {
+  const faults = { "skills/list": "status-500", "resources/read": "status-500" } as const;
+  const server = new MockServer({ capabilities: EXTENSION, results: RESOURCE_LIST, faults });
+  const user = await User.allowing({ team: await server.http() });
+  expect(await user.list()).toMatchObject({ skills: [{ name: "tidy" }], servers: [{ state: "ready" }] });
+});
+
 test("the older transport over server-sent events is tried too", async () => {
   const user = await User.allowing({ team: await new MockServer({ ...serving(tidy), isSse: true }).http() });
   expect(await user.output("load", "tidy")).toBe("Sort by date.\n");

@@ -12,6 +12,7 @@ const script = () => JSON.parse(readFileSync(scriptFile, "utf8"));
 let page = 0;
 
 note(`pid ${process.pid}`);
+for (const name of script().echoes ?? []) note(`env ${name}=${process.env[name]}`);
 if (script().isStubborn) {
   process.on("SIGTERM", () => {});
   note(`pid ${spawn(process.execPath, ["-e", "setTimeout(() => {}, 900_000)"], { stdio: "ignore" }).pid}`);
@@ -57,7 +58,7 @@ function answer({ id, method, params = {} }, write) {
 if (port) {
   let events;
   const serve = async (request, response) => {
-    const { token, isSse } = script();
+    const { token, isSse, faults = {} } = script();
     if (token && request.headers.authorization !== `Bearer ${token}`) return response.writeHead(401).end();
     if (isSse && request.method === "GET") {
       events = response.writeHead(200, { "content-type": "text/event-stream" });
@@ -66,6 +67,7 @@ if (port) {
     if (request.method !== "POST" || (isSse && request.url !== "/messages")) return response.writeHead(405).end();
     const message = await json(request);
     if (message.id === undefined) return response.writeHead(202).end();
+    if (faults[message.method] === "status-500") return response.writeHead(500).end();
     if (isSse) return response.writeHead(202).end(() => answer(message, (text) => events.write(`data: ${text}\n`)));
     response.setHeader("content-type", "application/json");
     answer(message, (text, isLast) => response[isLast ? "end" : "write"](text));

@@ -22,9 +22,11 @@ export interface Script {
   /** The text of each resource, by URI. */
   files?: Record<string, string>;
   /** By method, or `*`. */
-  faults?: Record<string, "hang" | "crash" | "refuse" | "endless" | "flood">;
+  faults?: Record<string, "hang" | "crash" | "refuse" | "endless" | "flood" | "status-500">;
   /** It ignores SIGTERM and has a child. */
   isStubborn?: boolean;
+  /** The environment variables that it writes to its log. */
+  echoes?: string[];
   token?: string;
   isSse?: boolean;
 }

@@ -1,0 +1,89 @@
+// `mcp.json` and `envFile`, as people and Windows save them.
+import { expect, test } from "vitest";
+import { MockServer } from "../support/mcp/servers";
+import { User } from "../support/mcp/user";
+import { writeFiles } from "../support/scratch";
+
+function userWith(text: string): User {
+  const user = new User({});
+  writeFiles(user.folder, { ".vscode/mcp.json": text });
+  return user;
+}
+
+const team = (fields: string) => `{ "servers": {\n"team": { ${fields} }\n} }`;
+
+test("every file is read as people save it, in order, and a bad server costs no other", async () => {
+  const user = new User({});
+  const windows =
+    '\ufeff{\r\n  // Ours\r\n  "servers": { "a": { "command": "a", "env": { "N": 1, "X": null }, }, "bad": 3 }\r\n}';
+  const shared = { a: { url: "http://127.0.0.1:1/mcp" }, local: { command: "b" } };
+  writeFiles(user.folder, {
+    ".vscode/mcp.json": windows,
+    ".mcp.json": Buffer.from(`\ufeff${JSON.stringify({ mcpServers: shared })}`, "utf16le"),
+  });
+  writeFiles(user.home, {
+    ".config/Code/User/mcp.json": '{ "servers": {\n "x": { "command" "x" } } }',
+    ".copilot/mcp-config.json": JSON.stringify({ mcpServers: { c: { type: "local", command: "c" } } }),
+  });
+  const { servers, problems } = await user.list();
+  expect(servers.map(({ label, state, source }) => `${label} ${state} ${source}`)).toEqual([
+    "a needs-consent .vscode/mcp.json",
+    "bad blocked .vscode/mcp.json",
+    "a-2 needs-consent .mcp.json",
+    "local-2 needs-consent .mcp.json",
+    "c needs-consent ~/.copilot/mcp-config.json",
+  ]);
+  expect(problems).toMatchObject([{ path: "~/.config/Code/User/mcp.json", line: 2 }]);
+});
+
+test.for([
+  [
+    "a backslash that is no escape",
+    team(String.raw`"command": "C:\Users\me"`),
+    "2: warning: It is not valid JSON: a backslash",
+  ],
+  [
+    "a backslash at the end",
+    team(String.raw`"command": "x", "cwd": "C:\", "args": []`),
+    "a backslash hides a closing quote",
+  ],
+  ["a tab in a command", team(String.raw`"command": "bin\tool"`), 'In "command", JSON reads a backslash'],
+  ["a line break in a path", team(String.raw`"command": "x", "args": ["--in=C:\new"]`), 'In "args", JSON reads'],
+  ["a return in a file's name", team(String.raw`"command": "x", "args": ["src\run.js"]`), 'In "args", JSON reads'],
+  ["curly quotes", team(`"command": “x”`), "2: warning: It is not valid JSON: it has curly quotes"],
+  ["servers under another key", `{ "mcp": ${team('"command": "x"')} }`, 'It has "mcp" at its top'],
+])("%s is named as the cause", async ([, text, cause]) => {
+  const user = userWith(text);
+  expect(await user.output("servers")).toContain(cause);
+  expect(await user.refusal("servers", "allow", "team")).toContain(cause);
+});
+
+test("doubled backslashes and a script of several lines are taken as they are", async () => {
+  const user = new User({ team: { command: "C:\\tools\\node.exe", args: ["-e", "start()\n\tserve()"] } });
+  expect(await user.servers()).toMatchObject([
+    { state: "needs-consent", actions: [expect.stringContaining("C:\\tools\\node.exe")] },
+  ]);
+});
+
+test("a second list adds its servers, and the last server of a name has it", async () => {
+  const user = userWith(`{
+    "servers": { "team": { "command": "old" }, "docs": { "command": "docs" } },
+    "servers": { "team": { "command": "new" } }
+  }`);
+  expect(await user.servers()).toMatchObject([
+    { label: "team", actions: ["Runs: new"] },
+    { label: "docs", actions: ["Runs: docs"] },
+    { label: "team-2", state: "blocked", detail: "Line 3 has the same name, and replaces it." },
+  ]);
+});
+
+test("an envFile may be UTF-16, gives way to env, and a bad line of it is named", async () => {
+  const server = new MockServer({ echoes: ["FIRST", "SECOND", "THIRD"] });
+  const text = '\ufeffFIRST=café\r\n\t\r\nSECOND="C:\\new"\r\nTHIRD=file\r\n';
+  const team = { ...server.stdio, env: { THIRD: "env" }, envFile: ".env" };
+  const user = await User.allowing({ team }, { ".env": Buffer.from(text, "utf16le") });
+  expect(server.requests("env ")).toEqual(["env FIRST=café", "env SECOND=C:\\new", "env THIRD=env"]);
+
+  writeFiles(user.folder, { ".env": "FIRST=1\nset SECOND=2\n" });
+  expect((await user.servers())[0].detail).toMatch(/\.env, line 2: It is not of the form NAME=value\.$/);
+});

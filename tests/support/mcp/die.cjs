@@ -1,0 +1,22 @@
+// For `node --require`: kills its own process at the moment of saving a decision that DIE_WHILE names.
+const fs = require("node:fs");
+
+const { openSync, writeSync, renameSync } = fs;
+const isDecision = (file) => /[\\/](consent|approvals)[\\/]/.test(String(file));
+const die = () => process.kill(process.pid, "SIGKILL");
+let descriptor;
+
+fs.openSync = (file, flags, mode) => {
+  const opened = openSync(file, flags, mode);
+  if (isDecision(file) && flags === "w") descriptor = opened;
+  return opened;
+};
+fs.writeSync = (target, content, ...rest) => {
+  if (target !== descriptor || process.env.DIE_WHILE !== "writing") return writeSync(target, content, ...rest);
+  writeSync(target, content.slice(0, content.length / 2));
+  die();
+};
+fs.renameSync = (from, to) => {
+  if (isDecision(to) && process.env.DIE_WHILE === "renaming") die();
+  renameSync(from, to);
+};
