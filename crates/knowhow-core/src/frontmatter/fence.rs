@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::key::{Key, known_key, split_key};
+use super::key::{Key, is_unseen, known_key, split_key};
 use super::{MAX_FRONTMATTER_BYTES, yaml};
 use crate::text::{Line, lines};
 
@@ -37,9 +37,8 @@ pub fn find(text: &str) -> Option<Fence> {
         }
         _ => (fields_end?, false, fields_end?),
     };
-    let is_certain = is_closed
-        && text[..opening.next].ends_with(['\n', '\r'])
-        && !text[..opening.start].trim_start().starts_with('#');
+    let is_usual = opening.text.contains("---") && opening.next > opening.end();
+    let is_certain = is_closed && is_usual && !text[..opening.start].trim_start().starts_with('#');
     (is_certain || lines(&text[..end], opening.next).any(|line| usual_key(line.text).is_some())).then_some(Fence {
         start: opening.start,
         block: opening.next..end,
@@ -52,7 +51,7 @@ pub fn find(text: &str) -> Option<Fence> {
 fn opening_line(text: &str) -> Option<Line<'_>> {
     let mut in_comment = false;
     for line in lines(text, 0) {
-        let content = line.text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+        let content = line.text.trim_matches(is_unseen);
         if in_comment || content.starts_with("<!--") {
             in_comment = !content.contains("-->");
         } else if !content.is_empty() && !content.starts_with('#') {
@@ -84,7 +83,8 @@ fn closing_line<'a>(mut lines: impl Iterator<Item = Line<'a>>, indent: usize) ->
 
 fn is_dashes(text: &str) -> bool {
     let dashes = text.split_once(" #").map_or(text, |(dashes, _comment)| dashes.trim_end());
-    dashes.len() >= 3 && dashes.bytes().all(|byte| byte == b'-')
+    // Autocorrect turns hyphens into longer dashes, one of which may stand for all three.
+    (dashes.starts_with("---") || dashes.contains(['–', '—'])) && dashes.chars().all(|c| matches!(c, '-' | '–' | '—'))
 }
 
 /// A known key in lower case. "Name: Bob" may as well be a sentence.

@@ -57,10 +57,15 @@ pub fn split_key(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.trim_start().split_once([':', '：'])?;
     let is_strict =
         line[..line.len() - rest.len()].ends_with(':') && rest.chars().next().is_none_or(char::is_whitespace);
-    let key = key.trim_end().trim_matches(['"', '\'']);
+    let key = key.trim_matches(is_unseen).trim_matches(['"', '\'']);
     let is_word = key.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '$'))
         && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '$' | '/'));
     (is_word && (is_strict || Key::recognize(key).is_some())).then_some((key, rest))
+}
+
+/// White space, and the marks of no width that come along with pasted text.
+pub fn is_unseen(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
 }
 
 pub fn known_key(line: &str) -> Option<Key> {

@@ -12,10 +12,7 @@ pub fn text(typed: &str) -> String {
     let meant = match typed.chars().next() {
         Some(quote @ ('"' | '\'')) => quoted(typed, quote),
         Some('|' | '>') => block(typed),
-        // A word processor's quotes.
-        Some('“') => {
-            typed.strip_suffix('”').map(|rest| &rest['“'.len_utf8()..]).filter(|inner| !inner.contains('”')).map(fold)
-        }
+        Some('“' | '‘' | '„') => within_curly_quotes(typed).map(fold),
         _ if matches!(typed, "~" | "null") => Some(String::new()),
         _ => None,
     };
@@ -54,7 +51,7 @@ pub fn list(typed: &str) -> Vec<String> {
             braces = (braces + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
             c == ',' && braces == 0
         })
-        .map(|item| item.trim().trim_matches(['"', '\'']).to_owned())
+        .map(|item| item.trim_matches(|c: char| c.is_whitespace() || "\"'“”„‘’".contains(c)).to_owned())
         .filter(|item| !item.is_empty())
         .collect()
 }
@@ -69,6 +66,13 @@ fn quoted(typed: &str, quote: char) -> Option<String> {
         });
         (!closes_early).then(|| fold(inner))
     })
+}
+
+/// A word processor's.
+fn within_curly_quotes(typed: &str) -> Option<&str> {
+    [('“', '”'), ('‘', '’'), ('„', '“')]
+        .into_iter()
+        .find_map(|(open, close)| typed.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.contains(open)))
 }
 
 fn block(typed: &str) -> Option<String> {

@@ -62,6 +62,8 @@ fn quotes_and_blocks_mean_what_the_author_meant() {
         ("First part.\n\nSecond part.", "First part.\nSecond part."),
         ("~", ""),
         ("“Curly”", "Curly"),
+        ("‘It’s curly’", "It’s curly"),
+        ("“Yes” beats “no”", "“Yes” beats “no”"),
         ("|\n a\n ---\n b", "a\n---\nb"),
         ("\"Use it.\nExample: one\nuser: hi\"", "Use it. Example: one user: hi"),
         ("Use for files with these\n  paths: src and lib", "Use for files with these paths: src and lib"),
@@ -85,6 +87,7 @@ fn keys_are_found_however_they_are_laid_out() {
         "name:a\ndescription:d",
         "name : a\n\"description\": d",
         "Name: a\nDescription: d",
+        "\u{200b}name: a\ndescription\u{200e}: d",
         "name： a\ndescription：d",
         "name: a\n description: d",
         "\tname: a\n\tdescription: d",
@@ -105,6 +108,9 @@ fn keys_are_found_however_they_are_laid_out() {
 fn the_fence_is_found_after_blank_lines_and_comments() {
     for before in ["\n \t\n", "<!-- one -->\n\n<!--\n---\ntwo\n-->\n", "# generated\n", " "] {
         check(&format!("{before}---\nname: a\n---\nB"), Some("a"), "", "B");
+    }
+    for dashes in ["—", "—-", "–-"] {
+        check(&format!("{dashes}\nname: a\n{dashes}\nB"), Some("a"), "", "B");
     }
     for closing in ["...", "-----", " ---", "--- # end"] {
         check(&format!("---\nname: a\n{closing}\nB"), Some("a"), "", "B");
@@ -150,6 +156,7 @@ fn a_rule_is_not_a_fence() {
         "# Title\n\n---\nNote: this\n---\n",
         "Text\n---\nname: a\n---\n",
         "--- Note: this\n---\n",
+        "—\nNote: this\n—\n",
         "# Release\n\n---\n\nName: Bob\n\nSteps\n",
     ] {
         check(text, None, "", text);
@@ -164,6 +171,7 @@ fn flags_and_paths_take_their_usual_spellings() {
     assert!(file.always_apply && file.user_only && file.model_only);
     for typed in [
         "*.{ts,tsx}, src/**",
+        "[“*.{ts,tsx}”, ‘src/**’]",
         "[*.{ts,tsx}, \"src/**\"]",
         "\n  - '*.{ts,tsx}' # web\n  - src\\**",
         "\"*.{ts,tsx},src/**\"",
