@@ -51,8 +51,9 @@ test.for([
   ["a line break in a path", team(String.raw`"command": "x", "args": ["--in=C:\new"]`), 'In "args", JSON reads'],
   ["a return in a file's name", team(String.raw`"command": "x", "args": ["src\run.js"]`), 'In "args", JSON reads'],
   ["curly quotes", team(`"command": “x”`), "2: warning: It is not valid JSON: it has curly quotes"],
+  ["a code block", ["```json", team('"command": "x"'), "```"].join("\n"), "in a Markdown code block"],
   ["servers under another key", `{ "mcp": ${team('"command": "x"')} }`, 'It has "mcp" at its top'],
-])("%s is named as the cause", async ([, text, cause]) => {
+])("the cause is named: %s", async ([, text, cause]) => {
   const user = userWith(text);
   expect(await user.output("servers")).toContain(cause);
   expect(await user.refusal("servers", "allow", "team")).toContain(cause);
@@ -63,6 +64,11 @@ test("doubled backslashes and a script of several lines are taken as they are", 
   expect(await user.servers()).toMatchObject([
     { state: "needs-consent", actions: [expect.stringContaining("C:\\tools\\node.exe")] },
   ]);
+});
+
+test("a key counts in any letter case and with underscores", async () => {
+  const user = new User({ team: { type: " stdio ", command: "x", Args: ["y"], env_file: ".env" } });
+  expect(await user.servers()).toMatchObject([{ actions: ["Runs: x y", "Gives it: all of .env"] }]);
 });
 
 test("a second list adds its servers, and the last server of a name has it", async () => {

@@ -122,6 +122,7 @@ fn not_json(text: &str, error: &ParseError) -> Fault {
         _ if typed.contains("\\\",") || typed.trim_end().ends_with("\\\"") => {
             format!("a backslash hides a closing quote. {BACKSLASH_ADVICE}")
         }
+        _ if typed.starts_with("```") => "it is in a Markdown code block. Remove the ``` lines.".to_owned(),
         kind => format!("{kind}."),
     };
     invalid(format!("It is not valid JSON: {cause}")).on_line(line)

@@ -78,7 +78,7 @@ pub(super) fn read(server: &Value) -> Result<Definition, String> {
     let text =
         |key| field(server, key).map(|value| scalar(value).ok_or(format!("\"{key}\" must be text."))).transpose();
     let (command, url) = (text("command")?.unwrap_or_default(), text("url")?.unwrap_or_default());
-    let transport = match text("type")?.map(|kind| kind.to_lowercase().replace(['-', '_'], "")).as_deref() {
+    let transport = match text("type")?.map(|kind| kind.trim().to_lowercase().replace(['-', '_'], "")).as_deref() {
         None if command.is_empty() && !url.is_empty() => Transport::Http,
         None | Some("stdio" | "local") => Transport::Stdio,
         Some("http" | "streamablehttp") => Transport::Http,
@@ -162,9 +162,10 @@ pub(super) fn inputs(top: &Object) -> Vec<Input> {
     listed.filter_map(Value::as_object).filter_map(input).collect()
 }
 
-/// As in JSON, the last one wins. Null is as good as missing.
+/// As in JSON, the last one wins. Null is as good as missing, and `Args` or `env_file` as good as the usual spelling.
 fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value<'a>> {
-    let value = &object.properties.iter().rfind(|property| property.name.as_str() == key)?.value;
+    let is_key = |typed: &str| typed.replace(['-', '_'], "").eq_ignore_ascii_case(key);
+    let value = &object.properties.iter().rfind(|property| is_key(property.name.as_str()))?.value;
     (!matches!(value, Value::NullKeyword(_))).then_some(value)
 }
 
