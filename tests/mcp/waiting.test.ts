@@ -1,5 +1,6 @@
 // Which commands wait for a server that does not answer, and what they say meanwhile.
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { residentHost } from "../support/mcp/host";
 import { MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { skillText } from "../support/skills";
@@ -43,6 +44,22 @@ test.for(["stdio", "http"])("list names the %s server that it waits for, and doe
   server.follow(serving(tidy));
   user.env.KNOWHOW_MCP_TIMEOUT = "45";
   expect(await user.servers()).toMatchObject([{ state: "ready" }]);
+});
+
+test("a message that matches a hung server's skill waits for it once, and not again minutes later", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio });
+  await user.output("approve", "tidy");
+  server.follow({ faults: { "*": "hang" } });
+  user.env.KNOWHOW_MCP_TIMEOUT = "3";
+  expect((await user.run("prompt", "tidy the changelog")).stderr).toContain("Waiting for the MCP server team…");
+
+  const requests = server.requests();
+  const { knowhow } = await residentHost(user);
+  vi.setSystemTime(Date.now() + 5 * 60_000);
+  const later = knowhow.servers.run((core) => core.prompt({ text: "tidy the changelog" })).finally(vi.useRealTimers);
+  expect((await later).text).toContain("Read the skill tidy first");
+  expect(server.requests()).toEqual(requests);
 });
 
 test("a /use waits for its server after all", async () => {

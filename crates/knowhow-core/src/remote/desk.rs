@@ -167,7 +167,9 @@ impl Server {
     }
 
     fn has_just_failed(&self) -> bool {
-        self.listing.as_ref().is_some_and(|listing| listing.failure.is_some() && !listing.is_stale(self.desk.now.get()))
+        let now = self.desk.now.get();
+        let failed = self.listing.as_ref().filter(|listing| listing.failure.is_some());
+        failed.is_some_and(|listing| !listing.is_stale(now) || listing.has_hung_lately(now))
     }
 
     fn errand_id(&self, errand: &Errand) -> String {
