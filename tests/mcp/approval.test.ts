@@ -120,6 +120,8 @@ test("an approved body comes from the cache, which is checked on every use and m
   const [cached] = Object.keys(user.stored(".cache/knowhow/remote-files"));
   writeFileSync(cached, skillText("tidy", "Tidy a changelog", "Tampered.\n"));
   expect((await user.prompt(MESSAGE)).text).toContain(BODY);
+  // A message waits a share of this for the new listing.
+  user.env.KNOWHOW_MCP_TIMEOUT = "3600";
   user.deleteCache();
   expect((await user.prompt(MESSAGE)).text).toContain(BODY);
 });

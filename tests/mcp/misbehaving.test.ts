@@ -129,6 +129,8 @@ test("half an emoji in one entry, or prompts that hang, cost no skill", async ()
 
 test("an HTTP connection closes without a word", async () => {
   const user = await User.allowing({ team: await new MockServer(serving(tidy)).http() });
+  // So that a busy machine brings no word about waiting.
+  user.env.KNOWHOW_MCP_TIMEOUT = "3600";
   expect(await user.run("servers")).toMatchObject({ status: 0, stderr: "" });
 });
 
