@@ -10,6 +10,7 @@ import { link, list, prompt } from "../support/skills";
 const GOOD = { "skills/good/SKILL.md": "The good skill." };
 const BAD = "skills/bad/SKILL.md";
 const NOBODY = 65534;
+const CAPPED = { maxMegabytes: 300 };
 
 const aliases = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n},`.repeat(9)}]`).join("\n");
 const write = (content: string | Uint8Array) => (folder: string) => writeFiles(folder, { [BAD]: content });
@@ -39,8 +40,22 @@ const inputs: Record<string, [make: (folder: string) => void, codes: string[]]> 
 test.for(Object.entries(inputs))("%s costs only itself", async ([, [make, codes]]) => {
   const folder = scratchFolder({ ...GOOD, "skills/bad/": "" });
   make(folder);
-  expect((await list(folder)).problems.map(({ code }) => code)).toEqual(codes);
-  expect((await prompt(folder, `Fix ${"a".repeat(200)}.ts`)).text).toContain("The good skill.");
+  expect((await list(folder, CAPPED)).problems.map(({ code }) => code)).toEqual(codes);
+  expect((await prompt(folder, `Fix ${"a".repeat(200)}.ts`, CAPPED)).text).toContain("The good skill.");
+  const checked = await knowhow(["-C", folder, "check", "--json"], CAPPED);
+  expect(JSON.parse(checked.stdout).problems).toEqual(
+    expect.arrayContaining(codes.map((code) => expect.objectContaining({ code }))),
+  );
+});
+
+test("a 1 MB message gets its skills", async () => {
+  const input = {
+    hook_event_name: "UserPromptSubmit",
+    cwd: scratchFolder(GOOD),
+    prompt: "skill://x a.ts $b ".repeat(58_000),
+  };
+  const { stdout } = await knowhow(["hook", "claude"], { ...CAPPED, stdin: JSON.stringify(input) });
+  expect(stdout).toContain("The good skill.");
 });
 
 test("an unreadable file or folder is one problem that names the cause", () => {

@@ -12,6 +12,8 @@ export interface CliOptions {
   home?: string;
   stdin?: string | Uint8Array;
   env?: Record<string, string>;
+  /** A cap on all that the process allocates, which Linux enforces. */
+  maxMegabytes?: number;
 }
 
 export interface CliResult {
@@ -22,11 +24,13 @@ export interface CliResult {
 }
 
 export function knowhow(args: string[], options: CliOptions = {}): Promise<CliResult> {
-  const { home = scratchFolder({}, "home"), cwd = home, stdin } = options;
+  const { home = scratchFolder({}, "home"), cwd = home, stdin, maxMegabytes } = options;
   const env = { ...homeEnvironment(home), ...options.env };
+  const cap = maxMegabytes ? ["sh", "-c", `ulimit -d ${maxMegabytes * 1000} && exec "$@"`, "sh"] : [];
+  const [program, ...words] = [...cap, process.execPath, CLI, ...args];
   return new Promise((resolve) => {
     const limits = { timeout: 50_000, maxBuffer: Infinity };
-    const child = execFile(process.execPath, [CLI, ...args], { cwd, env, ...limits }, (_error, stdout, stderr) =>
+    const child = execFile(program, words, { cwd, env, ...limits }, (_error, stdout, stderr) =>
       resolve({ status: child.exitCode, stdout, stderr }),
     );
     // A command may exit without reading its input.
