@@ -32,6 +32,11 @@ impl Core {
         self.task(async move |engine, fs| to_js(&engine.catalog(fs, &query, window).await))
     }
 
+    #[wasm_bindgen(js_name = chatInput, unchecked_return_type = "Task<Refusable<string>>")]
+    pub fn chat_input(&self, uri: String, plain_chat: bool) -> Job {
+        self.task(async move |engine, _| to_js(&catalog::actions::chat_input(&engine.library, &uri, plain_chat)))
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Uint8Array>>")]
     pub fn load(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Result<Job, JsError> {
         let request: LoadRequest = from_js(request)?;

@@ -67,12 +67,13 @@ export class SkillNode extends vscode.TreeItem {
     this.id = this.uri = skill.uri;
     this.description = oneLine(skillFacts(skill).join(" · "));
     this.iconPath = new vscode.ThemeIcon(iconOf(skill));
-    this.contextValue = ["skill", skill.state, ...traitsOf(skill)].join(" ");
+    // For the `when` clauses of the row's buttons.
+    this.contextValue = ["skill", ...skill.actions].join(" ");
     if (skill.location) {
       // With its file's URI, the row takes on that file's count of problems.
       this.resourceUri = toUri(skill.location);
       this.command = open(this.resourceUri);
-    } else if (!skill.isPrompt) {
+    } else if (skill.actions.includes("review")) {
       this.command = { title: "Review", command: "knowhow.reviewSkill", arguments: [skill.uri] };
     }
   }
@@ -113,13 +114,6 @@ export class SuggestionNode extends vscode.TreeItem {
     this.description = this.tooltip = oneLine(message);
     this.iconPath = new vscode.ThemeIcon("lightbulb");
   }
-}
-
-/** For the `when` clauses of the row's buttons. */
-function traitsOf(skill: CatalogEntry): string[] {
-  const { pinned, pinnable, usable } = skill;
-  const traits = { pinned, pinnable, usable, reviewable: skill.server && !skill.isPrompt };
-  return Object.entries(traits).flatMap(([trait, holds]) => (holds ? trait : []));
 }
 
 function iconOf({ state, pinned, everyMessage, approval }: CatalogEntry): string {

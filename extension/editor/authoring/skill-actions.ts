@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { CatalogEntry, Change, Rewrite } from "#core";
+import type { Action, CatalogEntry, Change, Rewrite } from "#core";
 import { applyRewrite } from "../../host/rewrite";
 import { describeWindow } from "../agents/window";
 import { isOnDisk, toUri } from "../locations";
@@ -7,18 +7,12 @@ import type { Services } from "../services";
 import { inert, warn } from "./notify";
 import type { SkillNode } from "./nodes";
 
-/** For each command, the skills that the palette offers. */
-const CHANGES: Record<Change, (skill: CatalogEntry) => boolean> = {
-  pin: ({ pinnable }) => pinnable,
-  unpin: ({ pinned }) => pinned,
-  disable: ({ state }) => state !== "disabled",
-  enable: ({ state }) => state === "disabled",
-};
+const CHANGES: Change[] = ["pin", "unpin", "disable", "enable"];
 
 export function registerSkillActions(services: Services): void {
-  const register = (verb: string, isOffered: (skill: CatalogEntry) => boolean, act: (skill: CatalogEntry) => unknown) =>
-    vscode.commands.registerCommand(`knowhow.${verb}Skill`, async (node?: SkillNode) => {
-      const skill = node?.skill ?? (await pickSkill(services, verb, isOffered));
+  const register = (action: Action, act: (skill: CatalogEntry) => unknown) =>
+    vscode.commands.registerCommand(`knowhow.${action}Skill`, async (node?: SkillNode) => {
+      const skill = node?.skill ?? (await pickSkill(services, action));
       if (skill) await act(skill);
     });
   // One at a time, since each edit starts from what the one before it wrote.
@@ -28,41 +22,30 @@ export function registerSkillActions(services: Services): void {
     return (edits = edits.then(edit, edit));
   };
   services.context.subscriptions.push(
-    register("use", ({ usable }) => usable, useInChat),
-    ...(Object.keys(CHANGES) as Change[]).map((change) =>
-      register(change, CHANGES[change], (skill) => enqueue(skill, change)),
-    ),
+    register("use", (skill) => useInChat(services, skill)),
+    ...CHANGES.map((change) => register(change, (skill) => enqueue(skill, change))),
   );
 }
 
-async function pickSkill(
-  { knowhow }: Services,
-  verb: string,
-  isOffered: (skill: CatalogEntry) => boolean,
-): Promise<CatalogEntry | undefined> {
+async function pickSkill({ knowhow }: Services, action: Action): Promise<CatalogEntry | undefined> {
   const { skills } = await knowhow.run((core) => core.catalog(""));
-  const items = skills.filter(isOffered).map((skill) => ({
+  const offered = skills.filter(({ actions }) => actions.includes(action));
+  const items = offered.map((skill) => ({
     label: inert(skill.name),
     description: inert(skill.group),
     detail: inert(skill.description, 200),
     skill,
   }));
-  if (items.length === 0) {
-    void vscode.window.showInformationMessage(`There is no skill to ${verb}.`);
-    return undefined;
-  }
-  return (await vscode.window.showQuickPick(items, { placeHolder: `The skill to ${verb}`, matchOnDetail: true }))
-    ?.skill;
+  if (items.length === 0) return void vscode.window.showInformationMessage(`There is no skill to ${action}.`);
+  const options = { placeHolder: `The skill to ${action}`, matchOnDetail: true };
+  return (await vscode.window.showQuickPick(items, options))?.skill;
 }
 
 /** The message is left unsent, for the user to add to. */
-async function useInChat({ name, uri, state, server }: CatalogEntry): Promise<void> {
-  // In the chat's input, any other name could read as a variable, a participant or a second line.
-  const isPlainName = state === "active" && /^[\w-]+$/.test(name);
-  // Not every harness has participants, but only /use approves the load of a remote skill.
-  const needsParticipant = server !== undefined || !describeWindow().plainChat;
-  const query = needsParticipant ? `@knowhow /use ${isPlainName ? name : uri} ` : `${isPlainName ? `$${name}` : uri} `;
-  await vscode.commands.executeCommand("workbench.action.chat.open", { query, isPartialQuery: true });
+async function useInChat({ knowhow }: Services, { uri }: CatalogEntry): Promise<void> {
+  const input = await knowhow.run((core) => core.chatInput(uri, describeWindow().plainChat));
+  if ("Err" in input) return void warn(input.Err);
+  await vscode.commands.executeCommand("workbench.action.chat.open", { query: input.Ok, isPartialQuery: true });
 }
 
 async function configure({ knowhow }: Services, { uri }: CatalogEntry, change: Change): Promise<void> {

@@ -58,7 +58,7 @@ export class Reviews implements vscode.Disposable {
   private async pick(): Promise<string | undefined> {
     const { skills } = await this.services.knowhow.run((core) => core.catalog(""));
     const items = skills
-      .filter(({ server, isPrompt }) => server !== undefined && !isPrompt)
+      .filter(({ actions }) => actions.includes("review"))
       .map(({ name, group, applies, description, uri }) => ({
         label: name,
         description: `${group} · ${applies}`,

@@ -1,6 +1,7 @@
 //! The core's behaviour, on a file system in memory. One binary, so that it links once.
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod actions;
 mod checking;
 mod configuration;
 mod explaining;

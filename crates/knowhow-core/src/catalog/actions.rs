@@ -1,0 +1,49 @@
+//! What the user can do with one skill of a list.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::config::change::{Change, futility};
+use crate::library::{Library, Refusal, Skill, State};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// Read a server's skill, and approve it or revoke that.
+    Review,
+    Use,
+    Pin,
+    Unpin,
+    Disable,
+    Enable,
+}
+
+pub(super) fn offered(skill: &Skill) -> Vec<Action> {
+    let is_disabled = skill.state == State::Disabled;
+    let offers = [
+        (Action::Review, skill.remote().is_some_and(|remote| !remote.entry().is_prompt())),
+        (Action::Use, !is_disabled && !skill.file.model_only),
+        (Action::Pin, skill.state == State::Active && !skill.pinned && futility(skill, Change::Pin).is_none()),
+        // Also for a skill that pins itself, as the refusal says how to undo that.
+        (Action::Unpin, skill.pinned),
+        (Action::Disable, !is_disabled),
+        (Action::Enable, is_disabled),
+    ];
+    offers.into_iter().filter_map(|(action, is_offered)| is_offered.then_some(action)).collect()
+}
+
+/// The start of a message in the editor's chat that names the skill. Without `plain_chat`, no hook would see it.
+pub fn chat_input(library: &Library, uri: &str, plain_chat: bool) -> Result<String, Refusal> {
+    let (position, _) = library.resolve(uri).map_err(|_| library.missing(uri, |_| true))?;
+    let skill = &library.skills[position];
+    // In the chat's input, any other name could read as a variable, a participant or a second line.
+    let is_plain = skill.name().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    let name = (is_plain && !skill.qualified).then(|| skill.name());
+    // Not every harness has participants, but only /use approves the load of a remote skill.
+    let needs_participant = skill.remote().is_some() || !plain_chat;
+    Ok(match (needs_participant, name) {
+        (true, name) => format!("@knowhow /use {} ", name.unwrap_or(uri)),
+        (false, Some(name)) => format!("${name} "),
+        (false, None) => format!("{uri} "),
+    })
+}
