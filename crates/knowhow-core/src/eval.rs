@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
+use crate::engine::Engine;
+use crate::files::FileSystem;
 use crate::library::{Library, Refusal};
-use crate::rank::Index;
+use crate::prompt::{Outcome, Prompt};
 use crate::select::{Message, Reason, Selection};
 use crate::text::{self, thousands};
 
@@ -48,9 +50,17 @@ pub struct Evaluation {
 }
 
 /// `file` holds one JSON object a line. The whole passes if at least `min_percent` of the tests do.
-pub fn evaluate(library: &Library, index: &Index, file: &[u8], min_percent: f64) -> Result<Evaluation, Refusal> {
+pub async fn evaluate(
+    fs: &impl FileSystem,
+    engine: &Engine,
+    file: &[u8],
+    min_percent: f64,
+) -> Result<Evaluation, Refusal> {
     let tests = parse(file)?;
-    let results: Vec<TestResult> = tests.iter().map(|(line, test)| run(library, index, *line, test)).collect();
+    let mut results = Vec::new();
+    for (line, test) in &tests {
+        results.push(run(fs, engine, *line, test).await);
+    }
     let passes = results.iter().filter(|result| result.miss.is_none()).count();
 
     let pairs = || tests.iter().map(|(_, test)| test.gold.names()).zip(&results);
@@ -84,30 +94,51 @@ fn parse(file: &[u8]) -> Result<Vec<(usize, Test)>, Refusal> {
     if tests.is_empty() { Err(Refusal("It holds no tests.".to_owned())) } else { Ok(tests) }
 }
 
-fn run(library: &Library, index: &Index, line: usize, test: &Test) -> TestResult {
-    let message = Message { text: test.query.clone(), files: test.files.clone(), ..Message::default() };
+async fn run(fs: &impl FileSystem, Engine { library, index, .. }: &Engine, line: usize, test: &Test) -> TestResult {
+    // The list comes last and takes no skill's room, so it need not be written.
+    let message =
+        Message { text: test.query.clone(), files: test.files.clone(), listed_matches: Some(0), ..Message::default() };
     let selection = Selection::new(library, index, &message);
+    let (_, outcomes) = Prompt::compose(fs, library, &selection, &message).await;
     let name = |skill: usize| library.skills[skill].name().to_owned();
-    let ranked_choices = selection.choices.iter().filter(|choice| choice.reason == Reason::Ranked);
-    let injected: Vec<String> = ranked_choices.map(|choice| name(choice.skill)).collect();
+    let sent = selection.choices.iter().zip(&outcomes).filter(|(_, outcome)| obstacle(outcome).is_none());
     TestResult {
         id: test.id.clone().unwrap_or(line.into()),
         query: test.query.clone(),
         ranked: selection.matches().take(RANKED_NAMES).map(name).collect(),
-        miss: miss(library, &selection, test.gold.names(), &injected),
-        injected,
+        injected: sent
+            .filter(|(choice, _)| choice.reason == Reason::Ranked)
+            .map(|(choice, _)| name(choice.skill))
+            .collect(),
+        miss: miss(library, &selection, &outcomes, test.gold.names()),
     }
 }
 
-/// A test passes when a gold skill is chosen, for whatever reason; one without gold, when nothing is sent as `ranked`.
-fn miss(library: &Library, selection: &Selection, gold: &[String], injected: &[String]) -> Option<String> {
-    let is_gold = |skill: usize| gold.iter().any(|name| name == library.skills[skill].name());
-    if selection.choices.iter().any(|choice| is_gold(choice.skill)) || (gold.is_empty() && injected.is_empty()) {
-        return None;
+/// Why a chosen skill is not sent. A test connects to no server, where `knowhow prompt` would fetch the body.
+fn obstacle(outcome: &Outcome) -> Option<String> {
+    match outcome {
+        Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched => None,
+        Outcome::TooLarge { excess, .. } => Some(format!("It is over budget by {} tokens.", thousands(*excess))),
+        Outcome::Unreadable(cause) => Some(cause.clone()),
     }
-    let got = if injected.is_empty() { "no match".to_owned() } else { injected.join(" and ") };
+}
+
+/// A test passes when a gold skill is sent, for whatever reason. One without gold passes when nothing is chosen as
+/// `ranked`, since the model is told to read even a match that does not fit.
+fn miss(library: &Library, selection: &Selection, outcomes: &[Outcome], gold: &[String]) -> Option<String> {
+    let name = |skill: usize| library.skills[skill].name();
+    let is_gold = |skill: usize| gold.iter().any(|gold| gold == name(skill));
+    let chosen_gold = selection.choices.iter().zip(outcomes).filter(|(choice, _)| is_gold(choice.skill));
+    let obstacles: Vec<(usize, String)> =
+        chosen_gold.map(|(choice, outcome)| Some((choice.skill, obstacle(outcome)?))).collect::<Option<_>>()?;
+    if let Some((skill, obstacle)) = obstacles.first() {
+        return Some(format!("Wanted {}, which was chosen but not sent. {obstacle}", name(*skill)));
+    }
+    let matched = selection.choices.iter().filter(|choice| choice.reason == Reason::Ranked);
+    let matched: Vec<&str> = matched.map(|choice| name(choice.skill)).collect();
+    let got = if matched.is_empty() { "no match".to_owned() } else { matched.join(" and ") };
     let standing = match selection.matches().position(is_gold) {
-        _ if gold.is_empty() => return Some(format!("Wanted no skill, got {got}.")),
+        _ if gold.is_empty() => return (!matched.is_empty()).then(|| format!("Wanted no skill, got {got}.")),
         Some(0) => "It ranked first, but not clearly enough.".to_owned(),
         Some(place) => format!("It ranked #{}.", thousands(place + 1)),
         None if selection.pool.iter().copied().any(is_gold) => "It shares no telling word with the query.".to_owned(),

@@ -61,6 +61,6 @@ impl Core {
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]
     pub fn evaluate(&self, tests: Vec<u8>, min_percent: f64) -> Job {
-        self.task(async move |engine, _| to_js(&eval::evaluate(&engine.library, &engine.index, &tests, min_percent)))
+        self.task(async move |engine, fs| to_js(&eval::evaluate(fs, engine, &tests, min_percent).await))
     }
 }

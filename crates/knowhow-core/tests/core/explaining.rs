@@ -46,8 +46,7 @@ fn the_budget_that_a_remedy_names_is_the_least_that_works() {
 fn trigger_tests_name_their_misses() {
     let mut project = large_library();
     project.refresh();
-    let run =
-        |tests: &str, percent| evaluate(&project.engine.library, &project.engine.index, tests.as_bytes(), percent);
+    let run = |tests: &str, percent| block_on(evaluate(&project.fs, &project.engine, tests.as_bytes(), percent));
     let tests = format!(
         "{{\"query\": \"{INVOICE}\", \"gold\": [\"invoice-totals\"]}}\r\n\r\n{{\"query\": \"hello\", \"gold\": []}}\r\n\
          {{\"query\": \"{INVOICE}\", \"gold\": []}}\r\n{{\"query\": \"hello\", \"gold\": \"photo-resise\"}}"
@@ -59,4 +58,23 @@ fn trigger_tests_name_their_misses() {
     assert!(run(&tests, 50.0).unwrap().passed && !run(&tests, 51.0).unwrap().passed);
     assert!(run("\n{\"query\": \"no gold\"}", 0.0).unwrap_err().0.starts_with("Line 2 "));
     assert!(run("\n", 0.0).is_err());
+}
+
+#[test]
+fn a_trigger_test_counts_as_sent_only_what_the_prompt_sends() {
+    let tests = [r#"["invoice-totals"]"#, "[]"].map(|gold| format!("{{\"query\": \"{INVOICE}\", \"gold\": {gold}}}\n"));
+    let run = |budget: usize| {
+        let mut project = large_library();
+        let prompt = project.file("knowhow.json", format!("{{\"budget\": {budget}}}")).prompt(say(INVOICE));
+        let sent: Vec<String> = prompt.injected.into_iter().map(|skill| skill.name).collect();
+        let results = block_on(evaluate(&project.fs, &project.engine, tests.concat().as_bytes(), 0.0)).unwrap().results;
+        assert_eq!(results[0].injected, sent);
+        results.into_iter().map(|result| result.miss.unwrap_or_default()).collect::<Vec<_>>()
+    };
+    let unwanted = "Wanted no skill, got invoice-totals.";
+    assert_eq!(run(6000), ["", unwanted]);
+    // The body alone is within this budget, and in its frame it is not.
+    let misses = run(5050);
+    assert!(misses[0].starts_with("Wanted invoice-totals, which was chosen but not sent. It is over budget by "));
+    assert_eq!(misses[1], unwanted);
 }
