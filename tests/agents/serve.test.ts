@@ -1,6 +1,7 @@
 // `knowhow serve`, judged by the MCP SDK's strict client and by FastMCP's.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -139,6 +140,55 @@ test("every request sees the files as they are, over several pages", async () =>
 
 test("the server ends with its input", async () => {
   expect(await knowhow(["serve"], { stdin: "" })).toEqual({ status: 0, stdout: "", stderr: "" });
+});
+
+describe("requests that are open when the input ends", () => {
+  const clientInfo = { name: "test", version: "1" };
+  const load = { method: "tools/call", params: { name: "load_skill", arguments: { name: "bare" } } };
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientInfo": clientInfo,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  // More than a pipe holds.
+  const body = "BODY ".repeat(40_000);
+
+  /** The result of each request, in order. The last has no line end. */
+  async function pipe(requests: object[]): Promise<unknown[]> {
+    const stdin = requests.map((request, id) => JSON.stringify({ jsonrpc: "2.0", id, ...request })).join("\n");
+    const { status, stdout, stderr } = await knowhow(["serve"], {
+      cwd: scratchFolder({ "skills/bare.md": body }),
+      stdin,
+    });
+    expect([status, stderr]).toEqual([0, ""]);
+    const messages = stdout.split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
+    return requests.map((_, id) => messages.find((message) => message.id === id)?.result);
+  }
+  const loaded = { content: [{ text: expect.stringContaining(body) }] };
+
+  test("are answered", async () => {
+    const initialize = {
+      method: "initialize",
+      params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo },
+    };
+    expect(await pipe([initialize, load, load])).toMatchObject([{ serverInfo: { name: "knowhow" } }, loaded, loaded]);
+  });
+
+  test("do not keep the server running if they are subscriptions", async () => {
+    const listen = { method: "subscriptions/listen", params: { notifications: { toolsListChanged: true }, _meta } };
+    const results = await pipe([listen, { ...load, params: { ...load.params, _meta } }]);
+    expect(results).toMatchObject([{ resultType: "complete" }, loaded]);
+  });
+});
+
+test("the server ends when its output is closed, though its input stays open", async () => {
+  const child = spawn(process.execPath, [CLI, "-C", scratchFolder(), "serve"], {
+    env: homeEnvironment(scratchFolder()),
+  });
+  onTestFinished(() => void child.kill());
+  child.stdout.destroy();
+  child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" })}\n`);
+  expect(await once(child, "exit")).toEqual([0, null]);
 });
 
 describe.skipIf(corpus.absent)("a real repository with invalid frontmatter", () => {

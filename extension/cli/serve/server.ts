@@ -8,11 +8,12 @@ import type { Knowhow } from "../../host/knowhow";
 import { skillTools } from "../../host/tools";
 import { warn } from "../output";
 import { skillSource } from "./source";
+import { LingeringTransport } from "./transport";
 
 const INSTRUCTIONS =
   "Skills are the user's own instructions for particular kinds of work. Before a task, call list_skills with a few words that describe it, and load_skill for any that fits.";
 
-/** Resolves when the client has gone. */
+/** Resolves when the input has ended and every request is answered. */
 export async function serve(knowhow: Knowhow): Promise<void> {
   // With no servers, the tools cannot pass on a remote skill either, whose reader would take Knowhow for its origin.
   knowhow.servers.setting = { userFiles: [], configFolder: "", cacheFolder: "" };
@@ -20,11 +21,15 @@ export async function serve(knowhow: Knowhow): Promise<void> {
     source: skillSource(knowhow),
     onWarning: ({ path, message }) => warn(`${path}: ${message}`),
   });
-  const connection = serveStdio(() => createServer(knowhow, skills), { onerror: ({ message }) => warn(message) });
+  const connection = serveStdio(() => createServer(knowhow, skills), {
+    transport: new LingeringTransport(),
+    onerror: ({ message }) => warn(message),
+  });
   // Clients often end a server by killing it, so the index is saved now.
   await knowhow.refresh();
   await knowhow.save();
-  if (!process.stdin.readableEnded) await once(process.stdin, "end");
+  // Node has run out of work only once there is nothing left to read, answer or write.
+  await once(process, "beforeExit");
   await connection.close();
 }
 
