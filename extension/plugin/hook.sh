@@ -17,6 +17,8 @@ fail() {
   echo "knowhow: $2" >&2
   umask 077
   mkdir -p "$cache/logs" && echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) $1: $2" >>"$cache/logs/hook.log"
+  # For the editor's status bar.
+  [ "$1" = copilot ] && mkdir -p "$cache/failures" && printf %s "$2" >"$cache/failures/unknown"
   exit 0
 }
 

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { UNKNOWN_WORKSPACE } from "../../extension/host/hook/records";
 import { which } from "../../scripts/lib/process.mjs";
 import { knowhow } from "../support/cli";
 import { HookSession, skill } from "../support/hook";
@@ -115,6 +116,7 @@ describe("the launcher", () => {
     const command = JSON.parse(read(ROOT, "dist/hooks/hooks.json")).hooks.UserPromptSubmit[0].bash;
     expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "" });
     expect(read(home, ".cache/knowhow/logs/hook.log")).toContain("No Node was found");
+    expect(read(home, `.cache/knowhow/failures/${UNKNOWN_WORKSPACE}`)).toMatch(/^No Node was found/);
 
     writeFiles(home, { ".cache/knowhow/editor/node.txt": process.execPath });
     expect(runCommand(command, env)).toMatchObject(delivers);

@@ -4,7 +4,7 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { knowhow } from "../support/cli";
 import { Editor } from "../support/editor";
-import { copies, prose, skill } from "../support/hook";
+import { copies, HookSession, prose, skill } from "../support/hook";
 import { scratchFolder, writeFiles } from "../support/scratch";
 
 const STYLE = ".claude/skills/house-style/SKILL.md";
@@ -82,15 +82,24 @@ test("an edit is in the next request, and the model can call load_skill", async 
   expect(requests[1].messages.find(({ role }) => role === "tool")?.text).toContain("BAKING-BODY");
 });
 
-test("a failure is shown with its cause", async () => {
-  await knowhow(["hook", "copilot"], { home: editor.profile.home, stdin: "no JSON" });
-  await expect.poll(statusText).toContain("hook failed");
+test("a failure is shown with its cause, unless it is another workspace's", async () => {
+  const { home } = editor.profile;
+  new HookSession("local", scratchFolder({ [STYLE]: "Another." }), home).fail();
+  // A page that is opened reads the records afresh.
+  await editor.command("View: Close All Editors");
   await status().click();
+  await expect.poll(() => explanation().innerText()).toContain("house-style");
+
+  new HookSession("runtime", folder, home).fail();
+  await expect.poll(statusText).toContain("hook failed");
+  await expect.poll(() => explanation().innerText()).toContain("EBADF");
+  await knowhow(["hook", "copilot"], { home, stdin: "no JSON" });
   await expect.poll(() => explanation().innerText()).toContain("is not a JSON object");
+  await editor.screenshot("plain-chat-failure");
 });
 
 test("a hook that has not run is set up in one click, and the text still arrives once", async () => {
-  for (const records of ["logs", "last-messages"]) {
+  for (const records of ["failures", "last-messages"]) {
     rmSync(path.join(editor.profile.home, ".cache/knowhow", records), { recursive: true });
   }
   await explanation().getByRole("link", { name: "Set Up Copilot Hook" }).click();

@@ -1,10 +1,11 @@
 // Calls the built hook as each host does, and reads its answer as that host would.
+import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
-import { knowhow } from "./cli";
-import { scratchFolder } from "./scratch";
+import { CLI, knowhow } from "./cli";
+import { homeEnvironment, scratchFolder } from "./scratch";
 
 export type Harness = "local" | "runtime" | "claude";
 
@@ -39,6 +40,10 @@ export class HookSession {
     private readonly env: Record<string, string> = {},
   ) {}
 
+  private get host(): string {
+    return this.harness === "claude" ? "claude" : "copilot";
+  }
+
   /** What the host writes for a new message. */
   input(prompt: string, more: object = {}): string {
     const timestamp = new Date((clock += 1000));
@@ -56,6 +61,18 @@ export class HookSession {
     return this.call(this.input(prompt, more));
   }
 
+  /** A message for which the hook finds the workspace, and then fails, with EBADF, to write its answer. */
+  fail(): void {
+    const readOnly = openSync(CLI, "r");
+    const { status, stderr } = spawnSync(process.execPath, [CLI, "hook", this.host], {
+      env: { ...homeEnvironment(this.home), ...this.env },
+      input: this.input("hello"),
+      stdio: ["pipe", readOnly, "pipe"],
+    });
+    closeSync(readOnly);
+    expect([status, String(stderr)]).toEqual([0, expect.stringContaining("EBADF")]);
+  }
+
   async compact(): Promise<void> {
     const event = this.harness === "claude" ? { hook_event_name: "SessionStart", source: "compact" } : {};
     const input = { hook_event_name: "PreCompact", session_id: this.id, cwd: this.folder, ...event };
@@ -65,7 +82,7 @@ export class HookSession {
   async call(stdin: string): Promise<string> {
     const { harness, home } = this;
     const env = harness === "runtime" ? { COPILOT_CLI: "1", ...this.env } : this.env;
-    const result = await knowhow(["hook", harness === "claude" ? "claude" : "copilot"], { home, stdin, env });
+    const result = await knowhow(["hook", this.host], { home, stdin, env });
     expect(result).toMatchObject({ status: 0, stderr: "" });
     if (!result.stdout) return "";
     const output = JSON.parse(result.stdout);

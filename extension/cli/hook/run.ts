@@ -9,7 +9,7 @@ import { wasm } from "../../host/wasm";
 import { EXIT, granted } from "../command";
 import { print } from "../output";
 import { repositoryAround } from "../workspace";
-import { logFailure } from "./failure";
+import { logFailure, showFailureIn } from "./failure";
 import { readInput } from "./input";
 
 /** Less than the time-out in the hosts' settings, after which the cause could not be logged. */
@@ -33,6 +33,8 @@ async function answer(prompt: HookPrompt, conversation: string | undefined, give
   const folders = given ?? prompt.window?.folders ?? [repositoryAround(resolve(prompt.directory ?? "."))];
   // The user has started an agent here, and the core has already ignored a window that the editor does not trust.
   const workspace = describeWorkspace(folders, true);
+  const workspaceName = wasm().snapshotName(workspace);
+  showFailureIn(prompt.isShown ? workspaceName : undefined);
   const knowhow = new Knowhow({ workspace: () => workspace, files: disk });
   const stored = conversation === undefined ? undefined : conversations.read(conversation);
   if (stored) knowhow.skipPackageSearch();
@@ -43,7 +45,7 @@ async function answer(prompt: HookPrompt, conversation: string | undefined, give
   await knowhow.save();
   if (output) print(output);
   // Last, so that a process that is killed has never recorded a body that the host did not get.
-  if (lastMessage) lastMessages.write(wasm().snapshotName(workspace), JSON.stringify(lastMessage));
+  if (lastMessage) lastMessages.write(workspaceName, JSON.stringify(lastMessage));
   if (conversation && record) conversations.write(conversation, record);
 }
 

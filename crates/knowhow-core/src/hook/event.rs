@@ -47,6 +47,8 @@ pub struct HookPrompt {
     pub directory: Option<String>,
     pub window: Option<EditorWindow>,
     pub from_subagent: bool,
+    /// The editor's status bar tells what became of it, as it does of the messages that its user types.
+    pub is_shown: bool,
     /// The same for every hook that is called for one message.
     pub turn: Option<String>,
 }
@@ -80,6 +82,7 @@ impl HookEvent {
             directory: directory.map(str::to_owned),
             window,
             from_subagent: agent.is_some(),
+            is_shown: harness != Harness::Claude && agent.is_none(),
             turn: input.0.get("timestamp").map(|time| digest(&[&time.to_string(), session.unwrap_or_default(), text])),
         };
         Ok(Self::Prompt { conversation, prompt: Box::new(prompt) })

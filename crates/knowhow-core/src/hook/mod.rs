@@ -56,12 +56,13 @@ pub async fn answer(engine: &Engine, fs: &impl FileSystem, prompt: &HookPrompt, 
     let (text, composed) =
         fit::compose(fs, &engine.library, &mut selection, &mut message, prompt.harness, &retraction).await;
     conversation.advance(&engine.library, &selection, &composed, prompt.turn.clone());
-    // The editor's status bar is about the messages that its user types.
-    let is_shown = prompt.harness != Harness::Claude && !prompt.from_subagent;
     HookAnswer {
         output: (!text.is_empty()).then(|| prompt.host.output(prompt.transformed.as_deref(), &text)),
         record: Some(record.write()),
-        last_message: is_shown.then(|| LastMessage::new(engine, selection, message, &composed, refusals)).flatten(),
+        last_message: prompt
+            .is_shown
+            .then(|| LastMessage::new(engine, selection, message, &composed, refusals))
+            .flatten(),
     }
 }
 
