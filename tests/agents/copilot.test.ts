@@ -1,4 +1,5 @@
 // The real Copilot CLI, whose runtime is also behind VS Code's Copilot harness.
+import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
@@ -7,7 +8,7 @@ import { knowhow } from "../support/cli";
 import { Copilot } from "../support/copilot";
 import { copies, prose, skill } from "../support/hook";
 import { MockModel } from "../support/model";
-import { ROOT, scratchFolder } from "../support/scratch";
+import { ROOT, scratchFolder, writeFiles } from "../support/scratch";
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
 
@@ -41,6 +42,24 @@ test.each([
   const compacted = await copilot.say("and now");
   expect([copies(compacted, body), copies(compacted, "still in force")]).toEqual([1, 0]);
   expect(compacted.indexOf(body)).toBeGreaterThan(compacted.indexOf("and now"));
+});
+
+test.each([
+  { place: "home", file: ".copilot/hooks/knowhow.json", stops: true },
+  { place: "project", file: ".github/copilot/settings.local.json", stops: true },
+  { place: "project", file: ".claude/settings.json", stops: true },
+  // Its help says otherwise.
+  { place: "home", file: ".copilot/settings.json", stops: false },
+])("setup warns of disableAllHooks in $file just if that stops the hook", async ({ place, file, stops }) => {
+  const cwd = scratchFolder({ "skills/style.md": skill("House style", "STYLE-BODY") });
+  execFileSync("git", ["init", "--quiet", cwd]);
+  const copilot = new Copilot(model, cwd);
+  const { home } = copilot;
+  writeFiles(home, { ".copilot/config.json": JSON.stringify({ trustedFolders: [cwd] }) });
+  writeFiles(place === "home" ? home : cwd, { [file]: '{"disableAllHooks": true}' });
+  const { stderr } = await knowhow(["setup", "copilot"], { home, cwd });
+  expect(stderr.includes("will not run")).toBe(stops);
+  expect(copies(await copilot.say("hello"), "STYLE-BODY")).toBe(stops ? 0 : 1);
 });
 
 test("among 1,500 skills, a match that Copilot's catalog hides arrives whole", async () => {

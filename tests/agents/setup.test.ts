@@ -81,6 +81,35 @@ test("Copilot's file has the plugin's events, and goes with the hook", async () 
   expect(fs.readdirSync(path.join(home, ".copilot/hooks"))).toEqual([]);
 });
 
+test.each([
+  ["claude", SETTINGS],
+  ["copilot", COPILOT_HOOKS],
+])("setup %s warns for as long as %s disables all hooks", async (host, file) => {
+  const home = scratchFolder({ [file]: '\ufeff// Quiet.\n{"disableAllHooks": true}' }, "home");
+  const stderr = `knowhow: The hook will not run while ${path.join(home, file)} has "disableAllHooks": true.\n`;
+  for (const outcome of ["Changed", "Nothing to change"]) {
+    expect(await knowhow(["setup", host], { home })).toEqual({
+      status: 0,
+      stdout: expect.stringContaining(outcome),
+      stderr,
+    });
+  }
+  expect((await knowhow(["setup", host, "--remove"], { home })).stderr).toBe("");
+  writeFiles(home, { [file]: '{"disableAllHooks": false}' });
+  expect((await knowhow(["setup", host], { home })).stderr).toBe("");
+});
+
+test("setup warns of a workspace's settings, if that agent reads them", async () => {
+  const warnings = async (file: string) => {
+    const cwd = scratchFolder({ [file]: '{"disableAllHooks": true}' });
+    const warning = `will not run in this workspace while ${path.join(cwd, file)} has`;
+    const results = await Promise.all(["copilot", "claude"].map((host) => knowhow(["setup", host], { cwd })));
+    return results.map(({ stderr }) => stderr.includes(warning));
+  };
+  expect(await warnings(".claude/settings.local.json")).toEqual([true, true]);
+  expect(await warnings(".github/copilot/settings.json")).toEqual([true, false]);
+});
+
 describe("the launcher", () => {
   const project = scratchFolder({ "skills/style/SKILL.md": skill("Style", "STYLE-BODY") });
   const runCommand = (command: string, env: NodeJS.ProcessEnv) =>

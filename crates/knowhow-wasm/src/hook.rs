@@ -36,3 +36,8 @@ pub fn edit_setup(
 ) -> Result<JsValue, JsError> {
     Ok(to_js(&setup::edit(file, &from_js(request)?)))
 }
+
+#[wasm_bindgen(js_name = disablesHooks)]
+pub fn disables_hooks(settings: &[u8]) -> bool {
+    setup::disables_hooks(settings)
+}

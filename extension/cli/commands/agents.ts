@@ -3,7 +3,7 @@ import type { SetupResult } from "../../host/hook/setup";
 import { oneLine } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
 import { runHook } from "../hook/run";
-import { print, printJson } from "../output";
+import { print, printJson, warn } from "../output";
 import type * as Server from "../serve/server";
 
 const hook: Command = {
@@ -24,9 +24,10 @@ const setup: Command = {
   async run(invocation) {
     const action = invocation.options.remove ? "remove" : "add";
     const { setUp } = await import("../../host/hook/setup");
-    const result = granted(setUp(hostOf(invocation), action));
+    const result = granted(setUp(hostOf(invocation), action, invocation.folders));
     if (invocation.json) printJson(result);
     else print(...describe(result, action));
+    if (result.warning) warn(result.warning);
     return EXIT.success;
   },
 };

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Services } from "../services";
+import { describeWindow } from "./window";
 
 export const SET_UP = { title: "Set Up Copilot Hook", command: "knowhow.setUpCopilot" };
 
@@ -13,9 +14,10 @@ export function registerSetup({ context }: Services): void {
 
 async function change(action: "add" | "remove"): Promise<void> {
   const { setUp } = await import("../../host/hook/setup");
-  const result = setUp("copilot", action);
+  const result = setUp("copilot", action, describeWindow().realFolders ?? []);
   if ("Err" in result) return void vscode.window.showErrorMessage(result.Err);
-  const { file, changes } = result.Ok;
+  const { file, changes, warning } = result.Ok;
+  if (warning) return void vscode.window.showWarningMessage(`Knowhow's hook is in ${file}. ${warning}`);
   if (action === "remove") {
     const outcome = changes.length > 0 ? "was removed from" : "is not in";
     return void vscode.window.showInformationMessage(`Knowhow's hook ${outcome} ${file}.`);

@@ -10,13 +10,18 @@ import { configFolder } from "../places";
 import { wasm } from "../wasm";
 
 const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
+/** Where each agent finds a project's own settings. */
+const PROJECT_FOLDERS: Record<HookHost, string[]> = { copilot: [".github/copilot", ".claude"], claude: [".claude"] };
+const PROJECT_SETTINGS = ["settings.json", "settings.local.json"];
 
 export interface SetupResult {
   file: string;
   changes: SetupChange[];
+  /** Why the hook will not run, although it is in place. */
+  warning?: string;
 }
 
-export function setUp(host: HookHost, action: "add" | "remove"): Refusable<SetupResult> {
+export function setUp(host: HookHost, action: "add" | "remove", workspace: string[]): Refusable<SetupResult> {
   const file = settingsFile(host);
   const launchers = action === "add" ? join(configFolder(), "hook") : undefined;
   const refuse = (cause: string): Refusable<SetupResult> => ({ Err: `${file} was not changed. ${cause}` });
@@ -29,7 +34,8 @@ export function setUp(host: HookHost, action: "add" | "remove"): Refusable<Setup
     if ("Err" in edit) return refuse(edit.Err);
     if (launchers) installLaunchers(launchers, host);
     if (edit.Ok.changes.length > 0) (exists ? replace : create)(file, edit.Ok);
-    return { Ok: { file, changes: edit.Ok.changes } };
+    const warning = action === "add" ? whyDisabled(host, file, workspace) : undefined;
+    return { Ok: { file, changes: edit.Ok.changes, warning } };
   } catch (error) {
     const { path = file } = error as NodeJS.ErrnoException;
     return refuse(`${path === file ? "Cause" : path}: ${causeOf(error)}.`);
@@ -41,6 +47,23 @@ function settingsFile(host: HookHost): string {
   return host === "copilot"
     ? join(folder("COPILOT_HOME", ".copilot"), "hooks", "knowhow.json")
     : join(folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json");
+}
+
+function whyDisabled(host: HookHost, file: string, workspace: string[]): string | undefined {
+  const inWorkspace = workspace.flatMap((top) =>
+    PROJECT_FOLDERS[host].flatMap((folder) => PROJECT_SETTINGS.map((name) => join(top, folder, name))),
+  );
+  const disabling = [file, ...inWorkspace].find(disablesHooks);
+  const where = disabling === file ? "" : " in this workspace";
+  return disabling && `The hook will not run${where} while ${disabling} has "disableAllHooks": true.`;
+}
+
+function disablesHooks(file: string): boolean {
+  try {
+    return wasm().disablesHooks(readRegularFile(file, MAX_SETTINGS_BYTES));
+  } catch {
+    return false;
+  }
 }
 
 /** Every bundle lies in the plugin's folder, beside the launchers. */

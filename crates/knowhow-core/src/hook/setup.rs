@@ -74,6 +74,14 @@ pub fn edit(file: &[u8], request: &SetupRequest) -> Result<SetupEdit, Refusal> {
     Ok(SetupEdit { text: [mark, &edited].concat(), obsolete: is_bare && request.host == HookHost::Copilot, changes })
 }
 
+/// Whether a file of the agent's settings stops every hook.
+pub fn disables_hooks(file: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(file);
+    let root = CstRootNode::parse(text.trim_start_matches(BYTE_ORDER_MARK), &JSON_WITH_COMMENTS).ok();
+    let flag = root.as_ref().and_then(|root| root.object_value()?.get("disableAllHooks")?.value()?.as_boolean_lit());
+    flag.is_some_and(|flag| flag.value())
+}
+
 fn add(settings: &CstObject, host: HookHost, launchers: &str) -> Result<Vec<SetupChange>, Refusal> {
     let (name, events): (&str, &[&str]) = match host {
         HookHost::Copilot => ("copilot", &["userPromptTransformed", "UserPromptSubmit", "PreCompact"]),
