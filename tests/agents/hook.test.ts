@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
@@ -226,6 +226,15 @@ describe("an editor window with the folder open", () => {
     ];
     const session = withWindow(folder, { folders: [folder, other], files: [path.join(other, "a.sql")] });
     expect(await session.say("hello")).toMatch(/STYLE-BODY.*SQL-BODY/s);
+  });
+
+  test("is found by its real path if it was opened through a link", async () => {
+    const [folder, link] = [project(), path.join(scratchFolder(), "link")];
+    symlinkSync(folder, link);
+    writeFiles(folder, { "skills/sql.md": skill("SQL", "SQL-BODY", "paths: '*.sql'\n") });
+    const window = { folders: [link], realFolders: [folder], files: [path.join(link, "a.sql")] };
+    expect(await withWindow(folder, window).say("hello")).toContain("SQL-BODY");
+    expect(await withWindow(folder, { ...window, trusted: false }).say("hello")).toBe("");
   });
 
   test("stops the hook if it is untrusted or has the setting off, until it closes", async () => {

@@ -61,6 +61,11 @@ test("a link and its file's mode are kept", async () => {
 test.each([
   ['{\n"model": ', "line 2"],
   ["[]", "one JSON object"],
+  ["{model: 1}", "not valid JSON"],
+  ["{'model': 1}", "not valid JSON"],
+  ['{"a": 1 "b": 2}', "not valid JSON"],
+  ['{"a": 0x1}', "not valid JSON"],
+  ['{"hooks": {}, "h\\u006foks": {}}', '"hooks" twice'],
   ['{"hooks": []}', '"hooks" must be an object'],
   ['{"hooks": {"PreCompact": 1}}', '"PreCompact" must be a list'],
 ])("%j is refused and left alone", async (content, cause) => {
@@ -136,6 +141,22 @@ describe("the launcher", () => {
     expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "", stderr: "" });
     fs.rmSync(path.join(home, ".config"), { recursive: true });
     expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "" });
+  });
+
+  test("runs for each host the installation that set it up", async () => {
+    const home = scratchFolder({}, "home");
+    const env = homeEnvironment(home);
+    const other = scratchFolder({}, "other");
+    fs.cpSync(path.join(ROOT, "dist"), other, { recursive: true });
+    await knowhow(["setup", "copilot"], { home });
+    execFileSync(process.execPath, [path.join(other, "cli.js"), "setup", "claude"], { env });
+    const copilot = JSON.parse(read(home, COPILOT_HOOKS)).hooks.UserPromptSubmit[0].bash;
+    const claude = JSON.parse(read(home, SETTINGS)).hooks.UserPromptSubmit[0].hooks[0].command;
+    expect(runCommand(claude, env)).toMatchObject(delivers);
+
+    fs.rmSync(other, { recursive: true });
+    expect(runCommand(claude, env)).toMatchObject({ status: 0, stdout: "" });
+    expect(runCommand(copilot, env)).toMatchObject(delivers);
   });
 
   test("takes the editor's Node where the PATH has none", () => {

@@ -152,6 +152,23 @@ fn entries_that_name_nothing_are_marked() {
 }
 
 #[test]
+fn a_pin_that_can_have_no_effect_is_marked() {
+    let mut project = Project::new();
+    for (name, more) in [("manual", "disable-model-invocation: true"), ("off", ""), ("plain", "")] {
+        project.skill(&format!("skills/{name}"), &format!("name: {name}\ndescription: b\n{more}"), 0);
+    }
+    let config = r#"{"pinned": ["manual", "off", "plain", "skills/*"], "disabled": ["off"]}"#;
+    assert_eq!(
+        marked_in(&mut project, "knowhow.json", config),
+        ["MatchesNothing \"manual\"", "MatchesNothing \"off\""]
+    );
+    for (finding, cause) in findings(&mut project).iter().zip(["only when you name it", "disabled"]) {
+        let message = &finding.problem.message;
+        assert!(message.starts_with("This pin has no effect. ") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
 fn paths_that_start_nowhere_are_marked() {
     assert_eq!(with_fields("paths: doc/**/*.md"), ["MatchesNothing doc/**/*.md"]);
     assert_eq!(with_fields("paths: doc/**, docs/**"), NONE);
