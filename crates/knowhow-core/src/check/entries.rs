@@ -30,7 +30,7 @@ pub async fn unmatched(
     for selector in &config.pinned {
         faults.extend(futile_pin(&engine.library, selector).map(|why| fault(why, selector.range.clone())));
     }
-    let saved = folder.map_or(&engine.scan.configs.user, |folder| &engine.scan.configs.folders[folder]);
+    let saved = engine.scan.configs.of(folder);
     let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, folder).await };
     for (root, range) in config.roots.iter().zip(&config.root_ranges) {
         // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.

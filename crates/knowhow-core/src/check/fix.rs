@@ -23,17 +23,13 @@ pub struct Rewrite {
     pub location: String,
     /// What it must still hold when it is replaced; empty for a new file.
     #[tsify(type = "Uint8Array")]
-    #[serde(serialize_with = "as_bytes")]
+    #[serde(with = "serde_bytes")]
     pub before: Vec<u8>,
     #[tsify(type = "Uint8Array")]
-    #[serde(serialize_with = "as_bytes")]
+    #[serde(with = "serde_bytes")]
     pub after: Vec<u8>,
     /// What was done, in a few words each.
     pub changes: Vec<String>,
-}
-
-fn as_bytes<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(bytes)
 }
 
 /// Only for files that really lie in the workspace: neither personal skills, nor what a link leads out to.

@@ -52,7 +52,7 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
     let is_adding = matches!(change, Change::Pin | Change::Disable);
     let mut rewrites = Vec::new();
     for (folder, location) in engine.scan.config_locations() {
-        let saved = folder.map_or(&engine.scan.configs.user, |folder| &engine.scan.configs.folders[folder]);
+        let saved = engine.scan.configs.of(folder);
         let is_listed = change.list(saved).iter().any(|selector| target.is_selected(folder, selector));
         let must_edit = if is_adding { folder == target.folder() && !is_listed } else { is_listed };
         if must_edit {

@@ -65,6 +65,11 @@ impl Configs {
         self.folders.iter().find_map(|config| config.budget).or(self.user.budget)
     }
 
+    /// That of a workspace folder, or else the user's.
+    pub fn of(&self, folder: Option<usize>) -> &Config {
+        folder.map_or(&self.user, |folder| &self.folders[folder])
+    }
+
     /// A workspace folder's file governs only that folder's skills.
     pub fn governing(&self, folder: Option<usize>) -> impl Iterator<Item = &Config> {
         folder.and_then(|folder| self.folders.get(folder)).into_iter().chain([&self.user])
