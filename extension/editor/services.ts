@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { Knowhow } from "../host/knowhow";
 import { describeWorkspace } from "../host/places";
+import { Delayed } from "./delayed";
 import { editorFiles } from "./files";
 import { toLocation } from "./locations";
 
@@ -57,28 +58,4 @@ export function startServices(context: vscode.ExtensionContext): Services {
   );
   refresh.schedule();
   return { context, knowhow, log, onDidChangeLibrary: changes.event };
-}
-
-/** Background work that runs once, a while after the last call to `schedule`. */
-export class Delayed implements vscode.Disposable {
-  private timer: NodeJS.Timeout | undefined;
-
-  constructor(
-    private readonly delayMs: number,
-    private readonly log: vscode.LogOutputChannel,
-    private readonly work: () => Promise<void>,
-  ) {}
-
-  readonly schedule = (): void => {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      this.work().catch((error: unknown) => {
-        this.log.error(error as Error);
-      });
-    }, this.delayMs);
-  };
-
-  dispose(): void {
-    clearTimeout(this.timer);
-  }
 }

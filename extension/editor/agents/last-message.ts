@@ -1,8 +1,9 @@
 // Chat does not show what a hook adds, so a status bar item does, and opens the explanation.
 import * as vscode from "vscode";
+import { Delayed } from "../delayed";
 import { toUri } from "../locations";
 import { isOverflowNews } from "../overflow";
-import { Delayed, type Services } from "../services";
+import type { Services } from "../services";
 import { HookWatcher } from "./hook-state";
 import { OPEN_FILE, PAGE_OPTIONS, PAGE_TITLE, pageHtml } from "./page";
 import { statusText, tooltipMarkdown } from "./status";

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { inert, tell, warn } from "../notify";
 import type { Services } from "../services";
 import { describeWindow } from "./window";
 
@@ -15,16 +16,16 @@ export function registerSetup({ context }: Services): void {
 async function change(action: "add" | "remove"): Promise<void> {
   const { setUp } = await import("../../host/hook/setup");
   const result = setUp("copilot", action, describeWindow().realFolders ?? []);
-  if ("Err" in result) return void vscode.window.showErrorMessage(result.Err);
+  if ("Err" in result) return tell(result);
   const { file, changes, warning } = result.Ok;
-  if (warning) return void vscode.window.showWarningMessage(`Knowhow's hook is in ${file}. ${warning}`);
+  if (warning) return void warn(`Knowhow's hook is in ${file}. ${warning}`);
   if (action === "remove") {
     const outcome = changes.length > 0 ? "was removed from" : "is not in";
-    return void vscode.window.showInformationMessage(`Knowhow's hook ${outcome} ${file}.`);
+    return tell({ Ok: `Knowhow's hook ${outcome} ${file}.` });
   }
   const outcome =
     changes.length > 0 ? `was added to ${file}. It runs from the next new chat on` : `is already in ${file}`;
-  void vscode.window.showInformationMessage(`Knowhow's hook ${outcome}.`, "Show File").then((choice) => {
+  void vscode.window.showInformationMessage(inert(`Knowhow's hook ${outcome}.`), "Show File").then((choice) => {
     if (choice) void vscode.window.showTextDocument(vscode.Uri.file(file));
   });
 }

@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { groupBy } from "../../host/wording";
+import { Delayed } from "../delayed";
 import { toLocation, toUri } from "../locations";
-import { Delayed, type Services } from "../services";
+import type { Services } from "../services";
 import { mayBeChecked, toDiagnostic, withText } from "./findings";
 
 const SETTING = "knowhow.problems";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { NewSkill } from "#core";
 import { toUri } from "../locations";
+import { inert, warn } from "../notify";
 import type { Services } from "../services";
-import { inert, warn } from "./notify";
 
 export function registerNewSkill(services: Services): void {
   services.context.subscriptions.push(vscode.commands.registerCommand("knowhow.newSkill", () => newSkill(services)));

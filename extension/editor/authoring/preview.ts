@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
-import type { Injected, Prompt } from "#core";
+import type { Prompt } from "#core";
 import { counted, thousands } from "../../host/wording";
+import { Delayed } from "../delayed";
+import { newsFirst } from "../injected";
 import { openFiles } from "../locations";
-import { Delayed, type Services } from "../services";
-import { inert } from "./notify";
+import { inert } from "../notify";
+import type { Services } from "../services";
 
 const COMMAND = "knowhow.previewPrompt";
 /** Its name gives it a language of its own, which wraps lines and has no rendered form. */
@@ -91,11 +93,7 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
 }
 
 function summary({ tokens, budget, injected, listed }: Prompt): string {
-  // What this message brought in goes first.
-  const isStanding = ({ reason }: Injected): number => Number(reason === "pinned" || reason === "all");
-  const sent = injected
-    .toSorted((a, b) => isStanding(a) - isStanding(b))
-    .map(({ name, reason }) => `${name} (${reason})`);
+  const sent = newsFirst(injected).map(({ name, reason }) => `${name} (${reason})`);
   return [
     `${thousands(tokens)} of ${counted(budget, "token")}`,
     `${thousands(listed.length)} listed`,

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { inert } from "../notify";
 import type { Services } from "../services";
-import { inert } from "./notify";
 
 const SCHEME = "knowhow-file";
 

@@ -3,8 +3,8 @@ import type { Action, CatalogEntry, Change, Rewrite } from "#core";
 import { applyRewrite } from "../../host/rewrite";
 import { describeWindow } from "../agents/window";
 import { isOnDisk, toUri } from "../locations";
+import { inert, warn } from "../notify";
 import type { Services } from "../services";
-import { inert, warn } from "./notify";
 import type { SkillNode } from "./nodes";
 
 const CHANGES: Change[] = ["pin", "unpin", "disable", "enable"];

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import type { Catalog, CatalogEntry } from "#core";
 import { groupBy } from "../../host/wording";
+import { inert } from "../notify";
 import type { Services } from "../services";
 import { FileNode, GroupNode, ProblemNode, ServerNode, SkillNode, SuggestionNode, type Node } from "./nodes";
-import { inert } from "./notify";
 
 /** In a larger library the groups start closed, so that all of them are in sight. */
 const MAX_SKILLS_EXPANDED = 100;

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Injected, Notice } from "#core";
 import { thousands } from "../../host/wording";
+import { newsFirst } from "../injected";
 import { toUri } from "../locations";
 import { link, plain } from "../markdown";
 import { isOverflowNews } from "../overflow";
@@ -58,8 +59,7 @@ function showNotices(turn: Turn, notices: Notice[]): void {
 /** The editor folds references away, so a line names the skills too. */
 function showSkillsSent(turn: Turn, injected: Injected[]): void {
   for (const { location, uri } of injected) turn.stream.reference(location ? toUri(location) : reviewUri(uri));
-  const isStanding = ({ reason }: Injected): number => Number(reason === "pinned" || reason === "all");
-  const named = injected.toSorted((a, b) => isStanding(a) - isStanding(b)).slice(0, MAX_SKILLS_NAMED);
+  const named = newsFirst(injected).slice(0, MAX_SKILLS_NAMED);
   const more = injected.length > named.length ? ` and ${thousands(injected.length - named.length)} more` : "";
   const links = named.map(({ name, location }) => link(name, location));
   if (links.length > 0) say(turn, `*Skills:* ${links.join(", ")}${more}\n\n`);

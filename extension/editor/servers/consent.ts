@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import type { ServerEntry } from "#core";
 import { serverState } from "../../host/wording";
+import { tell, whileWaiting } from "../notify";
 import type { Services } from "../services";
 import { askForInputs, forgetInputs } from "./inputs";
-import { tell, whileWaiting } from "./messages";
 
 export async function allowServer(services: Services, label: string | undefined): Promise<void> {
   const { knowhow, context } = services;

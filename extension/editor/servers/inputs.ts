@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Input, ServerEntry } from "#core";
-import { inert } from "../authoring/notify";
+import { inert } from "../notify";
 
 /** The answers to a server's `${input:…}` variables. They go by its key, so a changed definition gets none. */
 export async function storedInputs(context: vscode.ExtensionContext, key: string): Promise<Record<string, string>> {

@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import * as vscode from "vscode";
 import type { Due, Policy, Rule } from "#core";
 import { describeSetting, noteProfileFile } from "../../host/mcp/setting";
-import { Delayed, type Services } from "../services";
+import { Delayed } from "../delayed";
+import type { Services } from "../services";
 import { storedInputs } from "./inputs";
 
 const SETTLE_MS = 300;

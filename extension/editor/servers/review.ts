@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import type { Review } from "#core";
 import { oneLine } from "../../host/wording";
-import { inert } from "../authoring/notify";
+import { inert, tell, whileWaiting } from "../notify";
 import type { Services } from "../services";
-import { tell, whileWaiting } from "./messages";
 
 const SCHEME = "knowhow-review";
 

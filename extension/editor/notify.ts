@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import { oneLine } from "../../host/wording";
-import { toUri } from "../locations";
+import type { Refusable } from "#core";
+import { oneLine } from "../host/wording";
+import { toUri } from "./locations";
 
 /** Notifications and input boxes make `[text](command:…)` a link, and labels make `$(name)` an icon. */
 export function inert(text: string, maxLength?: number): string {
@@ -11,4 +12,13 @@ export function inert(text: string, maxLength?: number): string {
 export async function warn(message: string, location?: string): Promise<void> {
   const choice = await vscode.window.showWarningMessage(inert(message), ...(location ? ["Open File"] : []));
   if (choice && location) await vscode.window.showTextDocument(toUri(location));
+}
+
+export function tell(result: Refusable<string>): void {
+  if ("Ok" in result) void vscode.window.showInformationMessage(inert(result.Ok));
+  else void warn(result.Err);
+}
+
+export function whileWaiting<T>(title: string, work: () => Promise<T>): Thenable<T> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title: inert(title) }, work);
 }
