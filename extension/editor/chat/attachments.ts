@@ -39,10 +39,12 @@ function isAttachment({ id }: vscode.ChatPromptReference): boolean {
   return !id.startsWith("vscode.customizations") && !id.startsWith("vscode.instructions.text");
 }
 
-/** The editor attaches the active document by itself, which must not send a server's skill that is only being read. */
+/** The editor attaches the active document by itself, which must not send a skill that is only being read. */
 function isUnderReview({ id, value }: vscode.ChatPromptReference): boolean {
   const uri = value instanceof vscode.Location ? value.uri : value;
-  return id.startsWith("vscode.implicit") && uri instanceof vscode.Uri && /^knowhow-(review|file)$/.test(uri.scheme);
+  return (
+    id.startsWith("vscode.implicit") && uri instanceof vscode.Uri && /^knowhow-(review|file|preview)$/.test(uri.scheme)
+  );
 }
 
 function labelOf({ id, value, modelDescription }: vscode.ChatPromptReference): string {
