@@ -212,6 +212,9 @@ test("a server is allowed, and its skill read, approved and pinned, all from the
   await workbench.pressOnRow("outage", "Pin Skill");
   await expect.poll(() => workbench.skillRow("outage").innerText()).toContain("every message (pinned)");
   expect(read(path.join(home, ".config/knowhow/knowhow.json"))).toContain("skill://platform/outage");
+
+  await workbench.pressOnRow("outage", "Use Skill in Chat");
+  await page.locator(".interactive-input-part .view-line", { hasText: /@knowhow\s\/use\soutage/ }).waitFor();
 });
 
 test("a library of 1,500 skills is shown, and searched without a model", async () => {

@@ -4,6 +4,7 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { knowhow } from "../support/cli";
 import { Editor } from "../support/editor";
+import { Workbench } from "../support/editor/workbench";
 import { copies, HookSession, prose, skill } from "../support/hook";
 import { scratchFolder, writeFiles } from "../support/scratch";
 
@@ -13,10 +14,9 @@ const BODY = prose("STYLE-BODY Écris 简体.", 6000).trim();
 let editor: Editor;
 let folder: string;
 
-const status = () => editor.page.locator('.statusbar-item[id="knowhow.knowhow.lastMessage"]');
+const status = () => new Workbench(editor.page).status();
 const statusText = () => status().innerText();
-const explanation = () =>
-  editor.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
+const explanation = () => new Workbench(editor.page).explanation();
 
 async function say(message: string): Promise<string> {
   return (await editor.chat.send(message)).requests[0].text;

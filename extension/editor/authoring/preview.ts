@@ -77,7 +77,9 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
         tooltip: `${title}\nSelect to try another message.`,
         command: COMMAND,
       });
-    return [summary(this.prompt), ...this.prompt.notices.map(({ message }) => message)].map(lens);
+    const notices = this.prompt.notices.map(({ message }) => message);
+    // The reason for an empty page must not be pushed out of sight by a row of zeros.
+    return (this.prompt.text || notices.length === 0 ? [summary(this.prompt), ...notices] : notices).map(lens);
   }
 
   private async compose(): Promise<void> {

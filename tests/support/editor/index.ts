@@ -30,7 +30,7 @@ export class Editor {
 
   /** Resolves when the chat can take a message. */
   static async start(options: EditorOptions): Promise<Editor> {
-    const { trusted = true } = options;
+    const { trusted = true, hasModel = true } = options;
     const cleanups: Cleanup[] = [];
     let editor: Editor | undefined;
     try {
@@ -51,7 +51,7 @@ export class Editor {
       editor = new Editor(page, model, profile, cleanups);
       await page.goto(`${server.url}?${profile.query}`);
       await page.locator(".part.auxiliarybar .interactive-input-part").waitFor();
-      if (trusted) await editor.connectModel();
+      if (trusted && hasModel) await editor.connectModel();
       await editor.widenChat();
       return editor;
     } catch (error) {
@@ -101,7 +101,7 @@ export class Editor {
   }
 
   /** Copilot Chat starts disabled for a user who is signed out. Opening its list of models enables it. */
-  private async connectModel(): Promise<void> {
+  async connectModel(): Promise<void> {
     await this.command("Chat: Manage Language Models");
     await this.page.locator('.model-picker-name[aria-label*="Mock"]').waitFor();
     await this.page.keyboard.press("Escape");

@@ -9,8 +9,10 @@ export interface EditorOptions {
   /** The user's home folder. Defaults to an empty one. */
   home?: string;
   settings?: Record<string, unknown>;
-  /** False opens the workspace in Restricted Mode, where VS Code answers any chat message by asking for trust. */
+  /** False opens the workspace in Restricted Mode, where VS Code offers no model. */
   trusted?: boolean;
+  /** False leaves the editor as a new user finds it, with no model. */
+  hasModel?: boolean;
   theme?: "dark" | "light";
   /** The size of the model's window. */
   maxInputTokens?: number;
@@ -40,12 +42,14 @@ const SETTINGS = {
 };
 
 export function createProfile(options: EditorOptions, modelOrigin: string): Profile {
-  const { folders, home = scratchFolder({}, "home"), theme = "dark" } = options;
+  const { folders, home = scratchFolder({}, "home"), theme = "dark", hasModel = true } = options;
   const settings = { ...SETTINGS, "workbench.colorTheme": theme === "dark" ? "Dark Modern" : "Light Modern" };
   const data = scratchFolder(
     {
       "User/settings.json": JSON.stringify({ ...settings, ...options.settings }),
-      "User/chatLanguageModels.json": JSON.stringify([modelProvider(modelOrigin, options.maxInputTokens)]),
+      "User/chatLanguageModels.json": JSON.stringify(
+        hasModel ? [modelProvider(modelOrigin, options.maxInputTokens)] : [],
+      ),
     },
     "data",
   );

@@ -1,4 +1,4 @@
-// Drives the parts of the editor that an author uses: the Skills view, the Problems panel and input boxes.
+// Drives the parts of the editor that an author uses: the Skills view, the status bar, the Problems panel and input boxes.
 import type { Locator, Page } from "playwright-core";
 
 export class Workbench {
@@ -18,6 +18,16 @@ export class Workbench {
   async pressOnRow(label: string, button: string): Promise<void> {
     await this.skillRow(label).hover();
     await this.skillRow(label).locator(`.action-label[aria-label^="${button}"]`).click();
+  }
+
+  /** Knowhow's item in the status bar. */
+  status(): Locator {
+    return this.page.locator('.statusbar-item[id="knowhow.knowhow.lastMessage"]');
+  }
+
+  /** The page that the item opens. */
+  explanation(): Locator {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
   }
 
   problemRows(): Locator {
