@@ -7,17 +7,20 @@ import { ROOT, run, which } from "./lib/process.mjs";
 
 const EXAMPLES = path.join(ROOT, "examples");
 const PROFILE = path.join(ROOT, ".vscode-test");
+/** Or examples/ would open in Restricted Mode, where no skill is sent. */
+const TRUSTED = "--disable-workspace-trust";
 
 await buildVsix(buildOptions());
 if (which("code")) {
   const code = withExtension(["code"]);
-  code("--new-window", EXAMPLES);
+  code("--new-window", TRUSTED, EXAMPLES);
 } else {
   const server = withExtension([...codeServer(), "--config", path.join(PROFILE, "code-server.yaml")]);
   console.log(
     `\nOpen the address below. Its password is in ${path.join(PROFILE, "code-server.yaml")}. Ctrl+C stops it.\n`,
   );
-  server("--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", EXAMPLES);
+  const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-getting-started-override"];
+  server("--bind-addr", "127.0.0.1:0", ...quiet, TRUSTED, EXAMPLES);
 }
 
 /** Installs the .vsix in the scratch profile, and returns a function that runs the editor there. */
