@@ -7,7 +7,10 @@ import { Workbench } from "../support/editor/workbench";
 import { HookSession, skill } from "../support/hook";
 import { scratchFolder } from "../support/scratch";
 
-const folder = scratchFolder({ ".claude/skills/greet/SKILL.md": skill("Greets", "GREET-BODY") });
+const folder = scratchFolder({
+  ".claude/skills/greet/SKILL.md": skill("Greets", "GREET-BODY"),
+  ".claude/skills/ship/SKILL.md": skill("Ships", "SHIP-BODY", "disable-model-invocation: true\n"),
+});
 let editor: Editor;
 let workbench: Workbench;
 
@@ -25,6 +28,7 @@ afterAll(() => editor?.stop());
 test("skills are listed, and nothing is sent", async () => {
   await editor.command("Knowhow: Focus on Skills View");
   await expect.poll(() => workbench.skillRow("greet").innerText()).toContain("not sent");
+  expect(await workbench.skillRow("ship").innerText()).toContain("not sent");
   await expect.poll(() => workbench.status().innerText()).toContain("Skills: off");
   expect(await hook()).toBe("");
   expect((await editor.chat.send("@knowhow $greet")).requests).toEqual([]);
