@@ -112,6 +112,8 @@ test("problems have exact places, follow unsaved text, and are fixed without tou
   expect(read(TRIAGE)).toBe(triage("Sort 🐞 reports. Use when: one arrives"));
   await keyboard.press("ControlOrMeta+S");
   await expect.poll(() => read(TRIAGE)).toBe(triage('"Sort 🐞 reports. Use when: one arrives"'));
+  // When a save ends, VS Code tells extensions that the file is clean, even if it was edited meanwhile.
+  await editor.page.locator(".tab.dirty").waitFor({ state: "hidden" });
 
   await keyboard.press("ControlOrMeta+Home");
   await keyboard.press("ArrowDown");
