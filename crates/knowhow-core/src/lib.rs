@@ -13,6 +13,7 @@ pub mod files;
 pub mod frontmatter;
 pub mod glob;
 pub mod hook;
+mod jsonc;
 pub mod library;
 pub mod load;
 pub mod path;

@@ -6,6 +6,7 @@ use gray_matter::Pod;
 
 use crate::frontmatter::Frontmatter;
 use crate::skill_file::SkillFile;
+use crate::text::lines;
 
 pub struct Repair {
     pub title: String,
@@ -64,8 +65,9 @@ pub fn scalar(value: &str) -> String {
 
 /// The line end of the opening fence.
 pub fn line_end<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
-    let opening = &frontmatter.text[..frontmatter.fence.block.start];
-    ["\r\n", "\r"].into_iter().find(|end| opening.ends_with(end)).unwrap_or("\n")
+    let Frontmatter { text, fence, .. } = frontmatter;
+    let ending = lines(text, fence.start).next().map(|line| &text[line.end()..line.next]);
+    ending.filter(|ending| !ending.is_empty()).unwrap_or("\n")
 }
 
 /// That of its keys.

@@ -26,6 +26,10 @@ pub fn with_repair(frontmatter: &Frontmatter, fault: &Fault) -> Note {
             let start = if text[..at].ends_with(['\n', '\r']) { "" } else { end };
             Some(Repair::new("Close the frontmatter", at..at, format!("{start}---{end}")))
         }
+        Code::IrregularFence => {
+            let dashes = format!("---{}", line_end(frontmatter));
+            Some(Repair::new("Move the key to the next line", fence.start..fence.block.start, dashes))
+        }
         // A comment there has no other place that would leave the body as it is.
         Code::TextBeforeFrontmatter if text[..fence.start].trim().is_empty() => {
             Some(Repair::new("Remove the blank lines above the frontmatter", 0..fence.start, ""))

@@ -1,7 +1,8 @@
 //! Adding and removing entries of `knowhow.json`. Comments, layout and line ends stay as they are.
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+
+use crate::jsonc;
 
 /// `None` if the text, or the key's value, is of a kind that cannot take an entry without loss.
 pub fn add(text: &str, key: &str, entry: &str) -> Option<String> {
@@ -49,7 +50,7 @@ fn remove_elements(array: &CstArray, is_unwanted: impl Fn(&CstNode) -> bool) {
 }
 
 fn edit(text: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Option<String> {
-    let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
+    let root = CstRootNode::parse(text, &jsonc::options()).ok()?;
     change(&root.object_value_or_create()?)?;
     Some(root.to_string())
 }

@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::glob::{self, Pattern};
-use crate::path;
 use crate::problem::{Code, Fault};
 use crate::text::{one_line, thousands};
+use crate::{jsonc, path};
 
 pub const CONFIG_FILE: &str = "knowhow.json";
 pub const MAX_WORKSPACE_BUDGET: usize = 32_000;
@@ -49,6 +49,9 @@ pub struct Selector {
 impl Selector {
     /// A name such as `[draft] notes` is no glob, so the text itself always counts.
     pub fn matches(&self, candidate: &str) -> bool {
+        // macOS may store a folder's accents decomposed, while keyboards type them composed.
+        let composed = (!candidate.is_ascii()).then(|| candidate.nfc().to_string());
+        let candidate = composed.as_deref().unwrap_or(candidate);
         self.text == candidate || self.glob.as_ref().is_some_and(|glob| glob.matches(candidate))
     }
 }
@@ -82,16 +85,14 @@ impl Config {
     }
 
     pub fn parse(text: &str, owner: Owner) -> Self {
-        let object =
-            match parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).map(|json| json.value) {
-                Ok(Some(Value::Object(object))) => object,
-                Ok(None) => return Self::default(),
-                Ok(Some(_)) => return Self::broken(invalid("It must hold one JSON object, so none of it applies.")),
-                Err(error) => {
-                    let fault = invalid(format!("It is not valid JSON, so none of it applies: {}.", error.kind()));
-                    return Self::broken(fault.within(text, error.range().start..error.range().end));
-                }
-            };
+        let object = match jsonc::parse(text, Code::InvalidConfig) {
+            Ok(Some(Value::Object(object))) => object,
+            Ok(None) => return Self::default(),
+            Ok(Some(_)) => return Self::broken(invalid("It must hold one JSON object, so none of it applies.")),
+            Err(fault) => {
+                return Self::broken(Fault { message: fault.message + " None of the file applies.", ..fault });
+            }
+        };
         let mut reader = Reader { text, faults: Vec::new() };
         let mut config = Self::default();
         for property in &object.properties {
@@ -203,7 +204,11 @@ pub fn is_personal_root(root: &str) -> bool {
 }
 
 fn selector(entry: &str, range: Range<usize>) -> Result<Selector, Fault> {
-    let text = selector_text(&entry.replace('\\', "/")).to_owned();
+    if entry.contains(char::is_control) {
+        let shown = one_line(entry, 80);
+        return Err(invalid(format!("\"{shown}\" has a control character in it. {}", jsonc::BACKSLASH_ADVICE)));
+    }
+    let text = selector_text(&entry.replace('\\', "/")).nfc().to_string();
     let glob = (!glob::is_literal(&text)).then(|| Pattern::new(&text)).transpose()?;
     Ok(Selector { text, range, glob })
 }

@@ -60,3 +60,28 @@ fn a_broken_file_is_reported_with_every_message() {
     assert_eq!(prompt.injected.len(), 1);
     assert!(prompt.notices[0].message.starts_with("knowhow.json, line 2: It is not valid JSON"));
 }
+
+#[test]
+fn a_slip_in_the_json_is_named() {
+    for (config, cause) in [
+        (r#"{"roots": ["more\skills"]}"#, "a backslash starts an escape"),
+        (r#"{"roots": ["more\"]}"#, "a backslash hides a closing quote"),
+        (r#"{"disabled": ["skills\tidy"]}"#, "a control character"),
+        (r#"{"pinned": [“a”]}"#, "curly quotes"),
+        ("```json\n{}\n```", "a Markdown code block"),
+    ] {
+        let problems = Project::new().file("knowhow.json", config).catalog("").problems;
+        assert!(problems[0].message.contains(cause), "{config}: {problems:?}");
+    }
+}
+
+#[test]
+fn an_entry_matches_whether_its_accents_are_composed_or_not() {
+    for (folder, entry) in [("cafe\u{301}", "café"), ("café", "cafe\u{301}"), ("cafe\u{301}s", "café*")] {
+        let mut project = Project::new();
+        project
+            .skill(&format!("skills/{folder}"), "", 0)
+            .file("knowhow.json", format!(r#"{{"disabled": ["{entry}"]}}"#));
+        assert_eq!(project.sent(say("hello")), NONE);
+    }
+}

@@ -56,6 +56,11 @@ fn a_value_is_quoted_and_nothing_else_moves() {
 }
 
 #[test]
+fn a_key_that_follows_the_dashes_gets_its_own_line() {
+    assert_eq!(fixed("---name: a\r\ndescription: b\r\n---\r\n"), "---\r\nname: a\r\ndescription: b\r\n---\r\n");
+}
+
+#[test]
 fn what_only_the_author_can_decide_is_left() {
     for fields in [
         "description: b # a comment, or not",

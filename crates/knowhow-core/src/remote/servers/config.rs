@@ -2,15 +2,13 @@
 
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
 
-use super::definition::{self, BACKSLASH_ADVICE, Definition};
-use crate::path;
+use super::definition::{self, Definition};
 use crate::problem::{Code, Fault, Problem};
 use crate::remote::Setting;
-use crate::text::{self, line_number, lines, one_line};
+use crate::text::{self, line_number, one_line};
 use crate::workspace::Workspace;
+use crate::{jsonc, path};
 
 const WORKSPACE_FILES: [&str; 2] = [".vscode/mcp.json", ".mcp.json"];
 /// Snippets are pasted between the two kinds of file, so either key counts in both.
@@ -46,10 +44,8 @@ pub fn files(workspace: &Workspace, setting: &Setting) -> Vec<ConfigFile> {
 
 pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<Vec<Configured>, Fault> {
     let text = text::decode(bytes)?;
-    // JSON5's escapes would drop the backslashes of `C:\Users\me` without a word.
-    let options = ParseOptions { allow_extended_string_escapes: false, ..ParseOptions::default() };
-    let json = parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| not_json(&text, &error))?;
-    let top = match &json.value {
+    let json = jsonc::parse(&text, Code::InvalidValue)?;
+    let top = match &json {
         Some(Value::Object(top)) => top,
         Some(_) => return Err(invalid("It must hold one JSON object.")),
         None => return Ok(Vec::new()),
@@ -106,26 +102,6 @@ fn with_last_of_each_name(all: Vec<Configured>) -> Vec<Configured> {
         }
     }
     [used, replaced].concat()
-}
-
-fn not_json(text: &str, error: &ParseError) -> Fault {
-    use ParseStringErrorKind::{ExpectedFourHexDigits, InvalidEscape, InvalidEscapeInDoubleQuoteString};
-    let line = line_number(text, error.range().start);
-    let typed = lines(text, 0).nth(line as usize - 1).map_or("", |line| line.text);
-    let cause = match error.kind() {
-        ParseErrorKind::String(InvalidEscape | InvalidEscapeInDoubleQuoteString | ExpectedFourHexDigits) => {
-            format!("a backslash starts an escape. {BACKSLASH_ADVICE}")
-        }
-        _ if typed.contains(['“', '”', '„', '‘', '’']) => {
-            "it has curly quotes. Write straight ones (\").".to_owned()
-        }
-        _ if typed.contains("\\\",") || typed.trim_end().ends_with("\\\"") => {
-            format!("a backslash hides a closing quote. {BACKSLASH_ADVICE}")
-        }
-        _ if typed.starts_with("```") => "it is in a Markdown code block. Remove the ``` lines.".to_owned(),
-        kind => format!("{kind}."),
-    };
-    invalid(format!("It is not valid JSON: {cause}")).on_line(line)
 }
 
 /// Only a warning, since the file is another program's too, and no skill of the workspace is lost.

@@ -6,10 +6,9 @@ use jsonc_parser::ast::{Object, Value};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::jsonc::BACKSLASH_ADVICE;
 use crate::text::one_line;
 use crate::workspace::Workspace;
-
-pub(super) const BACKSLASH_ADVICE: &str = r"In a path, write / or \\.";
 
 /// All that decides what is started or reached, with its variables as typed. Consent is bound to this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]

@@ -1,0 +1,43 @@
+//! JSON as people write it: with comments and trailing commas, and with the usual slips named.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
+
+use crate::problem::{Code, Fault};
+use crate::text::{line_number, lines};
+
+pub const BACKSLASH_ADVICE: &str = r"In a path, write / or \\.";
+
+pub fn options() -> ParseOptions {
+    // JSON5's escapes would drop the backslashes of `C:\Users\me` without a word.
+    ParseOptions { allow_extended_string_escapes: false, ..ParseOptions::default() }
+}
+
+/// `None` for a text with no value in it.
+pub fn parse(text: &str, code: Code) -> Result<Option<Value<'_>>, Fault> {
+    parse_to_ast(text, &CollectOptions::default(), &options()).map(|json| json.value).map_err(|error| {
+        let fault = Fault::new(code, format!("It is not valid JSON: {}", cause(text, &error)));
+        fault.within(text, error.range().start..error.range().end)
+    })
+}
+
+/// What follows a colon, to the end of its sentence.
+pub fn cause(text: &str, error: &ParseError) -> String {
+    use ParseStringErrorKind::{ExpectedFourHexDigits, InvalidEscape, InvalidEscapeInDoubleQuoteString};
+    let line = line_number(text, error.range().start);
+    let typed = lines(text, 0).nth(line as usize - 1).map_or("", |line| line.text);
+    match error.kind() {
+        ParseErrorKind::String(InvalidEscape | InvalidEscapeInDoubleQuoteString | ExpectedFourHexDigits) => {
+            format!("a backslash starts an escape. {BACKSLASH_ADVICE}")
+        }
+        _ if typed.contains(['“', '”', '„', '‘', '’']) => {
+            "it has curly quotes. Write straight ones (\").".to_owned()
+        }
+        _ if typed.contains("\\\",") || typed.contains("\\\"]") || typed.trim_end().ends_with("\\\"") => {
+            format!("a backslash hides a closing quote. {BACKSLASH_ADVICE}")
+        }
+        _ if typed.starts_with("```") => "it is in a Markdown code block. Remove the ``` lines.".to_owned(),
+        kind => format!("{kind}."),
+    }
+}
