@@ -62,7 +62,9 @@ export class Knowhow {
     if (!this.live) return undefined;
     return this.exclusively((core) => {
       const snapshot = core.snapshot();
-      return snapshot && this.live && snapshots.write(this.live.snapshotName, snapshot);
+      const error = snapshot && this.live && snapshots.write(this.live.snapshotName, snapshot.view());
+      snapshot?.free();
+      return error;
     });
   }
 

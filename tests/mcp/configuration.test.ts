@@ -15,7 +15,7 @@ const team = (fields: string) => `{ "servers": {\n"team": { ${fields} }\n} }`;
 test("every file is read as people save it, in order, and a bad server costs no other", async () => {
   const user = new User({});
   const windows =
-    '\ufeff{\r\n  // Ours\r\n  "servers": { "a": { "command": "a", "env": { "N": 1, "X": null }, }, "bad": 3 }\r\n}';
+    '\ufeff{\r\n  // Ours\r\n  "servers": { "a": { "command": "a", "env": { "N": 1, "X": null }, }, "bad": { "command": "a\\q" } }\r\n}';
   const shared = { a: { url: "http://127.0.0.1:1/mcp" }, local: { command: "b" } };
   writeFiles(user.folder, {
     ".vscode/mcp.json": windows,
@@ -40,7 +40,7 @@ test.for([
   [
     "a backslash that is no escape",
     team(String.raw`"command": "C:\Users\me"`),
-    "2: warning: It is not valid JSON: a backslash",
+    "It is not valid JSON: a backslash",
   ],
   [
     "a backslash at the end",

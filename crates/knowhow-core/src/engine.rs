@@ -57,11 +57,12 @@ impl Engine {
     }
 
     fn write_snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
-        let write = |index: &Index| snapshot::write(&self.watch, &self.scan, index, build);
-        let snapshot = self.remotes.apart_from(&mut self.index, write);
-        if self.library.skills.last().is_some_and(|skill| skill.remote().is_some()) {
-            self.build();
+        if !self.remotes.is_empty() {
+            self.library = Library::build(&self.scan);
         }
+        let write = |index: &Index| snapshot::write(&self.watch, &self.library, &self.scan, index, build);
+        let snapshot = self.remotes.apart_from(&mut self.index, write);
+        self.add_remote();
         snapshot
     }
 

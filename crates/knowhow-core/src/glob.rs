@@ -1,8 +1,11 @@
 //! The one glob dialect of `roots`, `paths`, `pinned` and `disabled`. Matching takes linear time.
 
+use std::cell::OnceCell;
+
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
 use crate::problem::{Code, Fault};
+use crate::rarely::seldom;
 
 const MAX_PATTERN_BYTES: usize = 512;
 
@@ -53,11 +56,18 @@ fn invalid(pattern: &str, cause: impl std::fmt::Display) -> Fault {
 /// that is in it, and a later `!pattern` takes files out again.
 #[derive(Clone, Debug)]
 pub struct PathFilter {
-    rules: Vec<(Pattern, bool)>,
+    rules: Vec<Rule>,
+}
+
+#[derive(Clone, Debug)]
+struct Rule {
+    glob: String,
+    holds: bool,
+    /// `None` for an invalid glob, which was reported when the skill was read.
+    compiled: OnceCell<Option<Pattern>>,
 }
 
 impl PathFilter {
-    /// Leaves out invalid patterns, which were reported when the skill was read.
     pub fn new(patterns: &[String]) -> Self {
         let mut rules = Vec::new();
         for pattern in patterns {
@@ -67,19 +77,30 @@ impl PathFilter {
             let pattern = format!("{anywhere}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
             // Web frameworks name folders `[id]`, so brackets may also be meant literally.
             let literally = pattern.contains('[').then(|| pattern.replace('[', "[[]"));
-            rules.extend(
-                [pattern].iter().chain(&literally).flat_map(|glob| Pattern::new(glob)).map(|glob| (glob, holds)),
-            );
+            let rule = |glob| Rule { glob, holds, compiled: OnceCell::new() };
+            rules.extend([pattern].into_iter().chain(literally).map(rule));
         }
         Self { rules }
     }
 
     /// A folder's path ends with a slash.
     pub fn holds(&self, path: &str) -> bool {
-        let matches = |pattern: &Pattern| {
-            pattern.matches(path) || path.match_indices('/').any(|(slash, _)| pattern.matches(&path[..slash]))
-        };
-        self.rules.iter().rev().find(|(pattern, _)| matches(pattern)).is_some_and(|&(_, holds)| holds)
+        self.rules.iter().rev().find(|rule| rule.matches(path)).is_some_and(|rule| rule.holds)
+    }
+}
+
+impl Rule {
+    fn matches(&self, path: &str) -> bool {
+        // Compiling costs a new process milliseconds, and most paths lack some plain part of the glob.
+        let plain_start = self.glob.split(['[', '{']).next().unwrap_or_default();
+        if !plain_start.split(['*', '?', '/']).all(|part| path.contains(part)) {
+            return false;
+        }
+        seldom(|| {
+            let mut candidates = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);
+            let compiled = self.compiled.get_or_init(|| Pattern::new(&self.glob).ok());
+            compiled.as_ref().is_some_and(|pattern| candidates.any(|candidate| pattern.matches(candidate)))
+        })
     }
 }
 
@@ -97,6 +118,7 @@ mod tests {
         assert!(holds(&["./src/api/"], "src/api/v1/users.py"));
         assert!(holds(&["src/**"], "src/"));
         assert!(holds(&["app/[id]/**"], "app/[id]/page.tsx") && holds(&["*.[ch]"], "a.h"));
+        assert!(holds(&["**"], "") && holds(&["{src,lib}/a?.ts"], "lib/ab.ts") && holds(&["a/**/b"], "a/b"));
         assert!(!holds(&["src/*.ts"], "lib/src/a.ts"));
         assert!(!holds(&["*.ts", "!*.test.ts"], "a.test.ts"));
     }

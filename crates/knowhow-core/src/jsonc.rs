@@ -1,6 +1,7 @@
 //! JSON as people write it: with comments and trailing commas, and with the usual slips named.
 
 use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
 
@@ -9,17 +10,24 @@ use crate::text::{line_number, lines};
 
 pub const BACKSLASH_ADVICE: &str = r"In a path, write / or \\.";
 
-pub fn options() -> ParseOptions {
-    // JSON5's escapes would drop the backslashes of `C:\Users\me` without a word.
+/// Without JSON5's escapes, which drop the backslashes of `C:\Users\me` without a word.
+pub fn strict_escapes() -> ParseOptions {
     ParseOptions { allow_extended_string_escapes: false, ..ParseOptions::default() }
 }
 
-/// `None` for a text with no value in it.
+/// `None` for a text with no value in it. A lone backslash is left to the caller, so that it costs only its own value.
 pub fn parse(text: &str, code: Code) -> Result<Option<Value<'_>>, Fault> {
-    parse_to_ast(text, &CollectOptions::default(), &options()).map(|json| json.value).map_err(|error| {
+    parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).map(|json| json.value).map_err(|error| {
         let fault = Fault::new(code, format!("It is not valid JSON: {}", cause(text, &error)));
         fault.within(text, error.range().start..error.range().end)
     })
+}
+
+/// Refuses a value of `text` that has lost a backslash.
+pub fn check_escapes(text: &str, value: &Value) -> Result<(), String> {
+    let typed = value.text(text);
+    let parsed = parse_to_ast(typed, &CollectOptions::default(), &strict_escapes());
+    parsed.map(drop).map_err(|error| format!("It is not valid JSON: {}", cause(typed, &error)))
 }
 
 /// What follows a colon, to the end of its sentence.

@@ -38,12 +38,12 @@ impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new(snapshot: SnapshotBuffer) -> Self {
         console_error_panic_hook::set_once();
-        Self { engine: Rc::new(Cell::new(Some(Box::new(Engine::restore(snapshot.into_bytes(), BUILD))))) }
+        Self { engine: Rc::new(Cell::new(Some(Box::new(Engine::restore(snapshot.0, BUILD))))) }
     }
 
     /// A new snapshot, if there is anything new to save.
-    pub fn snapshot(&self) -> Option<Vec<u8>> {
-        self.with_engine(|engine| engine.snapshot(BUILD))
+    pub fn snapshot(&self) -> Option<SnapshotBuffer> {
+        self.with_engine(|engine| engine.snapshot(BUILD)).map(SnapshotBuffer)
     }
 
     /// Tells whether the library may be different.

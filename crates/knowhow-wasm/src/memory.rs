@@ -3,9 +3,9 @@
 use js_sys::{ArrayBuffer, Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 
-/// Lets the host read a snapshot straight into WASM memory. A copy of its megabytes is a tenth of a cold start.
+/// Lets the host read and write a snapshot where it lies. A copy of its megabytes is a tenth of a cold start.
 #[wasm_bindgen]
-pub struct SnapshotBuffer(Vec<u8>);
+pub struct SnapshotBuffer(pub(crate) Vec<u8>);
 
 #[wasm_bindgen]
 impl SnapshotBuffer {
@@ -17,12 +17,6 @@ impl SnapshotBuffer {
     /// Valid until the next call into the core.
     pub fn view(&mut self) -> Uint8Array {
         Uint8Array::new_with_byte_offset_and_length(&buffer(), self.0.as_mut_ptr() as u32, self.0.len() as u32)
-    }
-}
-
-impl SnapshotBuffer {
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.0
     }
 }
 

@@ -1,8 +1,9 @@
 //! Adding and removing entries of `knowhow.json`. Comments, layout and line ends stay as they are.
 
+use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 
-use crate::jsonc;
+use super::meant;
 
 /// `None` if the text, or the key's value, is of a kind that cannot take an entry without loss.
 pub fn add(text: &str, key: &str, entry: &str) -> Option<String> {
@@ -50,14 +51,14 @@ fn remove_elements(array: &CstArray, is_unwanted: impl Fn(&CstNode) -> bool) {
 }
 
 fn edit(text: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Option<String> {
-    let root = CstRootNode::parse(text, &jsonc::options()).ok()?;
+    let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
     change(&root.object_value_or_create()?)?;
     Some(root.to_string())
 }
 
 fn entry_of(node: &CstNode) -> Option<String> {
     match node.as_string_lit() {
-        Some(string) => string.decoded_value().ok(),
+        Some(string) => Some(meant(&string.raw_value(), &string.decoded_value().ok()?).to_owned()),
         None => node.as_number_lit().map(|number| number.to_string()),
     }
 }

@@ -152,7 +152,9 @@ impl Reader<'_> {
         }
         let entry = |value: &Value| {
             let entry = match value {
-                Value::StringLit(string) => read(string.value.trim(), value.start()..value.end()),
+                Value::StringLit(string) => {
+                    read(meant(value.text(self.text), &string.value).trim(), value.start()..value.end())
+                }
                 Value::NumberLit(number) => read(number.value, value.start()..value.end()),
                 _ => Err(invalid(format!("\"{key}\" must be a list of strings."))),
             };
@@ -183,6 +185,14 @@ impl Reader<'_> {
     }
 }
 
+/// A string's value. No entry holds a control character, so the lone backslash of `"team\skills"` separates folders.
+fn meant<'a>(literal: &'a str, decoded: &'a str) -> &'a str {
+    let typed = &literal[1..literal.len() - 1];
+    let has_lone_backslash =
+        typed.replace(r"\\", "").split('\\').skip(1).any(|rest| !rest.starts_with(['"', '\'', '/', 'u']));
+    if has_lone_backslash { typed } else { decoded }
+}
+
 fn root(entry: &str, owner: Owner) -> Result<String, Fault> {
     let root = path::normalize(&entry.replace('\\', "/"));
     let shown = one_line(entry, 80);
@@ -204,10 +214,6 @@ pub fn is_personal_root(root: &str) -> bool {
 }
 
 fn selector(entry: &str, range: Range<usize>) -> Result<Selector, Fault> {
-    if entry.contains(char::is_control) {
-        let shown = one_line(entry, 80);
-        return Err(invalid(format!("\"{shown}\" has a control character in it. {}", jsonc::BACKSLASH_ADVICE)));
-    }
     let text = selector_text(&entry.replace('\\', "/")).nfc().to_string();
     let glob = (!glob::is_literal(&text)).then(|| Pattern::new(&text)).transpose()?;
     Ok(Selector { text, range, glob })

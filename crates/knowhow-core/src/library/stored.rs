@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Library, Local, Origin, Skill, State};
 use crate::problem::Problem;
 use crate::rank::DocumentId;
-use crate::scan::{Found, Root, Scan};
+use crate::scan::{Found, Root};
 use crate::skill_file::SkillFile;
 use crate::workspace::Workspace;
 
@@ -35,15 +35,21 @@ struct StoredSkill {
 }
 
 impl Stored {
-    pub fn new(scan: &Scan) -> Self {
-        let Library { workspace, real_folders, budget, skills, problems, servers: _ } = Library::build(scan);
-        let stored = |Skill { file, origin, document, state, pinned, qualified }| {
-            let Origin::Local(Local { found, copies, is_note, root: _ }) = origin else { return None };
-            let copies = copies.into_iter().map(|(found, _)| found).collect();
-            Some(StoredSkill { file, found, copies, document, state, pinned, qualified, is_note })
+    pub fn new(library: &Library, roots: &[Rc<Root>]) -> Self {
+        let stored = |skill: &Skill| {
+            let (&Skill { document, state, pinned, qualified, .. }, local) = (skill, skill.local()?);
+            let (file, found) = (skill.file.clone(), local.found.clone());
+            let copies = local.copies.iter().map(|(found, _)| found.clone()).collect();
+            Some(StoredSkill { file, found, copies, document, state, pinned, qualified, is_note: local.is_note })
         };
-        let skills = skills.into_iter().filter_map(stored).collect();
-        Self { workspace, real_folders, budget, problems, roots: scan.walked.roots.clone(), skills }
+        Self {
+            workspace: library.workspace.clone(),
+            real_folders: library.real_folders.clone(),
+            budget: library.budget,
+            problems: library.problems.clone(),
+            roots: roots.to_vec(),
+            skills: library.skills.iter().filter_map(stored).collect(),
+        }
     }
 
     /// `None` if a position in it points at nothing.

@@ -64,15 +64,23 @@ fn a_broken_file_is_reported_with_every_message() {
 #[test]
 fn a_slip_in_the_json_is_named() {
     for (config, cause) in [
-        (r#"{"roots": ["more\skills"]}"#, "a backslash starts an escape"),
+        (r#"{"roots": ["more\users"]}"#, "a backslash starts an escape"),
         (r#"{"roots": ["more\"]}"#, "a backslash hides a closing quote"),
-        (r#"{"disabled": ["skills\tidy"]}"#, "a control character"),
         (r#"{"pinned": [“a”]}"#, "curly quotes"),
         ("```json\n{}\n```", "a Markdown code block"),
     ] {
         let problems = Project::new().file("knowhow.json", config).catalog("").problems;
         assert!(problems[0].message.contains(cause), "{config}: {problems:?}");
     }
+}
+
+#[test]
+fn a_lone_backslash_separates_folders() {
+    let mut project = Project::new();
+    project.skill("more/skills/kept", "", 0).skill("more/skills/tidy", "", 0).skill("more/skills/café", "", 0);
+    let config = r#"{"roots": ["more\skills"], "disabled": ["more\skills\tidy", "more\\skills\/caf\u00e9"]}"#;
+    assert_eq!(project.file("knowhow.json", config).sent(say("hello")), ["kept All"]);
+    assert_eq!(project.problems(), NONE);
 }
 
 #[test]

@@ -55,7 +55,9 @@ pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<V
         name: server.name.as_str().to_owned(),
         file: file.clone(),
         line: line_number(&text, server.start()),
-        definition: definition::read(&server.value).map(|found| found.placed(file.folder, workspace, &inputs)),
+        definition: jsonc::check_escapes(&text, &server.value)
+            .and_then(|()| definition::read(&server.value))
+            .map(|found| found.placed(file.folder, workspace, &inputs)),
     };
     Ok(with_last_of_each_name(listed.into_iter().map(configured).collect()))
 }
