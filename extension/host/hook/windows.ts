@@ -1,5 +1,5 @@
 // How each editor window tells the hook what a hook's input does not say.
-import * as fs from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { EditorWindow, HookCall } from "#core";
 import { Cache } from "../cache";
@@ -20,7 +20,7 @@ export function recordWindow(window: EditorWindow): Error | undefined {
 }
 
 export function forgetWindow(): void {
-  fs.rmSync(join(windows.folder, String(process.pid)), { force: true });
+  rmSync(join(windows.folder, String(process.pid)), { force: true });
 }
 
 export function openWindows(): Pick<HookCall, "ownWindow" | "windows"> {
@@ -32,7 +32,7 @@ export function openWindows(): Pick<HookCall, "ownWindow" | "windows"> {
 
 function recordNames(): string[] {
   try {
-    return fs.readdirSync(windows.folder).filter((name) => /^[1-9]\d*$/.test(name));
+    return readdirSync(windows.folder).filter((name) => /^[1-9]\d*$/.test(name));
   } catch {
     return [];
   }
