@@ -37,11 +37,7 @@ test("every file is read as people save it, in order, and a bad server costs no 
 });
 
 test.for([
-  [
-    "a backslash that is no escape",
-    team(String.raw`"command": "C:\Users\me"`),
-    "It is not valid JSON: a backslash",
-  ],
+  ["a backslash that is no escape", team(String.raw`"command": "C:\Users\me"`), "It is not valid JSON: a backslash"],
   [
     "a backslash at the end",
     team(String.raw`"command": "x", "cwd": "C:\", "args": []`),
@@ -83,6 +79,18 @@ test("a second list adds its servers, and the last server of a name has it", asy
   ]);
 });
 
+test("a name in both kinds of list is two servers, and a plugin's flat file is no problem", async () => {
+  const user = userWith(`{ "mcpServers": { "team": { "command": "b" } }, "servers": { "team": { "command": "a" } } }`);
+  writeFiles(user.folder, { ".mcp.json": '{ "github": { "command": "x" } }' });
+  expect(await user.list()).toMatchObject({
+    servers: [
+      { label: "team", actions: ["Runs: a"] },
+      { label: "team-2", actions: ["Runs: b"] },
+    ],
+    problems: [],
+  });
+});
+
 test("an envFile may be UTF-16, gives way to env, and a bad line of it is named", async () => {
   const server = new MockServer({ echoes: ["FIRST", "SECOND", "THIRD"] });
   const text = '\ufeffFIRST=café\r\n\t\r\nSECOND="C:\\new"\r\nTHIRD=file\r\n';
@@ -91,5 +99,10 @@ test("an envFile may be UTF-16, gives way to env, and a bad line of it is named"
   expect(server.requests("env ")).toEqual(["env FIRST=café", "env SECOND=C:\\new", "env THIRD=env"]);
 
   writeFiles(user.folder, { ".env": "FIRST=1\nset SECOND=2\n" });
-  expect((await user.servers())[0].detail).toMatch(/\.env, line 2: It is not of the form NAME=value\.$/);
+  expect(await user.servers()).toMatchObject([
+    {
+      state: "ready",
+      warnings: [expect.stringMatching(/^Line 2 of its envFile .* It is not of the form NAME=value\.$/)],
+    },
+  ]);
 });

@@ -24,6 +24,17 @@ test("a message goes without a server that is slow to list, and nothing is held 
   expect((await user.list()).servers).toMatchObject([{ state: "ready" }]);
 });
 
+test("why and eval see a server's skills after the cache is deleted, as prompt does", async () => {
+  const files = { "knowhow.json": '{ "pinned": ["tidy"] }', "tests.jsonl": '{"query": "hi", "gold": ["tidy"]}' };
+  const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio }, files);
+  await user.output("approve", "tidy");
+  user.deleteCache();
+  expect(await user.output("check", "--strict")).toContain("No problems");
+  expect(await user.output("why", "hi")).toContain("It is pinned");
+  user.deleteCache();
+  expect(await user.output("eval", "tests.jsonl")).toContain("1 of 1 tests passed");
+});
+
 test.for(["stdio", "http"])("list names the %s server that it waits for, and does not wait twice", async (kind) => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: kind === "http" ? await server.http() : server.stdio }, LOCAL);

@@ -82,13 +82,17 @@ fn parse(file: &[u8]) -> Result<Vec<(usize, Test)>, Refusal> {
     let text = text::decode(file).map_err(|fault| Refusal(format!("Line {}: {}", fault.line, fault.message)))?;
     let lines = (1..).zip(text::lines(&text, 0)).filter(|(_, line)| !line.is_blank());
     let tests = lines.filter_map(|(number, line)| {
-        let test =
-            jsonc_parser::parse_to_serde_value::<Option<Test>>(line.text, &jsonc::strict_escapes()).map_err(|error| {
-                Refusal(format!(
-                    "Line {number} is not of the form {{\"id\", \"query\", \"gold\": [names]}}: {}",
-                    jsonc::cause(line.text, &error)
-                ))
-            });
+        let read = |options| {
+            jsonc_parser::parse_to_serde_value::<Option<Test>>(line.text, &options).map_err(|error| {
+                let cause = jsonc::cause(line.text, &error);
+                Refusal(format!("Line {number} is not of the form {{\"id\", \"query\", \"gold\": [names]}}: {cause}"))
+            })
+        };
+        // A lost backslash is harmless in a query, and not in a path.
+        let test = match read(Default::default()) {
+            Ok(Some(test)) if !test.files.is_empty() => read(jsonc::strict_escapes()),
+            test => test,
+        };
         test.map(|test| Some((number, test?))).transpose()
     });
     let tests = tests.collect::<Result<Vec<_>, _>>()?;

@@ -39,7 +39,7 @@ pub fn cause(text: &str, error: &ParseError) -> String {
         ParseErrorKind::String(InvalidEscape | InvalidEscapeInDoubleQuoteString | ExpectedFourHexDigits) => {
             format!("a backslash starts an escape. {BACKSLASH_ADVICE}")
         }
-        _ if typed.contains(['“', '”', '„', '‘', '’']) => {
+        _ if text.get(error.range().start..).is_some_and(|rest| rest.starts_with(['“', '”', '„', '‘', '’'])) => {
             "it has curly quotes. Write straight ones (\").".to_owned()
         }
         _ if typed.contains("\\\",") || typed.contains("\\\"]") || typed.trim_end().ends_with("\\\"") => {

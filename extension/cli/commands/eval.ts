@@ -4,6 +4,7 @@ import { causeOf } from "../../host/disk";
 import { oneLine } from "../../host/wording";
 import { EXIT, Failure, numberOption, type Command } from "../command";
 import { print, warn } from "../output";
+import { listUnlisted } from "./servers";
 
 const MAX_QUERY_LENGTH = 100;
 
@@ -16,7 +17,8 @@ export const evaluate: Command = {
     const file = invocation.operands[0] ?? "";
     const minPercent = numberOption(invocation, "min-pass", 100) ?? 100;
     const tests = readTests(file);
-    const evaluation = await invocation.knowhow.run((core) => core.evaluate(tests, minPercent));
+    await listUnlisted(invocation);
+    const evaluation = await invocation.knowhow.runUnrefreshed((core) => core.evaluate(tests, minPercent));
     if ("Err" in evaluation) throw new Failure(`${file}: ${evaluation.Err}`, EXIT.misuse);
     const { results, summary, passed } = evaluation.Ok;
     if (invocation.json) {

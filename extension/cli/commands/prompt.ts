@@ -1,8 +1,7 @@
-import { momentMs } from "../../host/mcp/servers";
 import { EXIT, Failure, type Command } from "../command";
 import { messageOf, messageOptions } from "../message";
 import { print, printJson, warn } from "../output";
-import { onSlow } from "./servers";
+import { listUnlisted, onSlow } from "./servers";
 
 export const prompt: Command = {
   usage: "prompt MESSAGE [--file PATH]... [--budget N]",
@@ -12,11 +11,7 @@ export const prompt: Command = {
   async run(invocation) {
     const message = messageOf(invocation);
     const { servers } = invocation.knowhow;
-    // Only after the cache was deleted: a message does not wait for a fresher listing.
-    for (const { label, state } of await servers.list("unlisted-if-quick", undefined, { patienceMs: momentMs() })) {
-      if (state === "waiting")
-        warn(`The MCP server ${label} has not answered yet. To wait for its skills: knowhow list`);
-    }
+    await listUnlisted(invocation);
     const result = await servers.run((core) => core.prompt(message), { unrefreshed: true, onSlow });
     const { text, tokens, budget, injected, listed, notices, unapproved } = result;
     const unmet = notices.find((notice) => notice.kind === "unmet");

@@ -1,5 +1,6 @@
 import type { Problem, ServerEntry } from "#core";
 import { causeOf } from "../../host/disk";
+import { momentMs } from "../../host/mcp/servers";
 import { oneLine, serverState } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
 import { print, printJson, problemLine, warn } from "../output";
@@ -50,6 +51,14 @@ const approve: Command = {
 };
 
 export const serverCommands: Command[] = [servers, approve];
+
+/** Refreshes the library. A server is asked only if the cache has nothing of it: a message waits for no fresher listing. */
+export async function listUnlisted({ knowhow }: Invocation): Promise<void> {
+  const entries = await knowhow.servers.list("unlisted-if-quick", undefined, { patienceMs: momentMs() });
+  for (const { label } of entries.filter(({ state }) => state === "waiting")) {
+    warn(`The MCP server ${label} has not answered yet. To wait for its skills: knowhow list`);
+  }
+}
 
 export function onSlow(label: string): void {
   warn(`Waiting for the MCP server ${label}…`);

@@ -3,6 +3,7 @@ import { oneLine, verdictHeadline } from "../../host/wording";
 import { EXIT, granted, type Command } from "../command";
 import { messageOf, messageOptions } from "../message";
 import { print, printJson } from "../output";
+import { listUnlisted } from "./servers";
 
 export const why: Command = {
   usage: "why MESSAGE [SKILL] [--file PATH]... [--budget N]",
@@ -11,7 +12,10 @@ export const why: Command = {
   options: messageOptions,
   async run(invocation) {
     const message = messageOf(invocation);
-    const explanation = granted(await invocation.knowhow.run((core) => core.explain(message, invocation.operands[1])));
+    await listUnlisted(invocation);
+    const explanation = granted(
+      await invocation.knowhow.runUnrefreshed((core) => core.explain(message, invocation.operands[1])),
+    );
     if (invocation.json) printJson(explanation);
     else print(explanation.summary, ...explanation.skills.flatMap(describe));
     return EXIT.success;

@@ -10,6 +10,7 @@ use crate::library::{Library, Refusal, Skill, State, address, selects};
 use crate::problem::{Code, Fault};
 use crate::remote::servers::ServerState;
 use crate::scan::Scan;
+use crate::scan::rules::root_parts;
 use crate::text::one_line;
 
 /// `folder` is the workspace folder whose file it is; none for the user's.
@@ -83,10 +84,10 @@ fn unmatched_skill(
     })
 }
 
-/// Whether it is the URI of a server whose skills are not known here and now.
+/// Whether it may mean a skill of a server whose skills are not known here and now.
 fn may_be_unlisted(library: &Library, folder: Option<usize>, selector: &Selector) -> bool {
     let Some((label, _)) = address::provider(&selector.text).filter(|(label, _)| label != address::LOCAL) else {
-        return false;
+        return library.servers.iter().any(|server| server.state() == ServerState::Waiting);
     };
     // The user's file also serves workspaces with other servers.
     let server = library.servers.iter().find(|server| server.label == label);
@@ -103,8 +104,7 @@ async fn existing_roots(fs: &impl FileSystem, engine: &Engine, folder: Option<us
 }
 
 fn matches_any(root: &str, existing: &[String]) -> bool {
-    let parts: Vec<&str> = root.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    let last = parts.iter().rposition(|part| !matches!(*part, "**" | "*.md" | "SKILL.md"));
-    let pattern = last.and_then(|last| Pattern::new(&parts[..=last].join("/")).ok());
+    let parts = Some(root_parts(root)).filter(|parts| !parts.is_empty());
+    let pattern = parts.and_then(|parts| Pattern::new(&parts.join("/")).ok());
     pattern.is_none_or(|pattern| existing.iter().any(|spelling| pattern.matches(spelling)))
 }

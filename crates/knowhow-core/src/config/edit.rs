@@ -58,7 +58,7 @@ fn edit(text: &str, change: impl FnOnce(&CstObject) -> Option<()>) -> Option<Str
 
 fn entry_of(node: &CstNode) -> Option<String> {
     match node.as_string_lit() {
-        Some(string) => Some(meant(&string.raw_value(), &string.decoded_value().ok()?).to_owned()),
+        Some(string) => Some(meant(&string.raw_value(), &string.decoded_value().ok()?)),
         None => node.as_number_lit().map(|number| number.to_string()),
     }
 }

@@ -186,11 +186,11 @@ impl Reader<'_> {
 }
 
 /// A string's value. No entry holds a control character, so the lone backslash of `"team\skills"` separates folders.
-fn meant<'a>(literal: &'a str, decoded: &'a str) -> &'a str {
-    let typed = &literal[1..literal.len() - 1];
+fn meant(literal: &str, decoded: &str) -> String {
+    let typed = literal[1..literal.len() - 1].trim_end_matches(r"\n");
     let has_lone_backslash =
         typed.replace(r"\\", "").split('\\').skip(1).any(|rest| !rest.starts_with(['"', '\'', '/', 'u']));
-    if has_lone_backslash { typed } else { decoded }
+    if has_lone_backslash { typed.replace(r"\\", "/").replace('\\', "/") } else { decoded.to_owned() }
 }
 
 fn root(entry: &str, owner: Owner) -> Result<String, Fault> {

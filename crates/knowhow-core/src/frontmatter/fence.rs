@@ -27,7 +27,9 @@ pub fn find(text: &str) -> Option<Fence> {
     let opening = opening_line(text)?;
     let inside = lines(text, opening.next);
     let indent = inside.clone().find(|line| split_key(line.text).is_some()).map_or(0, |line| line.indent());
-    let closing = closing_line(inside, indent);
+    // After a plain opening, a long dash is text.
+    let is_plain = opening.text.contains("---");
+    let closing = closing_line(inside, indent, |line| is_dashes(line) || (!is_plain && is_autocorrected(line)));
     let before_closing = &text[..closing.map_or(text.len(), |closing| closing.start)];
     let fields_end = fields_end(lines(before_closing, opening.next), indent);
 
@@ -37,7 +39,7 @@ pub fn find(text: &str) -> Option<Fence> {
         }
         _ => (fields_end?, false, fields_end?),
     };
-    let is_usual = opening.text.contains("---") && opening.next > opening.end();
+    let is_usual = is_plain && opening.next > opening.end();
     let is_certain = is_closed && is_usual && !text[..opening.start].trim_start().starts_with('#');
     (is_certain || lines(&text[..end], opening.next).any(|line| usual_key(line.text).is_some())).then_some(Fence {
         start: opening.start,
@@ -56,35 +58,51 @@ fn opening_line(text: &str) -> Option<Line<'_>> {
             in_comment = !content.contains("-->");
         } else if !content.is_empty() && !content.starts_with('#') {
             let is_alone = is_dashes(content.strip_suffix("yaml").unwrap_or(content).trim_end());
-            return if is_alone { Some(line) } else { dashes_before_key(line) };
+            return if is_alone { Some(line) } else { irregular_opening(text, line) };
         }
     }
     None
 }
 
-/// The dashes of `---name: x`, as a line of their own.
-fn dashes_before_key(line: Line<'_>) -> Option<Line<'_>> {
+/// Dashes that autocorrect has lengthened, or those of `---name: x` as a line of their own. Either could be ordinary
+/// text, so it must open the file and lead straight to a known key.
+fn irregular_opening<'a>(text: &'a str, line: Line<'a>) -> Option<Line<'a>> {
+    if !text[..line.start].trim().is_empty() {
+        return None;
+    }
+    if is_autocorrected(line.text.trim()) {
+        return usual_key(lines(text, line.next).find(|line| !line.is_blank())?.text).map(|_| line);
+    }
     let rest = line.text.trim_start().strip_prefix("---")?.trim_start_matches('-').trim_start();
     let dashes = &line.text[..line.text.len() - rest.len()];
-    split_key(rest).map(|_| Line { text: dashes, start: line.start, next: line.start + dashes.len() })
+    let opening = Line { text: dashes, start: line.start, next: line.start + dashes.len() };
+    (usual_key(rest).is_some() && !rest.contains("---")).then_some(opening)
 }
 
 /// One space before the dashes is a slip, unless they are in a block of text. A real indent puts them inside a value.
-fn closing_line<'a>(mut lines: impl Iterator<Item = Line<'a>>, indent: usize) -> Option<Line<'a>> {
+fn closing_line<'a>(
+    mut lines: impl Iterator<Item = Line<'a>>,
+    indent: usize,
+    is_fence: impl Fn(&str) -> bool,
+) -> Option<Line<'a>> {
     let mut in_block = false;
     lines.find(|line| {
         if let Some((_, value)) = split_key(line.text).filter(|_| line.indent() <= indent) {
             in_block = value.trim_start().starts_with(['|', '>']);
         }
-        (is_dashes(line.text.trim()) || line.text.trim_end() == "...")
+        (is_fence(line.text.trim()) || line.text.trim_end() == "...")
             && line.indent() <= indent + usize::from(!in_block)
     })
 }
 
 fn is_dashes(text: &str) -> bool {
     let dashes = text.split_once(" #").map_or(text, |(dashes, _comment)| dashes.trim_end());
-    // Autocorrect turns hyphens into longer dashes, one of which may stand for all three.
-    (dashes.starts_with("---") || dashes.contains(['–', '—'])) && dashes.chars().all(|c| matches!(c, '-' | '–' | '—'))
+    dashes.len() >= 3 && dashes.bytes().all(|byte| byte == b'-')
+}
+
+/// One long dash may stand for all three hyphens.
+fn is_autocorrected(text: &str) -> bool {
+    text.contains(['–', '—']) && text.chars().all(|c| matches!(c, '-' | '–' | '—'))
 }
 
 /// A known key in lower case. "Name: Bob" may as well be a sentence.

@@ -68,11 +68,12 @@ fn quoted(typed: &str, quote: char) -> Option<String> {
     })
 }
 
-/// A word processor's.
+/// A word processor's. Its closing single quote is also its apostrophe.
 fn within_curly_quotes(typed: &str) -> Option<&str> {
-    [('“', '”'), ('‘', '’'), ('„', '“')]
-        .into_iter()
-        .find_map(|(open, close)| typed.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.contains(open)))
+    let inner = |(open, close, foreign)| {
+        typed.strip_prefix(open)?.strip_suffix(close).filter(|inner: &&str| !inner.contains(foreign))
+    };
+    [('“', '”', '”'), ('‘', '’', '‘'), ('„', '“', '“')].into_iter().find_map(inner)
 }
 
 fn block(typed: &str) -> Option<String> {

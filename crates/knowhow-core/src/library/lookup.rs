@@ -143,7 +143,7 @@ impl Library {
         let mut uris: Vec<String> =
             self.own_uris(target).into_iter().filter(|uri| uri.ends_with("/SKILL.md")).collect();
         if uris.is_empty() && !name.is_empty() {
-            uris.push(address::uri(&name, "SKILL.md"));
+            uris.push(address::uri(&name, address::SKILL_FILE));
         }
         uris
     }

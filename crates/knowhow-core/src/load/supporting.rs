@@ -1,9 +1,12 @@
 //! A skill's supporting files: those whose real path is inside its real folder, with no hidden part.
 
+use std::iter::once;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::files::{FileSystem, Kind, borrowed, single};
+use crate::library::address::{SKILL_FILE, standard_name};
 use crate::library::{Refusal, Skill};
 use crate::path;
 use crate::prompt::frame::inert;
@@ -23,10 +26,15 @@ pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Resu
     };
     let shown = one_line(relative, 200);
     check_visible(relative)?;
+    // What was taken for the extra part of a served URI may be a real folder.
+    let served = standard_name(skill.name()).filter(|name| skill.qualified || name != skill.name());
+    let as_written = served.map(|folder| path::join(&folder, relative));
     let twins = skill.local().into_iter().flat_map(|local| &local.copies).filter_map(|(twin, _)| twin.own_folder());
-    for folder in [folder].into_iter().chain(twins) {
-        if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
-            return Ok(real);
+    for folder in once(folder).chain(twins) {
+        for relative in once(relative).chain(as_written.as_deref()) {
+            if let Some(real) = real_inside(fs, folder, &path::join(folder, relative)).await {
+                return Ok(real);
+            }
         }
     }
     // The same answer for a link that leads out as for no file, so that it tells nothing of what is outside.
@@ -105,7 +113,7 @@ pub async fn manifest(fs: &impl FileSystem, skill: &Skill, skill_file: &[u8]) ->
     let entry =
         |path: &str, bytes: &[u8]| ManifestEntry { path: path.to_owned(), size: bytes.len(), hash: sha256(bytes) };
     let relatives = list(fs, skill).await;
-    let mut files = vec![entry("SKILL.md", skill_file)];
+    let mut files = vec![entry(SKILL_FILE, skill_file)];
     for relative in relatives.iter().take(MAX_FILES) {
         if let Ok(bytes) = read(fs, &path::join(own_folder(skill).unwrap_or_default(), relative)).await {
             files.push(entry(relative, &bytes));

@@ -71,7 +71,11 @@ async fn attempt(peer: &impl Peer, want: &Want, launch: &Launch, news: &mut News
     let session = &Session::open(peer, launch).await?;
     let mut content = None;
     match errand {
-        Errand::List { approved } => *news = News::Listing(formats::list(session, &approved).await?),
+        Errand::List { approved } => {
+            let mut listing = formats::list(session, &approved).await?;
+            listing.warnings.extend_from_slice(&launch.warnings);
+            *news = News::Listing(listing);
+        }
         Errand::Find { uri, is_load, is_current } => {
             *news = formats::find(session, &uri, is_load, is_current).await?.map_or(News::None, News::Entry)
         }

@@ -33,6 +33,7 @@ pub struct Listing {
     /// Why the last attempt failed. The entries are then those of the last one that did not.
     pub failure: Option<String>,
     /// That attempt ran out of time.
+    #[serde(default)]
     pub hung: bool,
 }
 

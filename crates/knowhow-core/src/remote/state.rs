@@ -127,7 +127,7 @@ impl Remotes {
         for server in &mut servers {
             server.apply_rules(workspace, self.setting.policy.as_ref());
             let consent = store::consent_location(&self.setting, &server.key);
-            server.consent = Stored::read(reader.read(&[consent], MAX_SETTINGS_BYTES).await.pop().flatten());
+            server.consent = Stored::read(reader.read(&[consent], store::MAX_RECORD_BYTES).await.pop().flatten());
             if server.is_allowed() {
                 self.read_skills(reader, server).await;
             }
@@ -139,7 +139,7 @@ impl Remotes {
         let listing = reader.read(&[store::listing_location(&self.setting, &server.key)], 4 * MAX_LISTING_BYTES).await;
         server.listing = listing.into_iter().flatten().flatten().find_map(|bytes| Listing::read(&bytes));
         let records = reader.records(&store::approvals_folder(&self.setting, &server.key)).await;
-        let contents = reader.read(&records, MAX_SETTINGS_BYTES).await;
+        let contents = reader.read(&records, store::MAX_RECORD_BYTES).await;
         server.approvals = records.into_iter().zip(contents.into_iter().map(Stored::read)).collect();
         server.recall_filed();
         server.recall_manifests();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::memo::Disk;
 use super::packages::Finds;
-use super::rules::{MAX_DEPTH_FOLDERS, PERSONAL_ROOTS, WORKSPACE_ROOTS, is_git};
+use super::rules::{MAX_DEPTH_FOLDERS, PERSONAL_ROOTS, WORKSPACE_ROOTS, is_git, root_parts};
 use super::tree::Tree;
 use crate::config::{Configs, is_personal_root};
 use crate::files::{FileSystem, Kind};
@@ -60,13 +60,8 @@ pub async fn find(
 
 /// Literal parts are taken on trust: a root that does not exist is watched, so that it counts as soon as it does.
 async fn expand(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, base: &str, pattern: &str) -> Vec<String> {
-    let mut parts: Vec<&str> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    // All that is under a root is searched anyway.
-    while parts.last().is_some_and(|last| matches!(*last, "**" | "*.md" | "SKILL.md")) {
-        parts.pop();
-    }
     let mut matched = vec![base.to_owned()];
-    for part in parts {
+    for part in root_parts(pattern) {
         matched = match Pattern::new(part) {
             _ if is_git(part) => Vec::new(),
             _ if glob::is_literal(part) => matched.iter().map(|folder| path::join(folder, part)).collect(),

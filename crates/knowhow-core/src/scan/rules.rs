@@ -12,6 +12,13 @@ const SUPPORTING_FOLDERS: [&str; 8] =
     ["assets", "references", "examples", "templates", "scripts", "tests", "evals", "fixtures"];
 const DOCUMENTS: [&str; 6] = ["readme", "changelog", "license", "contributing", "agents", "claude"];
 
+/// The parts of a configured root, without a tail such as `**/*.md`: all that is under a root is searched anyway.
+pub fn root_parts(pattern: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    while parts.pop_if(|last| matches!(*last, "**" | "*.md" | "SKILL.md")).is_some() {}
+    parts
+}
+
 pub fn is_markdown(name: &str) -> bool {
     // macOS writes a binary `._NAME` beside each file on a foreign disk or in an archive, and Emacs locks with `.#NAME`.
     let is_artefact = name.starts_with("._") || name.starts_with(".#");

@@ -11,6 +11,8 @@ use crate::{path, text};
 
 const MAX_MENTIONED_FILES: usize = 50;
 const MAX_PATH_BYTES: usize = 512;
+/// Files without an extension.
+const KNOWN_NAMES: [&str; 2] = ["Dockerfile", "Makefile"];
 /// Written like files, but meant as products.
 const PRODUCTS: [&str; 9] =
     ["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "three.js", "d3.js", "express.js", "nest.js"];
@@ -88,8 +90,8 @@ impl<'a> InPlay<'a> {
 fn mentions(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |c: char| c.is_whitespace() || "`\"',;<>，。、：「」".contains(c);
     let words = text.split(is_separator).filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://"));
-    // The last is for Dockerfile and Makefile.
-    let may_hold_path = |word: &&str| word.contains(['.', '/', '\\']) || word.contains("file");
+    let may_hold_path =
+        |word: &&str| word.contains(['.', '/', '\\']) || KNOWN_NAMES.iter().any(|name| word.contains(name));
     words.filter(may_hold_path).flat_map(readings).filter_map(|word| seldom(|| as_path(word)))
 }
 
@@ -111,6 +113,5 @@ fn as_path(word: &str) -> Option<&str> {
         extension.starts_with(|c: char| c.is_ascii_alphabetic()) && extension.chars().all(|c| c.is_ascii_alphanumeric())
     });
     let is_prose = ["e.g", "i.e", "/use"].iter().chain(&PRODUCTS).any(|prose| prose.eq_ignore_ascii_case(word));
-    let is_known_name = matches!(word, "Dockerfile" | "Makefile");
-    ((has_extension || is_known_name || word.contains(['/', '\\'])) && !is_prose).then_some(word)
+    ((has_extension || KNOWN_NAMES.contains(&word) || word.contains(['/', '\\'])) && !is_prose).then_some(word)
 }

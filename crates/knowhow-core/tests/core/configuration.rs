@@ -67,6 +67,7 @@ fn a_slip_in_the_json_is_named() {
         (r#"{"roots": ["more\users"]}"#, "a backslash starts an escape"),
         (r#"{"roots": ["more\"]}"#, "a backslash hides a closing quote"),
         (r#"{"pinned": [“a”]}"#, "curly quotes"),
+        ("{\"pinned\": [], // don’t", "Unterminated object"),
         ("```json\n{}\n```", "a Markdown code block"),
     ] {
         let problems = Project::new().file("knowhow.json", config).catalog("").problems;
@@ -78,7 +79,8 @@ fn a_slip_in_the_json_is_named() {
 fn a_lone_backslash_separates_folders() {
     let mut project = Project::new();
     project.skill("more/skills/kept", "", 0).skill("more/skills/tidy", "", 0).skill("more/skills/café", "", 0);
-    let config = r#"{"roots": ["more\skills"], "disabled": ["more\skills\tidy", "more\\skills\/caf\u00e9"]}"#;
+    let config =
+        r#"{"roots": ["more\skills"], "disabled": ["more\\skills\tidy", "none\n", "more\\skills\/caf\u00e9"]}"#;
     assert_eq!(project.file("knowhow.json", config).sent(say("hello")), ["kept All"]);
     assert_eq!(project.problems(), NONE);
 }

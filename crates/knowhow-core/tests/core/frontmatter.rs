@@ -63,6 +63,7 @@ fn quotes_and_blocks_mean_what_the_author_meant() {
         ("~", ""),
         ("“Curly”", "Curly"),
         ("‘It’s curly’", "It’s curly"),
+        ("“Deploy” means push”", "“Deploy” means push”"),
         ("“Yes” beats “no”", "“Yes” beats “no”"),
         ("|\n a\n ---\n b", "a\n---\nb"),
         ("\"Use it.\nExample: one\nuser: hi\"", "Use it. Example: one user: hi"),
@@ -118,8 +119,14 @@ fn the_fence_is_found_after_blank_lines_and_comments() {
 }
 
 #[test]
+fn a_long_dash_does_not_close_a_plain_fence() {
+    assert!(parse("---\nname: n\n–\ndisable-model-invocation: true\n---\nB").0.user_only);
+    check("---\nname: d\ndescription:\n –\n more\n---\nB", Some("d"), "– more", "B");
+}
+
+#[test]
 fn a_key_may_follow_the_opening_dashes() {
-    for start in ["---name: a", "--- name: a", "----title: t\nname: a"] {
+    for start in ["---name: a", "--- name: a", "----name: a"] {
         let text = format!("{start}\ndescription: d\n---\nB\n");
         check(&text, Some("a"), "d", "B\n");
         assert_eq!(parse(&text).0.warnings[0].code, Code::IrregularFence);
@@ -157,6 +164,11 @@ fn a_rule_is_not_a_fence() {
         "Text\n---\nname: a\n---\n",
         "--- Note: this\n---\n",
         "—\nNote: this\n—\n",
+        "# Title\n\n—\n\nAlways do X.\n\ndescription: say what changed\n\n—\n\nrest",
+        "---\nRule: never push to main\n—\nBody",
+        "# Template\n\n--- name: your name here ---\n\nBody",
+        "--- Note: read this first ---\nname: the user\nBody",
+        "---name: l description: one line --- Body\nSecond line",
         "# Release\n\n---\n\nName: Bob\n\nSteps\n",
     ] {
         check(text, None, "", text);

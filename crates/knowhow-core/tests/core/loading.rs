@@ -50,6 +50,10 @@ fn a_served_uri_works_for_the_user_the_model_and_a_message() {
     assert!(for_model(&mut project, &format!("{root}/ref.txt"), "").unwrap().contains("Ref"));
     assert_eq!(project.sent(say(&format!("see {root}/SKILL.md"))), ["Café Menu Named"]);
 
+    project.file("skills/a/cafe-menu/wine.txt", "Wine");
+    assert_eq!(for_user(&mut project, &format!("{root}/wine.txt")).unwrap(), "Wine");
+    assert_eq!(for_user(&mut project, &format!("{root}/cafe-menu/wine.txt")).unwrap(), "Wine");
+
     project.file("skills/b/SKILL.md", "Body").file("skills/b/b/x.txt", "Inner");
     assert_eq!(for_user(&mut project, "skill://local/b/b/x.txt").unwrap(), "Inner");
 }

@@ -13,7 +13,6 @@ use crate::{jsonc, path};
 const WORKSPACE_FILES: [&str; 2] = [".vscode/mcp.json", ".mcp.json"];
 /// Snippets are pasted between the two kinds of file, so either key counts in both.
 const LIST_KEYS: [&str; 2] = ["servers", "mcpServers"];
-const OTHER_KEYS: [&str; 3] = ["inputs", "sandbox", "$schema"];
 const MAX_SERVERS_PER_FILE: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -50,7 +49,8 @@ pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<V
         Some(_) => return Err(invalid("It must hold one JSON object.")),
         None => return Ok(Vec::new()),
     };
-    let (listed, inputs) = (listed(&text, top)?, definition::inputs(top));
+    check_not_misplaced(&text, top)?;
+    let inputs = definition::inputs(top);
     let configured = |server: &ObjectProp| Configured {
         name: server.name.as_str().to_owned(),
         file: file.clone(),
@@ -59,31 +59,37 @@ pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<V
             .and_then(|()| definition::read(&server.value))
             .map(|found| found.placed(file.folder, workspace, &inputs)),
     };
-    Ok(with_last_of_each_name(listed.into_iter().map(configured).collect()))
+    let mut servers = Vec::new();
+    for key in LIST_KEYS {
+        servers.extend(with_last_of_each_name(listed(&text, top, key)?.into_iter().map(configured).collect()));
+    }
+    Ok(servers)
 }
 
-/// The servers of every list, since a pasted snippet may bring a second one.
-fn listed<'a>(text: &str, top: &'a Object<'a>) -> Result<Vec<&'a ObjectProp<'a>>, Fault> {
-    let is_among = |keys: &[&str], property: &ObjectProp| keys.contains(&property.name.as_str());
-    let on = |property: &ObjectProp, message: String| invalid(message).on_line(line_number(text, property.start()));
-    let (lists, others): (Vec<_>, Vec<_>) = top.properties.iter().partition(|property| is_among(&LIST_KEYS, property));
-    if let Some(stray) = others.iter().find(|other| lists.is_empty() && !is_among(&OTHER_KEYS, other)) {
-        let key = one_line(stray.name.as_str(), 80);
-        return Err(on(stray, format!("It has \"{key}\" at its top, and neither \"servers\" nor \"mcpServers\".")));
-    }
+/// Refuses a list that is a level too deep, or under a misspelled key. Any other key may be another program's.
+fn check_not_misplaced(text: &str, top: &Object) -> Result<(), Fault> {
+    let has_list = |object: &Object| LIST_KEYS.iter().any(|key| object.get(key).is_some());
+    let is_list = |property: &&ObjectProp| {
+        property.name.as_str().to_lowercase().ends_with("servers") || property.value.as_object().is_some_and(has_list)
+    };
+    let Some(stray) = top.properties.iter().find(is_list).filter(|_| !has_list(top)) else { return Ok(()) };
+    let key = one_line(stray.name.as_str(), 80);
+    let message = format!("It has \"{key}\" at its top, and neither \"servers\" nor \"mcpServers\".");
+    Err(invalid(message).on_line(line_number(text, stray.start())))
+}
+
+/// The servers of every list under `key`, since a pasted snippet may bring a second one.
+fn listed<'a>(text: &str, top: &'a Object<'a>, key: &str) -> Result<Vec<&'a ObjectProp<'a>>, Fault> {
     let mut servers = Vec::new();
-    for list in lists {
+    for list in top.properties.iter().filter(|list| list.name.as_str() == key) {
         match &list.value {
             Value::NullKeyword(_) => {}
             Value::Object(more) if servers.len() + more.properties.len() <= MAX_SERVERS_PER_FILE => {
                 servers.extend(&more.properties);
             }
             _ => {
-                let key = list.name.as_str();
-                return Err(on(
-                    list,
-                    format!("\"{key}\" must be an object of at most {MAX_SERVERS_PER_FILE} servers by name."),
-                ));
+                let message = format!("\"{key}\" must be an object of at most {MAX_SERVERS_PER_FILE} servers by name.");
+                return Err(invalid(message).on_line(line_number(text, list.start())));
             }
         }
     }

@@ -6,33 +6,46 @@ use crate::path;
 use crate::problem::{Code, Fault};
 use crate::text::{self, lines};
 
-/// The last of a name wins. A fault quotes nothing, since any line may hold a secret.
-pub fn parse(bytes: &[u8]) -> Result<BTreeMap<String, String>, Fault> {
+#[derive(Default)]
+pub struct EnvFile {
+    /// The last of a name wins.
+    pub variables: BTreeMap<String, String>,
+    /// Other programs read the file too, so a line that is not understood costs only itself. None is quoted, since any
+    /// may hold a secret.
+    pub skipped: Vec<Fault>,
+}
+
+pub fn parse(bytes: &[u8]) -> Result<EnvFile, Fault> {
     let text = text::decode(bytes)?;
     let mut lines = lines(&text, 0).map(|line| line.text).zip(1..);
-    let mut variables = BTreeMap::new();
+    let mut file = EnvFile::default();
     while let Some((line, number)) = lines.next() {
-        let invalid = |message| Fault::new(Code::InvalidValue, message).on_line(number);
         if is_blank_or_comment(line) {
             continue;
         }
-        let (name, typed) = assignment(line).ok_or_else(|| invalid("It is not of the form NAME=value."))?;
-        let value = match typed.trim_start().chars().next() {
-            Some(quote @ ('"' | '\'' | '`')) => {
-                let rest = [&typed.trim_start()[1..]].into_iter().chain(lines.by_ref().map(|(line, _)| line));
-                quoted(rest, quote)
-                    .ok_or_else(|| invalid("Its value does not end with the quote that it starts with."))?
+        let mut following = lines.clone();
+        match variable(line, following.by_ref().map(|(line, _)| line)) {
+            Ok((name, value)) => {
+                file.variables.insert(name.to_owned(), value);
+                lines = following;
             }
-            Some('“' | '”' | '„' | '‘' | '’') => {
-                return Err(invalid("It has curly quotes. Write straight ones (\")."));
-            }
-            _ => {
-                [" #", "\t#"].iter().fold(typed, |rest, mark| rest.split(mark).next().unwrap_or(rest)).trim().to_owned()
-            }
-        };
-        variables.insert(name.to_owned(), value);
+            Err(cause) => file.skipped.push(Fault::new(Code::InvalidValue, cause).on_line(number)),
+        }
     }
-    Ok(variables)
+    Ok(file)
+}
+
+/// A value in quotes may go on in the `following` lines.
+fn variable<'a>(line: &'a str, following: impl Iterator<Item = &'a str>) -> Result<(&'a str, String), &'static str> {
+    let (name, typed) = assignment(line).ok_or("It is not of the form NAME=value.")?;
+    let typed = typed.trim_start();
+    let value = match typed.chars().next() {
+        Some(quote @ ('"' | '\'' | '`')) => quoted([&typed[1..]].into_iter().chain(following), quote)
+            .ok_or("Its value does not end with the quote that it starts with.")?,
+        Some('“' | '”' | '„' | '‘' | '’') => return Err("It has curly quotes. Write straight ones (\")."),
+        _ => typed.split('#').next().unwrap_or(typed).trim().to_owned(),
+    };
+    Ok((name, value))
 }
 
 fn assignment(line: &str) -> Option<(&str, &str)> {
@@ -48,7 +61,7 @@ fn quoted<'a>(lines: impl Iterator<Item = &'a str>, quote: char) -> Option<Strin
     let mut value = String::new();
     for line in lines {
         let mut quotes = line.match_indices(quote).map(|(at, _)| at);
-        let end = quotes.find(|&at| is_blank_or_comment(&line[at + 1..]));
+        let end = quotes.find(|&at| is_blank_or_comment(line[at + 1..].trim_start_matches(';')));
         let inside = &line[..end.unwrap_or(line.len())];
         // Otherwise a quote that was left open would take in the next variables.
         if (end.is_none() || !value.is_empty()) && inside.replace(&format!("\\{quote}"), "").contains(quote) {
@@ -77,7 +90,8 @@ mod tests {
     fn a_value_is_read_as_it_was_meant() {
         for (typed, meant) in [
             ("A=x y # note", "x y"),
-            ("\texport A =\tab#c=$d ", "ab#c=$d"),
+            ("\texport A =\tc=$d#e ", "c=$d"),
+            (r#"A="x";"#, "x"),
             ("A: x", "x"),
             ("A=old\n \t\n  # A=no\nA=", ""),
             (r#"A="x # y" # note"#, "x # y"),
@@ -87,14 +101,14 @@ mod tests {
             (r"A=.\new", r".\new"),
         ] {
             for line_end in ["\n", "\r\n", "\r"] {
-                let read = parse(format!("{typed}\nZ=1").replace('\n', line_end).as_bytes());
+                let read = parse(format!("{typed}\nZ=1").replace('\n', line_end).as_bytes()).map(|file| file.variables);
                 assert_eq!(read, Ok([("A", meant), ("Z", "1")].map(|(a, b)| (a.into(), b.into())).into()), "{typed}");
             }
         }
     }
 
     #[test]
-    fn a_line_that_is_not_understood_is_named() {
+    fn a_line_that_is_not_understood_is_named_and_costs_only_itself() {
         for (typed, cause) in [
             ("set A=1", "NAME=value"),
             ("$env:A=1", "NAME=value"),
@@ -102,8 +116,9 @@ mod tests {
             ("A=“x”", "curly quotes"),
             ("A=\"open", "does not end with the quote"),
         ] {
-            let fault = parse(format!("B=1\n{typed}\nZ=\"1\"\n").as_bytes()).err();
-            assert!(fault.is_some_and(|fault| fault.line == 2 && fault.message.contains(cause)), "{typed}");
+            let EnvFile { variables, skipped } = parse(format!("B=1\n{typed}\nZ=\"1\"\n").as_bytes()).unwrap();
+            assert!(matches!(&skipped[..], [fault] if fault.line == 2 && fault.message.contains(cause)), "{typed}");
+            assert_eq!(Vec::from_iter(variables.keys()), ["B", "Z"]);
         }
     }
 }

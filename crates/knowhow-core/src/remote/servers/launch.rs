@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::definition::{Definition, Transport};
-use super::env_file;
+use super::env_file::{self, EnvFile};
 use crate::files::Failure;
 use crate::library::Refusal;
 use crate::path;
+use crate::problem::Fault;
 use crate::remote::secrets::Secrets;
 use crate::text::one_line;
+
+const MAX_WARNINGS: usize = 5;
 
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[tsify(hashmap_as_object)]
@@ -28,6 +31,8 @@ pub struct Launch {
     pub definition: Definition,
     /// Each variable's name and value.
     pub filled: Vec<(String, String)>,
+    /// About the lines of its `envFile` that were skipped.
+    pub warnings: Vec<String>,
 }
 
 impl Launch {
@@ -52,17 +57,20 @@ impl Launch {
         if resolved.transport != Transport::Stdio && !matches!(scheme.as_deref(), Some("http" | "https")) {
             return Err(Refusal("its URL must start with http:// or https://".to_owned()));
         }
-        Ok(Self { definition: resolved, filled: filler.filled })
+        Ok(Self { definition: resolved, filled: filler.filled, warnings: Vec::new() })
     }
 
     /// Adds the variables of its `envFile`, which give way to those of `env`. `content` may be the cause of a failed read.
     pub fn with_env_file(mut self, content: Result<Vec<u8>, Failure>) -> Result<Self, Refusal> {
         let file = self.definition.env_file.as_deref().unwrap_or_default();
         let bytes = content.map_err(|cause| Refusal(format!("its envFile {file} cannot be read: {cause}")))?;
-        let mut env = env_file::parse(&bytes)
+        let EnvFile { mut variables, skipped } = env_file::parse(&bytes)
             .map_err(|fault| Refusal(format!("its envFile {file}, line {}: {}", fault.line, fault.message)))?;
-        env.append(&mut self.definition.env);
-        self.definition.env = env;
+        let warning =
+            |fault: &Fault| format!("Line {} of its envFile {file} is skipped. {}", fault.line, fault.message);
+        self.warnings = skipped.iter().take(MAX_WARNINGS).map(warning).collect();
+        variables.append(&mut self.definition.env);
+        self.definition.env = variables;
         Ok(self)
     }
 
