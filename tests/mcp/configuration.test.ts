@@ -1,6 +1,6 @@
 // `mcp.json` and `envFile`, as people and Windows save them.
 import { expect, test } from "vitest";
-import { MockServer } from "../support/mcp/servers";
+import { MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { writeFiles } from "../support/scratch";
 
@@ -92,7 +92,7 @@ test("a name in both kinds of list is two servers, and a plugin's flat file is n
 });
 
 test("an envFile may be UTF-16, gives way to env, and a bad line of it is named", async () => {
-  const server = new MockServer({ echoes: ["FIRST", "SECOND", "THIRD"] });
+  const server = new MockServer({ ...serving(mockSkill("tidy", "Tidy", "")), echoes: ["FIRST", "SECOND", "THIRD"] });
   const text = '\ufeffFIRST=café\r\n\t\r\nSECOND="C:\\new"\r\nTHIRD=file\r\n';
   const team = { ...server.stdio, env: { THIRD: "env" }, envFile: ".env" };
   const user = await User.allowing({ team }, { ".env": Buffer.from(text, "utf16le") });
