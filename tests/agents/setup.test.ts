@@ -38,6 +38,24 @@ test("setup shows its changes, can be run twice, and is undone to the byte", asy
   expect(read(home, SETTINGS)).toBe(SAVED_BY_HAND);
 });
 
+test.for(["writing", "renaming"])("a setup that is killed while %s leaves no half of a file", async (moment) => {
+  const preload = JSON.stringify(path.join(ROOT, "tests/support/mcp/die.cjs"));
+  const env = { NODE_OPTIONS: `--require ${preload}`, DIE_WHILE: moment };
+  const [used, unused] = [scratchFolder({ [SETTINGS]: SAVED_BY_HAND }), scratchFolder()];
+  for (const home of [used, unused]) expect((await knowhow(["setup", "claude"], { home, env })).status).toBeNull();
+  expect(read(used, SETTINGS)).toBe(SAVED_BY_HAND);
+  expect(fs.existsSync(path.join(unused, SETTINGS))).toBe(false);
+});
+
+test("a link to a file that does not exist yet stays a link, and a loop of links is refused", async () => {
+  const [home, looped] = [scratchFolder({ ".claude/": "", "dotfiles/": "" }), scratchFolder({ ".claude/": "" })];
+  fs.symlinkSync("../dotfiles/claude.json", path.join(home, SETTINGS));
+  expect((await knowhow(["setup", "claude"], { home })).status).toBe(0);
+  expect(read(home, "dotfiles/claude.json")).toContain("hook.sh");
+  fs.symlinkSync("settings.json", path.join(looped, SETTINGS));
+  expect((await knowhow(["setup", "claude"], { home: looped })).status).toBe(1);
+});
+
 test("an entry of an earlier place is replaced, and one that shares its group is kept", async () => {
   const [mine, earlier] = ["echo mine", "sh '/old/knowhow/hook/hook.sh' claude"].map((command) => ({ command }));
   const home = scratchFolder({ [SETTINGS]: JSON.stringify({ hooks: { PreCompact: [{ hooks: [mine, earlier] }] } }) });

@@ -76,10 +76,12 @@ function installLaunchers(folder: string, host: HookHost): void {
   replaceAtomically(join(folder, "node.txt"), process.execPath);
 }
 
-/** Written in place, so that a link whose target does not exist yet stays a link. */
-function create(file: string, { text }: SetupEdit): void {
-  fs.mkdirSync(dirname(file), { recursive: true });
-  fs.writeFileSync(file, text);
+/** A link whose target does not exist yet stays a link. */
+function create(file: string, edit: SetupEdit): void {
+  // This throws on a loop of links.
+  fs.statSync(file, { throwIfNoEntry: false });
+  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) replaceAtomically(file, edit.text);
+  else create(resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file)), edit);
 }
 
 /** Keeps a link, and the file's mode and owner. */

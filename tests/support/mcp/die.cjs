@@ -1,8 +1,8 @@
-// For `node --require`: kills its own process at the moment of saving a decision that DIE_WHILE names.
+// For `node --require`: kills its own process at the moment of saving a decision or a hook file that DIE_WHILE names.
 const fs = require("node:fs");
 
 const { openSync, writeSync, renameSync } = fs;
-const isDecision = (file) => /[\\/](consent|approvals)[\\/]/.test(String(file));
+const isDecision = (file) => /[\\/](consent|approvals|\.claude)[\\/]/.test(String(file));
 const die = () => process.kill(process.pid, "SIGKILL");
 let descriptor;
 
