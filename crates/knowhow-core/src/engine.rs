@@ -94,7 +94,7 @@ impl Engine {
     ) -> bool {
         let changed = self.scan.update(disk, &mut self.index, workspace, stats, with_packages).await;
         self.watch = self.scan.watch();
-        self.is_unsaved |= self.scan.take_unsaved();
+        self.is_unsaved |= changed | self.scan.take_unsaved();
         changed
     }
 

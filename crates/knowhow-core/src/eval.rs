@@ -119,7 +119,7 @@ async fn run(fs: &impl FileSystem, Engine { library, index, .. }: &Engine, line:
     }
 }
 
-/// Why a chosen skill is not sent. A test connects to no server, where `knowhow prompt` would fetch the body.
+/// Why a chosen skill is not sent. A test fetches no body from a server, where `knowhow prompt` would.
 fn obstacle(outcome: &Outcome) -> Option<String> {
     match outcome {
         Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched => None,

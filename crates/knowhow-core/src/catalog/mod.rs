@@ -39,9 +39,7 @@ impl Catalog {
         let skills: Vec<_> = found.into_iter().map(|skill| entry(library, skill, &every_message)).collect();
         let summary = summary(library, query, skills.len(), standing);
         let servers = library.servers.iter().map(|server| server.entry()).collect();
-        let problems =
-            library.problems.iter().cloned().chain(library.servers.iter().flat_map(|server| server.problems()));
-        Self { skills, servers, problems: problems.collect(), suggestions, summary }
+        Self { skills, servers, problems: library.all_problems().collect(), suggestions, summary }
     }
 }
 

@@ -26,8 +26,7 @@ use crate::config::{Config, MAX_CONFIG_BYTES, Owner};
 use crate::engine::Engine;
 use crate::files::FileSystem;
 use crate::frontmatter::{Frontmatter, Key};
-use crate::library::Library;
-use crate::problem::{Code, Fault, Problem};
+use crate::problem::{Code, Fault};
 use crate::prompt::frame;
 use crate::scan::read_files;
 use crate::select::Message;
@@ -62,7 +61,7 @@ pub struct CheckTarget {
 pub fn targets(engine: &Engine) -> Vec<CheckTarget> {
     let skills = Subject::distinct(&engine.scan).map(|subject| subject.found.location.clone());
     let configs = engine.scan.config_locations().map(|(_, location)| location);
-    let others = known_problems(&engine.library).map(|problem| problem.location);
+    let others = engine.library.all_problems().map(|problem| problem.location);
     let mut seen = FxHashSet::default();
     let target = |location: String| CheckTarget {
         in_workspace: engine.scan.workspace.folders.iter().any(|folder| path::contains(folder, &location)),
@@ -94,15 +93,10 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
             }
         }
     }
-    let others = known_problems(library).filter(|problem| wanted.contains(&problem.location));
+    let others = library.all_problems().filter(|problem| wanted.contains(&problem.location));
     findings.extend(others.map(Finding::from));
     findings.sort_by(|a, b| a.problem.cmp(&b.problem));
     findings
-}
-
-/// Those that `list` shows.
-fn known_problems(library: &Library) -> impl Iterator<Item = Problem> {
-    library.problems.iter().cloned().chain(library.servers.iter().flat_map(|server| server.problems()))
 }
 
 struct Checker<'a, F> {

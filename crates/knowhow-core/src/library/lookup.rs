@@ -24,7 +24,7 @@ impl Library {
             None => self.position(&address.name).filter(|&at| !is_local || self.skills[at].local().is_some()),
         };
         match position {
-            Some(position) if is_local => match self.served_folder(&self.skills[position]) {
+            Some(position) if is_local => match self.skills[position].served_folder() {
                 Some(folder) => Ok((position, address.part.below(&folder))),
                 None => Ok((position, address.part)),
             },
@@ -32,11 +32,6 @@ impl Library {
             None if is_local => Err(address),
             None => self.own_uris(target).iter().find_map(|uri| self.by_own_uri(server, uri)).ok_or(address),
         }
-    }
-
-    /// The standard wants a skill's URI to end in a valid name, so one that does not is served with this part more.
-    pub fn served_folder(&self, skill: &Skill) -> Option<String> {
-        address::standard_name(skill.name()).filter(|name| *name != skill.id(&self.workspace))
     }
 
     /// Leaves the errands that could change what `target` resolves to. If it is unknown, the `due` servers are listed.

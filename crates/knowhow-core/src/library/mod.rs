@@ -44,6 +44,11 @@ pub struct Library {
 pub struct Refusal(pub String);
 
 impl Library {
+    /// Its own and those of its servers: what `list` shows.
+    pub fn all_problems(&self) -> impl Iterator<Item = Problem> {
+        self.problems.iter().cloned().chain(self.servers.iter().flat_map(|server| server.problems()))
+    }
+
     /// The position of the skill that answers to a name, or to a name with a qualifier.
     pub fn position(&self, id: &str) -> Option<usize> {
         let exact = |skill: &Skill| match skill.qualified {

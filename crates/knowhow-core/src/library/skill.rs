@@ -83,6 +83,11 @@ impl Skill {
         self.remote().map_or_else(|| address::uri(address::LOCAL, &self.id(workspace)), Remote::uri)
     }
 
+    /// The standard wants a skill's URI to end in a valid name, so a local one that does not is served with this part more.
+    pub fn served_folder(&self) -> Option<String> {
+        address::standard_name(self.name()).filter(|name| self.qualified || name != self.name())
+    }
+
     /// The path within its workspace folder, a `~/` path, or its server's label.
     pub fn source(&self, workspace: &Workspace) -> String {
         match &self.origin {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::files::{FileSystem, Kind, borrowed, single};
-use crate::library::address::{SKILL_FILE, standard_name};
+use crate::library::address::SKILL_FILE;
 use crate::library::{Refusal, Skill};
 use crate::path;
 use crate::prompt::frame::inert;
@@ -27,8 +27,7 @@ pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Resu
     let shown = one_line(relative, 200);
     check_visible(relative)?;
     // What was taken for the extra part of a served URI may be a real folder.
-    let served = standard_name(skill.name()).filter(|name| skill.qualified || name != skill.name());
-    let as_written = served.map(|folder| path::join(&folder, relative));
+    let as_written = skill.served_folder().map(|folder| path::join(&folder, relative));
     let twins = skill.local().into_iter().flat_map(|local| &local.copies).filter_map(|(twin, _)| twin.own_folder());
     for folder in once(folder).chain(twins) {
         for relative in once(relative).chain(as_written.as_deref()) {

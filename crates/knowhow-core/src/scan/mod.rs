@@ -48,8 +48,6 @@ pub struct Scan {
     tree: Tree,
     #[serde(skip)]
     pub configs: Configs,
-    #[serde(skip)]
-    unsaved: bool,
 }
 
 impl Scan {
@@ -85,10 +83,7 @@ impl Scan {
         if must_walk {
             rarely(self.walk(disk)).await;
         }
-        let changed =
-            self.contents.update(disk, index, stats, must_walk.then_some(&self.walked.found)).await || must_walk;
-        self.unsaved |= changed;
-        changed
+        self.contents.update(disk, index, stats, must_walk.then_some(&self.walked.found)).await || must_walk
     }
 
     /// Whether the positions that it holds point at something. Only a snapshot can make that false.
@@ -136,10 +131,9 @@ impl Scan {
         self.walked.problems.iter().cloned().chain(gave_up)
     }
 
-    /// Whether a new snapshot would save work that the last one does not.
+    /// Whether it has learned anything since it was last asked, even if no answer came out different.
     pub fn take_unsaved(&mut self) -> bool {
-        std::mem::take(&mut self.unsaved)
-            | self.contents.take_unsaved()
+        self.contents.take_unsaved()
             | self.config_files.take_unsaved()
             | self.packages.take_unsaved()
             | self.tree.listings.take_unsaved()

@@ -15,7 +15,7 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     pub fn new(library: &Library, skill: &'a Skill) -> Self {
         let uri = skill.uri(&library.workspace);
-        let root = library.served_folder(skill).map(|folder| format!("{uri}/{folder}")).unwrap_or(uri);
+        let root = skill.served_folder().map(|folder| format!("{uri}/{folder}")).unwrap_or(uri);
         Self { skill, name: address::standard_name(skill.name()), root }
     }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Finds;
 use crate::library::address;
-use crate::remote::listing::{Entry, File, Files, Format, folder_name};
+use crate::remote::listing::{Entry, File, Files, Format, SKILL_FILE, folder_name};
 use crate::remote::session::{Peer, Session, Trouble};
 
 pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), Trouble> {
@@ -56,7 +56,7 @@ fn entry(skill: &Value, format: &Format) -> Result<Entry, String> {
 fn file(resource: &Value, skill_uri: &str, format: &Format) -> Result<File, &'static str> {
     let uri = resource["uri"].as_str().ok_or("one of its files has no URI")?;
     let path =
-        uri.strip_prefix(skill_uri.trim_end_matches("SKILL.md")).ok_or("one of its files lies outside its folder")?;
+        uri.strip_prefix(skill_uri.trim_end_matches(SKILL_FILE)).ok_or("one of its files lies outside its folder")?;
     let size = resource["size"].as_u64();
     if size.is_none() && *format == Format::Extension {
         return Err("one of its files has no size");
