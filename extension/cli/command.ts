@@ -22,7 +22,7 @@ export interface Command {
   options?: ParseArgsConfig["options"];
   /** It runs for long enough to gain from optimised code. */
   isLongLived?: boolean;
-  run(invocation: Invocation): Promise<ExitCode>;
+  run(invocation: Invocation): ExitCode | Promise<ExitCode>;
 }
 
 /** Ends the command with a message and no stack trace. */

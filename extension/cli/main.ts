@@ -20,10 +20,15 @@ async function main(args: string[]): Promise<ExitCode> {
   checkOperands(command, operands);
   if (!command.isLongLived) preferQuickStart();
   const folders = workspaceFolders((options.directory ?? []) as string[]);
-  const knowhow = openWorkspace(folders);
+  const knowhow = openWorkspace(folders, { isBrief: !command.isLongLived });
   const invocation = { knowhow, folders, operands, options, json: options.json === true };
-  // Without a cache the next run is slower, and no worse than that.
-  const exitCode = await command.run(invocation).finally(() => knowhow.save());
+  let exitCode: ExitCode;
+  try {
+    exitCode = await command.run(invocation);
+  } finally {
+    // Without a cache the next run is slower, and no worse than that.
+    await knowhow.save();
+  }
   // A short command has written all of its output by now, and Node would only go on to free memory.
   return command.isLongLived ? exitCode : process.exit(exitCode);
 }

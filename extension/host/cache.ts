@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withRegularFile } from "./disk";
+import { openRegularFile, readRegularFile, type OpenFile } from "./disk";
 import { cacheFolder } from "./places";
 
 export interface CacheLimits {
@@ -20,15 +20,17 @@ export class Cache {
   }
 
   read(key: string): Buffer | undefined {
-    return this.open(key, (descriptor) => readFileSync(descriptor));
+    return this.ifPossible(readRegularFile, key);
   }
 
-  open<T>(key: string, use: (descriptor: number, size: number) => T): T | undefined {
-    try {
-      return withRegularFile(join(this.folder, key), this.limits.bytes, use);
-    } catch {
-      return undefined;
-    }
+  /** The caller closes it. */
+  open(key: string): OpenFile | undefined {
+    return this.ifPossible(openRegularFile, key);
+  }
+
+  /** In milliseconds since 1970. */
+  writtenAt(key: string): number | undefined {
+    return this.ifPossible((file) => statSync(file).mtimeMs, key);
   }
 
   /** A reader sees the old content or the new, never a part. Returns the error if nothing could be written. */
@@ -43,6 +45,14 @@ export class Cache {
       return undefined;
     } catch (error) {
       return error as Error;
+    }
+  }
+
+  private ifPossible<T>(use: (file: string, maxBytes: number) => T, key: string): T | undefined {
+    try {
+      return use(join(this.folder, key), this.limits.bytes);
+    } catch {
+      return undefined;
     }
   }
 

@@ -54,19 +54,30 @@ export function causeOf(error: unknown): string {
 }
 
 export function readRegularFile(file: string, maxBytes: number): Buffer {
-  return withRegularFile(file, maxBytes, (descriptor) => readFileSync(descriptor));
+  const { descriptor } = openRegularFile(file, maxBytes);
+  try {
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export interface OpenFile {
+  descriptor: number;
+  size: number;
 }
 
 /** Checks the open file, which may not be the one that was there when it was found. */
-export function withRegularFile<T>(file: string, maxBytes: number, use: (descriptor: number, size: number) => T): T {
+export function openRegularFile(file: string, maxBytes: number): OpenFile {
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.size > maxBytes) throw new Error("it is too large");
-    return use(descriptor, stats.size);
-  } finally {
+    return { descriptor, size: stats.size };
+  } catch (error) {
     closeSync(descriptor);
+    throw error;
   }
 }
 

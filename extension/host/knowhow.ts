@@ -1,27 +1,36 @@
-import { readSync } from "node:fs";
-import type { Core, SnapshotBuffer, Task, Workspace } from "#core";
-import { Cache } from "./cache";
+import type { Core, Task, Workspace } from "#core";
 import { answer, type Files } from "./files";
 import { Servers } from "./mcp/servers";
 import { Quarantine } from "./quarantine";
+import { OpenSnapshot, snapshotName, snapshots } from "./snapshots";
 import { discardWasm, wasm, type Wasm } from "./wasm";
 
 /** The longest that other work in this process is kept waiting, give or take one step of the core. */
 const TIME_SLICE_MS = 30;
 
-const snapshots = new Cache("libraries", { files: 32, bytes: 512 * 1024 * 1024 });
-
 export interface Host {
   workspace(): Workspace;
   files: Files;
+  /** The process ends after a task or two, so it keeps the snapshot open and reads only what it needs. */
+  isBrief?: boolean;
   /** Called after a refresh that may have changed the library. */
   onChange?(): void;
+}
+
+/** What lasts until a trap. */
+interface Live {
+  wasm: Wasm;
+  core: Core;
+  /** As of the last refresh, if there has been one. */
+  snapshotName?: string;
+  /** The one that the core started from. */
+  snapshot?: OpenSnapshot;
 }
 
 /** The core with its host. Every call sees the files as they are when its turn comes. */
 export class Knowhow {
   readonly servers = new Servers(this);
-  private live: { wasm: Wasm; core: Core; snapshotName: string } | undefined;
+  private live: Live | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private mustSearchPackages = true;
   /** Until a trap, which it may have caused. */
@@ -32,19 +41,22 @@ export class Knowhow {
 
   /** Refreshes the library, then runs the task that `start` returns. */
   run<T>(start: (core: Core) => Task<T>): Promise<T> {
-    return this.exclusively(async (core) => {
-      await this.refreshCore(core);
-      return this.drive(start(core));
+    return this.exclusively(async (live) => {
+      await this.refreshCore(live);
+      return this.drive(start(live.core));
     });
   }
 
-  /** Runs a task on the library as the last refresh left it. */
+  /** Runs a task on the library as the last refresh left it, unless a trap has lost that. */
   runUnrefreshed<T>(start: (core: Core) => Task<T>): Promise<T> {
-    return this.live?.wasm === wasm() ? this.exclusively((core) => this.drive(start(core))) : this.run(start);
+    return this.exclusively(async (live) => {
+      if (!live.snapshotName) await this.refreshCore(live);
+      return this.drive(start(live.core));
+    });
   }
 
   refresh(): Promise<void> {
-    return this.exclusively((core) => this.refreshCore(core));
+    return this.exclusively((live) => this.refreshCore(live));
   }
 
   /** Makes the next refresh look for new package roots too. */
@@ -60,33 +72,42 @@ export class Knowhow {
   /** Saves what was learned, for the next process. Returns the error if the cache could not be written. */
   async save(): Promise<Error | undefined> {
     if (!this.live) return undefined;
-    return this.exclusively((core) => {
-      const snapshot = core.snapshot();
-      const error = snapshot && this.live && snapshots.write(this.live.snapshotName, snapshot.view());
-      snapshot?.free();
+    return this.exclusively(({ core, snapshotName: name, snapshot: old }) => {
+      const bytes = name && core.snapshot();
+      if (!bytes) return undefined;
+      // Windows does not replace a file that is open.
+      old?.close();
+      const error = snapshots.write(name, bytes.view());
+      bytes.free();
       return error;
     });
   }
 
-  private async refreshCore(core: Core): Promise<void> {
+  private async refreshCore(live: Live): Promise<void> {
     const refresh = { workspace: this.host.workspace(), now: Date.now(), searchPackages: this.mustSearchPackages };
     this.mustSearchPackages = false;
-    if (this.live) this.live.snapshotName = wasm().snapshotName(refresh.workspace);
-    if (await this.drive(core.refresh(refresh, this.servers.setting))) this.host.onChange?.();
+    const isFirst = !live.snapshotName;
+    live.snapshotName = snapshotName(refresh.workspace);
+    const start = isFirst && this.usesSnapshot ? OpenSnapshot.of(live.snapshotName, this.host.isBrief) : undefined;
+    live.snapshot ??= start;
+    const isChanged = await this.drive(live.core.refresh(refresh, this.servers.setting, start));
+    if (!this.host.isBrief) start?.close();
+    if (isChanged) this.host.onChange?.();
   }
 
-  private exclusively<T>(work: (core: Core) => T | Promise<T>): Promise<T> {
+  private exclusively<T>(work: (live: Live) => T | Promise<T>): Promise<T> {
     const result = this.queue.then(() => this.survivingTraps(work));
     this.queue = result.catch(() => undefined);
     return result;
   }
 
-  private async survivingTraps<T>(work: (core: Core) => T | Promise<T>): Promise<T> {
+  private async survivingTraps<T>(work: (live: Live) => T | Promise<T>): Promise<T> {
     for (;;) {
       try {
-        return await work(this.core());
+        return await work(this.revive());
       } catch (error) {
         discardWasm();
+        this.live?.snapshot?.close();
         this.searchPackages();
         const suspectsSnapshot = this.usesSnapshot && (error as Error).name === "RuntimeError";
         if (suspectsSnapshot) this.usesSnapshot = false;
@@ -95,14 +116,9 @@ export class Knowhow {
     }
   }
 
-  private core(): Core {
-    if (this.live?.wasm !== wasm()) {
-      const snapshotName = wasm().snapshotName(this.host.workspace());
-      const snapshot = this.usesSnapshot ? snapshots.open(snapshotName, readSnapshot) : undefined;
-      const core = new (wasm().Core)(snapshot ?? new (wasm().SnapshotBuffer)(0));
-      this.live = { wasm: wasm(), core, snapshotName };
-    }
-    return this.live.core;
+  private revive(): Live {
+    if (this.live?.wasm !== wasm()) this.live = { wasm: wasm(), core: new (wasm().Core)() };
+    return this.live;
   }
 
   private async drive<T>(task: Task<T>): Promise<T> {
@@ -116,10 +132,4 @@ export class Knowhow {
     }
     return task.finish();
   }
-}
-
-function readSnapshot(descriptor: number, size: number): SnapshotBuffer {
-  const buffer = new (wasm().SnapshotBuffer)(size);
-  readSync(descriptor, buffer.view());
-  return buffer;
 }

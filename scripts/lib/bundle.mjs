@@ -11,6 +11,7 @@ import { ROOT } from "./process.mjs";
 const ENTRIES = {
   extension: "extension/editor/extension.ts",
   cli: "extension/cli/main.ts",
+  "file-edits": "extension/cli/file-edits.ts",
   "mcp-client": "extension/host/mcp/client.ts",
   "mcp-server": "extension/cli/serve/server.ts",
 };
@@ -49,6 +50,11 @@ export async function bundle({ dev }) {
   // dist/ is also the agent plugin, which so needs no second copy of the program.
   cpSync(path.join(ROOT, "extension", "plugin"), path.join(ROOT, "dist"), { recursive: true });
   return Object.keys(metafile.inputs);
+}
+
+/** In place. Every command parses the file. */
+export async function minify(file) {
+  await build({ ...OPTIONS, entryPoints: [file], outfile: file, allowOverwrite: true, minify: true });
 }
 
 /** Makes a TypeScript program that is not shipped runnable by Node. */

@@ -5,14 +5,19 @@ import { Knowhow } from "../../extension/host/knowhow";
 import { describeWorkspace } from "../../extension/host/places";
 import { homeEnvironment, scratchFolder } from "./scratch";
 
-export function liveCore(folder: string) {
-  for (const [name, value] of Object.entries(homeEnvironment(scratchFolder({}, "home")))) vi.stubEnv(name, value);
+/** Pass the same `home` again to share a cache. */
+export function liveCore(folder: string, { home = scratchFolder({}, "home"), isBrief = false } = {}) {
+  for (const [name, value] of Object.entries(homeEnvironment(home))) vi.stubEnv(name, value);
   /** Every path that the core has asked the stat of. */
   const touched: string[] = [];
   const stat = (paths: string[]) => {
     touched.push(...paths);
     return disk.stat(paths);
   };
-  const knowhow = new Knowhow({ workspace: () => describeWorkspace([folder], true), files: { ...disk, stat } });
+  const knowhow = new Knowhow({
+    workspace: () => describeWorkspace([folder], true),
+    files: { ...disk, stat },
+    isBrief,
+  });
   return { knowhow, touched, send: (text: string) => knowhow.run((core) => core.prompt({ text })) };
 }

@@ -5,15 +5,15 @@ use tsify::Tsify;
 
 use crate::catalog::Catalog;
 use crate::explain::Explanation;
-use crate::files::{FileSystem, Stat};
+use crate::files::FileSystem;
 use crate::library::{Library, Refusal};
 use crate::prompt::Prompt;
 use crate::rank::Index;
 use crate::rarely::{rarely, seldom};
 use crate::remote::Remotes;
-use crate::scan::{Disk, Scan, Watch};
+use crate::scan::{Disk, Look, Scan, Watch};
 use crate::select::{Message, Selection};
-use crate::snapshot::{self, LazyScan};
+use crate::snapshot::{self, Glanced, LazyScan};
 use crate::workspace::Workspace;
 
 pub struct Engine {
@@ -37,20 +37,18 @@ pub struct Refresh {
 
 impl Default for Engine {
     fn default() -> Self {
-        Self::new((Watch::default(), Library::default(), LazyScan::new(Box::new(Scan::default)), Index::default()))
+        Self {
+            scan: LazyScan::new(Box::new(Scan::default)),
+            index: Index::default(),
+            remotes: Remotes::default(),
+            library: Library::default(),
+            watch: Watch::default(),
+            is_unsaved: false,
+        }
     }
 }
 
 impl Engine {
-    /// Starts afresh if the snapshot is damaged or is from another `build`.
-    pub fn restore(snapshot: Vec<u8>, build: &str) -> Self {
-        snapshot::read(snapshot, build).map(Self::new).unwrap_or_default()
-    }
-
-    fn new((watch, library, scan, index): (Watch, Library, LazyScan, Index)) -> Self {
-        Self { scan, index, remotes: Remotes::default(), library, watch, is_unsaved: false }
-    }
-
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
         std::mem::take(&mut self.is_unsaved).then(|| seldom(|| self.write_snapshot(build)))?
@@ -67,13 +65,19 @@ impl Engine {
     }
 
     /// Tells whether the library may be different.
-    pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh) -> bool {
+    ///
+    /// An engine's first refresh may start from a `snapshot`, which was glanced at after `refresh.now`.
+    pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh, snapshot: Option<Glanced>) -> bool {
+        let first_look = snapshot.and_then(|snapshot| seldom(|| self.restore(snapshot)));
         let workspace = refresh.workspace.normalized();
         let moved = workspace != self.library.workspace;
         let with_packages = refresh.search_packages || moved;
-        let (stats, is_same) = self.watch.look(fs, with_packages).await;
+        let look = match first_look {
+            Some(look) if look.with_packages == with_packages => look,
+            _ => self.watch.look(fs, with_packages).await,
+        };
         let disk = Disk { fs, now: refresh.now };
-        let changed = (moved || !is_same) && rarely(self.rescan(&disk, workspace.clone(), stats, with_packages)).await;
+        let changed = (moved || !look.is_same) && rarely(self.rescan(&disk, workspace.clone(), look)).await;
 
         let had_remotes = !self.remotes.is_empty();
         let relisted = self.remotes.refresh(fs, &mut self.index, &workspace, refresh.now).await;
@@ -85,14 +89,14 @@ impl Engine {
         changed || relisted
     }
 
-    async fn rescan(
-        &mut self,
-        disk: &Disk<'_, impl FileSystem>,
-        workspace: Workspace,
-        stats: Vec<Stat>,
-        with_packages: bool,
-    ) -> bool {
-        let changed = self.scan.update(disk, &mut self.index, workspace, stats, with_packages).await;
+    fn restore(&mut self, snapshot: Glanced) -> Option<Look> {
+        let (library, scan, index) = snapshot.read_rest()?;
+        (self.library, self.scan, self.index, self.watch) = (library, scan, index, snapshot.watch);
+        Some(snapshot.look)
+    }
+
+    async fn rescan(&mut self, disk: &Disk<'_, impl FileSystem>, workspace: Workspace, look: Look) -> bool {
+        let changed = self.scan.update(disk, &mut self.index, workspace, look).await;
         self.watch = self.scan.watch();
         self.is_unsaved |= changed | self.scan.take_unsaved();
         changed

@@ -16,12 +16,9 @@ impl Core {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Finding[]>")]
-    pub fn check(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "CheckRequest")] request: JsValue,
-    ) -> Result<Job, JsError> {
-        let request: CheckRequest = from_js(request)?;
-        Ok(self.task(async move |engine, fs| to_js(&check::run(fs, engine, request).await)))
+    pub fn check(&self, #[wasm_bindgen(unchecked_param_type = "CheckRequest")] request: JsValue) -> Job {
+        let request: CheckRequest = from_js(request);
+        self.task(async move |engine, fs| to_js(&check::run(fs, engine, request).await))
     }
 
     #[wasm_bindgen(js_name = planFixes, unchecked_return_type = "Task<Rewrite[]>")]
@@ -30,13 +27,9 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = planChange, unchecked_return_type = "Task<{ Ok: Rewrite[] } | { Err: Obstacle }>")]
-    pub fn plan_change(
-        &self,
-        uri: String,
-        #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue,
-    ) -> Result<Job, JsError> {
-        let change: Change = from_js(change)?;
-        Ok(self.task(async move |engine, fs| to_js(&change::plan(fs, engine, &uri, change).await)))
+    pub fn plan_change(&self, uri: String, #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue) -> Job {
+        let change: Change = from_js(change);
+        self.task(async move |engine, fs| to_js(&change::plan(fs, engine, &uri, change).await))
     }
 
     #[wasm_bindgen(js_name = skillPlaces, unchecked_return_type = "Task<Place[]>")]
@@ -45,12 +38,9 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = draftSkill, unchecked_return_type = "Task<Refusable<Draft>>")]
-    pub fn draft_skill(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "NewSkill")] skill: JsValue,
-    ) -> Result<Job, JsError> {
-        let skill: NewSkill = from_js(skill)?;
-        Ok(self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill))))
+    pub fn draft_skill(&self, #[wasm_bindgen(unchecked_param_type = "NewSkill")] skill: JsValue) -> Job {
+        let skill: NewSkill = from_js(skill);
+        self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill)))
     }
 
     #[wasm_bindgen(js_name = skillsWithFiles, unchecked_return_type = "Task<string[]>")]

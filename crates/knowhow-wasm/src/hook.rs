@@ -13,28 +13,25 @@ impl Core {
         &self,
         #[wasm_bindgen(unchecked_param_type = "HookPrompt")] prompt: JsValue,
         record: String,
-    ) -> Result<Job, JsError> {
-        let prompt: HookPrompt = from_js(prompt)?;
-        Ok(self.task(async move |engine, fs| to_js(&hook::answer(engine, fs, &prompt, &record).await)))
+    ) -> Job {
+        let prompt: HookPrompt = from_js(prompt);
+        self.task(async move |engine, fs| to_js(&hook::answer(engine, fs, &prompt, &record).await))
     }
 }
 
 #[wasm_bindgen(js_name = readHookEvent, unchecked_return_type = "Refusable<HookEvent>")]
-pub fn read_hook_event(#[wasm_bindgen(unchecked_param_type = "HookCall")] call: JsValue) -> Result<JsValue, JsError> {
-    Ok(to_js(&HookEvent::read(&from_js(call)?)))
+pub fn read_hook_event(#[wasm_bindgen(unchecked_param_type = "HookCall")] call: JsValue) -> JsValue {
+    to_js(&HookEvent::read(&from_js(call)))
 }
 
-#[wasm_bindgen(js_name = afterCompaction)]
-pub fn after_compaction(record: &str) -> String {
-    hook::after_compaction(record)
+#[wasm_bindgen(js_name = afterCompaction, unchecked_return_type = "string")]
+pub fn after_compaction(record: &str) -> JsValue {
+    hook::after_compaction(record).into()
 }
 
 #[wasm_bindgen(js_name = editSetup, unchecked_return_type = "Refusable<SetupEdit>")]
-pub fn edit_setup(
-    file: &[u8],
-    #[wasm_bindgen(unchecked_param_type = "SetupRequest")] request: JsValue,
-) -> Result<JsValue, JsError> {
-    Ok(to_js(&setup::edit(file, &from_js(request)?)))
+pub fn edit_setup(file: &[u8], #[wasm_bindgen(unchecked_param_type = "SetupRequest")] request: JsValue) -> JsValue {
+    to_js(&setup::edit(file, &from_js(request)))
 }
 
 #[wasm_bindgen(js_name = disablesHooks)]

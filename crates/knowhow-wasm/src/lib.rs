@@ -7,20 +7,22 @@ mod library;
 mod memory;
 mod remote;
 mod serve;
+mod snapshot_file;
 mod task;
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use knowhow_core::engine::{Engine, Refresh};
+use knowhow_core::engine::Engine;
 use knowhow_core::rank::Index;
-use knowhow_core::remote::Setting;
+use knowhow_core::rarely::rarely;
 use knowhow_core::{scan, snapshot};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::host_files::HostFiles;
 use crate::memory::SnapshotBuffer;
+use crate::snapshot_file::SnapshotFile;
 use crate::task::{Job, Mailbox, to_js};
 
 const BUILD: &str = env!("KNOWHOW_BUILD");
@@ -28,17 +30,17 @@ const BUILD: &str = env!("KNOWHOW_BUILD");
 /// The host runs one task at a time. A task holds the engine while it runs, so one that is abandoned halfway leaves
 /// an empty engine behind, never a half-updated one.
 #[wasm_bindgen]
+#[derive(Default)]
 pub struct Core {
     engine: Rc<Cell<Option<Box<Engine>>>>,
 }
 
 #[wasm_bindgen]
 impl Core {
-    /// An empty or damaged snapshot is ignored.
     #[wasm_bindgen(constructor)]
-    pub fn new(snapshot: SnapshotBuffer) -> Self {
+    pub fn new() -> Self {
         console_error_panic_hook::set_once();
-        Self { engine: Rc::new(Cell::new(Some(Box::new(Engine::restore(snapshot.0, BUILD))))) }
+        Self::default()
     }
 
     /// A new snapshot, if there is anything new to save.
@@ -46,17 +48,39 @@ impl Core {
         self.with_engine(|engine| engine.snapshot(BUILD)).map(SnapshotBuffer)
     }
 
-    /// Tells whether the library may be different.
+    /// Tells whether the library may be different. The first refresh may start from a `snapshot`.
     #[wasm_bindgen(unchecked_return_type = "Task<boolean>")]
     pub fn refresh(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Refresh")] refresh: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Setting")] setting: JsValue,
-    ) -> Result<Job, JsError> {
-        let (refresh, setting): (Refresh, Setting) = (from_js(refresh)?, from_js(setting)?);
-        self.with_engine(|engine| engine.remotes.setting = setting);
-        Ok(self.task(async move |engine, fs| engine.refresh(fs, refresh).await.into()))
+        snapshot: Option<SnapshotFile>,
+    ) -> Job {
+        self.task(async move |engine, fs| {
+            let glanced = match snapshot {
+                Some(file) => {
+                    let (reading, with_packages) =
+                        (file.reading(), refresh.unchecked_ref::<RawRefresh>().search_packages());
+                    snapshot::glance(fs, Rc::new(file), BUILD, reading, with_packages).await
+                }
+                None => None,
+            };
+            rarely(async {
+                engine.remotes.setting = from_js(setting);
+                engine.refresh(fs, from_js(refresh), glanced).await.into()
+            })
+            .await
+        })
     }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `Refresh` that is yet to be decoded.
+    type RawRefresh;
+
+    #[wasm_bindgen(method, getter, js_name = searchPackages)]
+    fn search_packages(this: &RawRefresh) -> bool;
 }
 
 impl Core {
@@ -79,11 +103,10 @@ impl Core {
     }
 }
 
-#[wasm_bindgen(js_name = snapshotName)]
-pub fn snapshot_name(
-    #[wasm_bindgen(unchecked_param_type = "Workspace")] workspace: JsValue,
-) -> Result<String, JsError> {
-    Ok(snapshot::file_name(&from_js(workspace)?))
+/// `folders` are those of the workspace, joined by NUL.
+#[wasm_bindgen(js_name = snapshotName, unchecked_return_type = "string")]
+pub fn snapshot_name(folders: &str) -> JsValue {
+    snapshot::file_name(folders.split('\0')).into()
 }
 
 /// Parses and indexes one file for nothing. After a trap, this finds out whether that file caused it.
@@ -93,8 +116,8 @@ pub fn rehearse(bytes: &[u8]) -> bool {
 }
 
 #[wasm_bindgen(js_name = shareWindow, unchecked_return_type = "WindowShares")]
-pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts: JsValue) -> Result<JsValue, JsError> {
-    Ok(to_js(&knowhow_core::window::share(&from_js(parts)?)))
+pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts: JsValue) -> JsValue {
+    to_js(&knowhow_core::window::share(&from_js(parts)))
 }
 
 /// Apart, so that no task carries the code.
@@ -103,6 +126,8 @@ fn empty_engine() -> Box<Engine> {
     Box::default()
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
+/// Throws if the host breaks the types. No export returns a `Result` or a `String`: V8 has a ready-made way into a
+/// function with one result, and compiles one at every start for each other signature.
+fn from_js<T: DeserializeOwned>(value: JsValue) -> T {
+    serde_wasm_bindgen::from_value(value).unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()))
 }

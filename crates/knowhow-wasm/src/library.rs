@@ -12,9 +12,9 @@ use crate::{Core, from_js};
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(unchecked_return_type = "Task<Prompt>")]
-    pub fn prompt(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Result<Job, JsError> {
-        let message: Message = from_js(message)?;
-        Ok(self.task(async move |engine, fs| to_js(&engine.prompt(fs, &message).await)))
+    pub fn prompt(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Job {
+        let message: Message = from_js(message);
+        self.task(async move |engine, fs| to_js(&engine.prompt(fs, &message).await))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Explanation>>")]
@@ -22,9 +22,9 @@ impl Core {
         &self,
         #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue,
         skill: Option<String>,
-    ) -> Result<Job, JsError> {
-        let message: Message = from_js(message)?;
-        Ok(self.task(async move |engine, fs| to_js(&engine.explain(fs, &message, skill.as_deref()).await)))
+    ) -> Job {
+        let message: Message = from_js(message);
+        self.task(async move |engine, fs| to_js(&engine.explain(fs, &message, skill.as_deref()).await))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Catalog>")]
@@ -38,11 +38,11 @@ impl Core {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Uint8Array>>")]
-    pub fn load(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Result<Job, JsError> {
-        let request: LoadRequest = from_js(request)?;
-        Ok(self.task(async move |engine, fs| {
+    pub fn load(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Job {
+        let request: LoadRequest = from_js(request);
+        self.task(async move |engine, fs| {
             to_js(&load::for_user(fs, &engine.library, &request).await.map(ByteBuf::from))
-        }))
+        })
     }
 
     #[wasm_bindgen(js_name = listForModel, unchecked_return_type = "Task<Refusable<string>>")]
@@ -51,12 +51,9 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = loadForModel, unchecked_return_type = "Task<Refusable<string>>")]
-    pub fn load_for_model(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue,
-    ) -> Result<Job, JsError> {
-        let request: LoadRequest = from_js(request)?;
-        Ok(self.task(async move |engine, fs| to_js(&load::for_model(fs, &engine.library, &request).await)))
+    pub fn load_for_model(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Job {
+        let request: LoadRequest = from_js(request);
+        self.task(async move |engine, fs| to_js(&load::for_model(fs, &engine.library, &request).await))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]

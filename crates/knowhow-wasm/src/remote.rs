@@ -26,13 +26,9 @@ export interface PeerRequest {
 impl Core {
     /// Lets the next task leave errands.
     #[wasm_bindgen(js_name = openDesk)]
-    pub fn open_desk(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Receipt[]")] receipts: JsValue,
-    ) -> Result<(), JsError> {
-        let receipts = from_js(receipts)?;
+    pub fn open_desk(&self, #[wasm_bindgen(unchecked_param_type = "Receipt[]")] receipts: JsValue) {
+        let receipts = from_js(receipts);
         self.with_engine(|engine| engine.remotes.desk.open(receipts));
-        Ok(())
     }
 
     #[wasm_bindgen(js_name = closeDesk, unchecked_return_type = "Left")]
@@ -41,26 +37,22 @@ impl Core {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Filing>")]
-    pub fn file(&self, #[wasm_bindgen(unchecked_param_type = "Report")] report: JsValue) -> Result<Job, JsError> {
-        let report: Report = from_js(report)?;
-        Ok(self.task(async move |engine, _| to_js(&engine.remotes.file(&report))))
+    pub fn file(&self, #[wasm_bindgen(unchecked_param_type = "Report")] report: JsValue) -> Job {
+        let report: Report = from_js(report);
+        self.task(async move |engine, _| to_js(&engine.remotes.file(&report)))
     }
 
     /// Where the host may connect, the servers that are `due` are listed first: all of them, or the one with this `key`.
     #[wasm_bindgen(unchecked_return_type = "Task<ServerEntry[]>")]
-    pub fn servers(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Due")] due: JsValue,
-        key: Option<String>,
-    ) -> Result<Job, JsError> {
-        let due: Due = from_js(due)?;
-        Ok(self.task(async move |engine, _| {
+    pub fn servers(&self, #[wasm_bindgen(unchecked_param_type = "Due")] due: JsValue, key: Option<String>) -> Job {
+        let due: Due = from_js(due);
+        self.task(async move |engine, _| {
             let servers =
                 engine.remotes.servers.iter().filter(|server| key.as_ref().is_none_or(|key| *key == server.key));
             let entries: Vec<ServerEntry> =
                 servers.inspect(|server| server.list_if(due)).map(|server| server.entry()).collect();
             to_js(&entries)
-        }))
+        })
     }
 
     /// Of the files that configure servers.
@@ -100,8 +92,8 @@ impl Core {
 pub fn launch(
     #[wasm_bindgen(unchecked_param_type = "Definition")] definition: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Variables")] variables: JsValue,
-) -> Result<JsValue, JsError> {
-    Ok(to_js(&Launch::new(&from_js(definition)?, &from_js(variables)?)))
+) -> JsValue {
+    to_js(&Launch::new(&from_js(definition), &from_js(variables)))
 }
 
 /// `content` is the file's bytes, or why they could not be read.
@@ -109,9 +101,9 @@ pub fn launch(
 pub fn with_env_file(
     #[wasm_bindgen(unchecked_param_type = "Launch")] launch: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Refusable<Uint8Array>")] content: JsValue,
-) -> Result<JsValue, JsError> {
-    let (launch, content): (Launch, Result<ByteBuf, String>) = (from_js(launch)?, from_js(content)?);
-    Ok(to_js(&launch.with_env_file(content.map(ByteBuf::into_vec))))
+) -> JsValue {
+    let (launch, content): (Launch, Result<ByteBuf, String>) = (from_js(launch), from_js(content));
+    to_js(&launch.with_env_file(content.map(ByteBuf::into_vec)))
 }
 
 /// Holds no engine, so other tasks can run while it waits. `launch` is missing if there could be none.
@@ -119,10 +111,10 @@ pub fn with_env_file(
 pub fn run_errand(
     #[wasm_bindgen(unchecked_param_type = "Want")] want: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Launch | undefined")] launch: JsValue,
-) -> Result<Job, JsError> {
-    let (want, launch): (Want, Option<Launch>) = (from_js(want)?, from_js(launch)?);
+) -> Job {
+    let (want, launch): (Want, Option<Launch>) = (from_js(want), from_js(launch));
     let peer = HostPeer(Mailbox::default());
-    Ok(Job::new(peer.0.clone(), async move { to_js(&errand::run(&peer, want, &launch.unwrap_or_default()).await) }))
+    Job::new(peer.0.clone(), async move { to_js(&errand::run(&peer, want, &launch.unwrap_or_default()).await) })
 }
 
 struct HostPeer(Mailbox);

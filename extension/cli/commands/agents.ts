@@ -2,6 +2,7 @@ import type { HookHost } from "#core";
 import type { SetupResult } from "../../host/hook/setup";
 import { oneLine } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
+import type * as FileEdits from "../file-edits";
 import { runHook } from "../hook/run";
 import { print, printJson, warn } from "../output";
 import type * as Server from "../serve/server";
@@ -21,9 +22,9 @@ const setup: Command = {
   summary: "Add the hook to that agent's settings, or remove it",
   operands: [1, 1],
   options: { remove: { type: "boolean" } },
-  async run(invocation) {
+  run(invocation) {
     const action = invocation.options.remove ? "remove" : "add";
-    const { setUp } = await import("../../host/hook/setup");
+    const { setUp } = require("./file-edits.js") as typeof FileEdits;
     const result = granted(setUp(hostOf(invocation), action, invocation.folders));
     if (invocation.json) printJson(result);
     else print(...describe(result, action));

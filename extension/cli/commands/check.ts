@@ -2,6 +2,7 @@ import type { Finding } from "#core";
 import type { Knowhow } from "../../host/knowhow";
 import { counted, oneLine, thousands } from "../../host/wording";
 import { EXIT, type Command } from "../command";
+import type * as FileEdits from "../file-edits";
 import { print, printJson, problemLine, warn } from "../output";
 
 interface Fixed {
@@ -31,8 +32,7 @@ const check: Command = {
 export const checkCommands: Command[] = [check];
 
 async function fixAll(knowhow: Knowhow): Promise<{ fixed: Fixed[]; failed: number }> {
-  // Imported late, so that no other command pays for setting up atomic writes.
-  const { applyRewrite } = await import("../../host/rewrite");
+  const { applyRewrite } = require("./file-edits.js") as typeof FileEdits;
   const rewrites = await knowhow.run((core) => core.planFixes());
   const fixed: Fixed[] = [];
   for (const rewrite of rewrites) {

@@ -5,6 +5,7 @@ import { conversations, lastMessages } from "../../host/hook/records";
 import { openWindows } from "../../host/hook/windows";
 import { Knowhow } from "../../host/knowhow";
 import { describeWorkspace } from "../../host/places";
+import { snapshotName } from "../../host/snapshots";
 import { wasm } from "../../host/wasm";
 import { EXIT, granted } from "../command";
 import { print } from "../output";
@@ -33,9 +34,9 @@ async function answer(prompt: HookPrompt, conversation: string | undefined, give
   const folders = given ?? prompt.window?.folders ?? [repositoryAround(resolve(prompt.directory ?? "."))];
   // The user has started an agent here, and the core has already ignored a window that the editor does not trust.
   const workspace = describeWorkspace(folders, true);
-  const workspaceName = wasm().snapshotName(workspace);
+  const workspaceName = snapshotName(workspace);
   showFailureIn(prompt.isShown ? workspaceName : undefined);
-  const knowhow = new Knowhow({ workspace: () => workspace, files: disk });
+  const knowhow = new Knowhow({ workspace: () => workspace, files: disk, isBrief: true });
   const stored = conversation === undefined ? undefined : conversations.read(conversation);
   if (stored) knowhow.skipPackageSearch();
 

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import type * as vscode from "vscode";
 import { lastOutcome, outcomeFiles, type HookOutcome } from "../../host/hook/outcome";
 import { describeWorkspace } from "../../host/places";
-import { wasm } from "../../host/wasm";
+import { snapshotName } from "../../host/snapshots";
 import { describeWindow } from "./window";
 
 /** The files and their folders may not exist, and may be deleted at any time, which only polling survives. */
@@ -20,7 +20,7 @@ export class HookWatcher implements vscode.Disposable {
   /** Also starts to watch the files that it read. */
   read(): HookState {
     const { folders, trusted, plainChat } = describeWindow();
-    const name = wasm().snapshotName(describeWorkspace(folders, trusted));
+    const name = snapshotName(describeWorkspace(folders, trusted));
     this.watch(outcomeFiles(name));
     if (!plainChat) return { kind: "off" };
     return trusted ? lastOutcome(name, this.openedAt) : { kind: "untrusted" };

@@ -1,5 +1,4 @@
 // What the editor learns from the hook's records.
-import { fstatSync } from "node:fs";
 import { join } from "node:path";
 import type { LastMessage } from "#core";
 import type { Cache } from "../cache";
@@ -12,7 +11,7 @@ export type HookOutcome =
 export function lastOutcome(workspaceName: string, since: number): HookOutcome {
   const written = recordsOf(workspaceName).map((record) => ({
     ...record,
-    time: record.cache.open(record.key, (descriptor) => fstatSync(descriptor).mtimeMs) ?? 0,
+    time: record.cache.writtenAt(record.key) ?? 0,
   }));
   const [newest] = written.filter(({ time }) => time > since).sort((a, b) => b.time - a.time);
   const content = newest?.cache.read(newest.key)?.toString();

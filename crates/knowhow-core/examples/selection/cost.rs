@@ -12,7 +12,7 @@ use crate::print_heading;
 const SIZES: [usize; 3] = [50, 1_500, 15_000];
 
 pub fn by_size(data: &Data) {
-    print_heading("Skills | First index, ms | Longest insert, ms | Snapshot, MB | Load, ms | Search, ms | Edit, ms");
+    print_heading("Skills | First index, ms | Longest insert, ms | Snapshot, MB | Search, ms | Edit, ms");
     for size in SIZES {
         let documents = || data.skills.iter().cycle().take(size).map(|skill| skill.document());
         let mut index = Index::default();
@@ -21,10 +21,7 @@ pub fn by_size(data: &Data) {
             .unzip();
         let (build, longest) = (inserts.iter().sum::<f64>(), inserts.iter().copied().fold(0.0, f64::max));
 
-        let mut snapshot = Vec::new();
-        index.write(&mut snapshot);
-        let megabytes = snapshot.len() as f64 / 1e6;
-        let (_, load) = timed(|| Index::from_bytes(&snapshot.into(), 0));
+        let megabytes = index.stored_bytes() as f64 / 1e6;
 
         let search = median(data.requests.iter().map(|request| timed(|| index.search(&request.message, &pool)).1));
         let edit = median(pool.iter_mut().zip(documents()).take(500).map(|(candidate, document)| {
@@ -34,7 +31,7 @@ pub fn by_size(data: &Data) {
             };
             timed(replace).1
         }));
-        println!("| {size} | {build:.0} | {longest:.1} | {megabytes:.2} | {load:.2} | {search:.2} | {edit:.2} |");
+        println!("| {size} | {build:.0} | {longest:.1} | {megabytes:.2} | {search:.2} | {edit:.2} |");
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod address;
 mod build;
+mod deferred;
 mod lookup;
 mod remote;
 mod skill;
@@ -14,8 +15,9 @@ use tsify::Tsify;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::build::selects;
+pub use self::deferred::Deferred;
 pub use self::remote::Remote;
-pub use self::skill::{Local, Origin, Skill, State};
+pub use self::skill::{Gist, Local, Origin, Skill, State};
 pub use self::stored::Stored;
 use crate::path;
 use crate::problem::{Code, Problem, Severity};
@@ -51,7 +53,9 @@ impl Library {
 
     /// The position of the skill that answers to a name, or to a name with a qualifier.
     pub fn position(&self, id: &str) -> Option<usize> {
+        let key = skill::name_key(id);
         let exact = |skill: &Skill| match skill.qualified {
+            _ if skill.gist.name_key != key => false,
             true => id != skill.name() && id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
             false => skill.name() == id,
         };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Library, Origin, Skill, State, address};
+use super::{Deferred, Gist, Library, Origin, Skill, State, address};
 use crate::config::{Config, Configs, Selector};
 use crate::prompt::frame::inert;
 use crate::remote::Remotes;
@@ -96,7 +96,8 @@ impl Library {
                     },
                     pinned: wants_pin && remote.approval == Approval::Approved,
                     qualified: holder < first || remote.id != entry.name,
-                    file: Rc::new(file),
+                    gist: Gist::of(&file, &entry.name),
+                    file: Deferred::Ready(Rc::new(file)),
                     origin: Origin::Remote(remote),
                 });
             }

@@ -1,7 +1,8 @@
 //! Keeps documents in segments, merges them as they come and go, and saves them as a snapshot.
 
 use std::ops::Range;
-use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::analysis::analyze;
 use super::query::Query;
@@ -9,6 +10,7 @@ use super::score::Scorer;
 use super::segment::{Header, MAX_LOAD, Segment};
 use super::terms::TermCache;
 use super::{Candidate, Document, DocumentId, Ranking, gate};
+use crate::parts::{Extent, Part};
 
 /// Segments whose load is in one range are merged once they add up to its end. A posting is thus copied about twice.
 const TIERS: [(Range<usize>, usize); 2] = [(0..16, 16), (16..MAX_LOAD / 2, MAX_LOAD)];
@@ -20,6 +22,13 @@ pub struct Index {
     segments: Vec<Segment>,
     next_id: u32,
     cache: TermCache,
+}
+
+/// An index as a snapshot holds it. The postings are in the parts that it points to.
+#[derive(Serialize, Deserialize)]
+pub struct StoredIndex {
+    next_id: u32,
+    segments: Vec<(Header, Extent)>,
 }
 
 impl Index {
@@ -52,29 +61,21 @@ impl Index {
         Scorer::new(&self.segments, pool, Query::new(message)).matched_words(position)
     }
 
-    /// Appends a snapshot to `out`.
-    pub fn write(&self, out: &mut Vec<u8>) {
-        let headers: Vec<&Header> = self.segments.iter().map(Segment::header).collect();
-        // Plain data always serializes; were it not to, `from_bytes` would refuse the result.
-        let preamble = postcard::to_allocvec(&(self.next_id, headers)).unwrap_or_default();
-        // WASM memory never shrinks, so the buffer must not grow by doubling.
-        out.reserve_exact(preamble.len() + self.segments.iter().map(|segment| segment.bytes().len()).sum::<usize>());
-        out.extend(preamble);
-        for segment in &self.segments {
-            out.extend_from_slice(segment.bytes());
-        }
+    /// How many bytes `store` appends.
+    pub fn stored_bytes(&self) -> usize {
+        self.segments.iter().map(|segment| segment.part().length()).sum()
     }
 
-    /// Takes over the snapshot in `bytes[start..]`, without copying or decoding its postings.
-    ///
-    /// Damage gives `None` or wrong rankings, never a panic; a checksum is the caller's job.
-    pub fn from_bytes(bytes: &Arc<Vec<u8>>, start: usize) -> Option<Self> {
-        let ((next_id, headers), rest): ((u32, Vec<Header>), _) =
-            postcard::take_from_bytes(bytes.get(start..)?).ok()?;
-        let mut at = bytes.len() - rest.len();
-        let segments = headers.into_iter().map(|header| Segment::adopt(header, bytes, &mut at));
-        let segments = segments.collect::<Option<_>>()?;
-        (at == bytes.len()).then(|| Self { segments, next_id, cache: TermCache::default() })
+    /// Appends each segment to `file` as a part.
+    pub fn store(&self, file: &mut Vec<u8>) -> StoredIndex {
+        let store = |segment: &Segment| (segment.header().clone(), segment.part().append_to(file));
+        StoredIndex { next_id: self.next_id, segments: self.segments.iter().map(store).collect() }
+    }
+
+    /// Damage gives `None` or wrong rankings, never a panic; to notice it is the parts' job.
+    pub fn restore(stored: StoredIndex, open: impl Fn(Extent) -> Part) -> Option<Self> {
+        let segments = stored.segments.into_iter().map(|(header, extent)| Segment::adopt(header, open(extent)));
+        Some(Self { segments: segments.collect::<Option<_>>()?, next_id: stored.next_id, cache: TermCache::default() })
     }
 
     fn merge_full_tiers(&mut self) {

@@ -19,7 +19,7 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 
-pub use index::Index;
+pub use index::{Index, StoredIndex};
 
 /// The text that a skill is ranked on.
 #[derive(Clone, Copy, Debug)]

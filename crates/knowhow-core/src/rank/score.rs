@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::counts::{BODY, DESCRIPTION, NAME, PerField};
 use super::lexicon::usual_share;
-use super::pool::{Column, Pool};
+use super::pool::{Column, PairColumn, Pool};
 use super::query::Query;
 use super::segment::Segment;
 use super::{Candidate, Match};
@@ -37,17 +37,15 @@ const MIN_MESSAGE_TERMS: f32 = 4.0;
 
 pub struct Scorer<'a> {
     candidates: &'a [Candidate],
-    pool: Pool<'a>,
+    pool: Pool,
     query: Query,
-    /// One for each term of the query.
-    columns: Vec<Column>,
     /// What one occurrence is worth in each field, by position.
     field_weights: Vec<PerField<f32>>,
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(segments: &'a [Segment], candidates: &'a [Candidate], query: Query) -> Self {
-        let pool = Pool::new(segments, candidates);
+    pub fn new(segments: &[Segment], candidates: &'a [Candidate], query: Query) -> Self {
+        let pool = Pool::new(segments, candidates, &query);
         let [mean_description, mean_body] = [DESCRIPTION, BODY].map(|field| mean_length(&pool.lengths, field));
         let discounted = |discount: f32, length: u16, mean: f32| 1.0 - discount + discount * f32::from(length) / mean;
         let weigh = |lengths: &PerField<u16>| {
@@ -57,27 +55,24 @@ impl<'a> Scorer<'a> {
                 1.0 / discounted(BODY_DISCOUNT, lengths[BODY], mean_body),
             ]
         };
-        let columns = query.terms.keys().map(|&term| pool.column(term)).collect();
-        Self { field_weights: pool.lengths.iter().map(weigh).collect(), candidates, pool, query, columns }
+        Self { field_weights: pool.lengths.iter().map(weigh).collect(), candidates, pool, query }
     }
 
     pub fn matches(&self) -> Vec<Match> {
         // Terms and pairs are added in the message's order, so a sum is rounded the same way in any index.
         let mut totals = vec![(0.0, 0.0); self.candidates.len()];
         for (weight, column) in self.terms() {
-            for (position, counts) in column.holders() {
+            for &(position, counts) in column {
+                let position = position as usize;
                 let (score, name_words) = &mut totals[position];
                 *score += weight * self.strength(position, counts.unpack());
                 *name_words += f32::from(counts.has(NAME));
             }
         }
-        for (&pair, &weight) in &self.query.pairs {
-            let [Some(one), Some(other)] = pair.terms().map(|term| self.query.terms.get_index_of(&term)) else {
-                continue;
-            };
-            let holders = self.pool.pair_holders(pair, [&self.columns[one], &self.columns[other]]);
+        for ((&pair, &weight), PairColumn { holders, .. }) in self.query.pairs.iter().zip(&self.pool.pairs) {
             let weight = weight * self.rarity(holders.len(), pair.terms().map(usual_share).iter().product());
-            for (position, [name, description, body]) in holders {
+            for &(position, [name, description, body]) in holders {
+                let position = position as usize;
                 let counts = [u8::from(name), u8::from(description), u8::from(body) * BODY_PAIR_COUNT];
                 totals[position].0 += weight * self.strength(position, counts);
             }
@@ -117,15 +112,17 @@ impl<'a> Scorer<'a> {
 
     /// Each term of the message, with its weight and its holders.
     fn terms(&self) -> impl Iterator<Item = (f32, &Column)> {
-        self.query.terms.iter().zip(&self.columns).map(|((&term, mention), column)| {
-            (mention.weight * self.rarity(column.holders().len(), usual_share(term)), column)
-        })
+        self.query
+            .terms
+            .iter()
+            .zip(&self.pool.columns)
+            .map(|((&term, mention), column)| (mention.weight * self.rarity(column.len(), usual_share(term)), column))
     }
 
     /// What each term of the message earns for one candidate.
     fn term_scores(&self, position: usize) -> impl Iterator<Item = f32> {
         self.terms().map(move |(weight, column)| {
-            let found = column.holders().find(|&(holder, _)| holder == position);
+            let found = column.iter().find(|&&(holder, _)| holder as usize == position);
             found.map_or(0.0, |(_, counts)| weight * self.strength(position, counts.unpack()))
         })
     }

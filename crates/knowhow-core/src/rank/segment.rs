@@ -5,7 +5,6 @@
 //! slot and its [`Counts`].
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +12,7 @@ use super::DocumentId;
 use super::analysis::Analysis;
 use super::counts::{Counts, PerField};
 use super::terms::Term;
+use crate::parts::Part;
 
 /// A slot is one byte.
 pub const MAX_LOAD: usize = 256;
@@ -33,21 +33,23 @@ pub struct Member {
 
 pub struct Segment {
     header: Header,
-    /// Shared by the segments of one snapshot, and freed with the last of them.
-    buffer: Arc<Vec<u8>>,
-    dictionary: Range<usize>,
-    postings: Range<usize>,
-    filters: Range<usize>,
+    part: Part,
     live_load: usize,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     /// By slot. A removed document leaves `None`, and its postings stay until the next merge.
     members: Vec<Option<Member>>,
     dictionary_bytes: usize,
     postings_bytes: usize,
-    filters_bytes: usize,
+}
+
+/// A segment's bytes, while they are in memory.
+pub struct View<'a> {
+    entries: &'a [Entry],
+    postings: &'a [Posting],
+    filters: &'a [u8],
 }
 
 impl Segment {
@@ -61,19 +63,22 @@ impl Segment {
     /// Joins segments whose live loads add up to [`MAX_LOAD`] at most, and drops their removed documents.
     pub fn merge(segments: Vec<Self>) -> Self {
         let mut members = Vec::new();
-        let mut filters = Vec::with_capacity(segments.iter().map(|segment| segment.filters.len()).sum());
-        let mut rows = Vec::with_capacity(segments.iter().map(|segment| segment.all_postings().len()).sum());
+        let mut filters = Vec::new();
+        let postings = segments.iter().map(|segment| segment.header.postings_bytes / size_of::<Posting>());
+        let mut rows = Vec::with_capacity(postings.sum());
         for segment in segments {
+            let bytes = segment.part.bytes();
+            let view = segment.view(&bytes);
             let mut new_slots = [None; MAX_LOAD];
             for (new_slot, member) in new_slots.iter_mut().zip(segment.members()) {
                 let Some(member) = member else { continue };
                 let filter_start = filters.len();
-                filters.extend_from_slice(segment.filter_of(member));
+                filters.extend_from_slice(view.filter_of(member));
                 *new_slot = Some(members.len() as u8);
                 members.push(Some(Member { filter: filter_start..filters.len(), ..*member }));
             }
-            for (index, entry) in segment.entries().iter().enumerate() {
-                for &[slot, counts] in segment.postings_at(index) {
+            for (index, entry) in view.entries.iter().enumerate() {
+                for &[slot, counts] in view.postings_at(index) {
                     rows.extend(new_slots[usize::from(slot)].map(|slot| row(entry_term(entry), [slot, counts])));
                 }
             }
@@ -81,29 +86,26 @@ impl Segment {
         Self::build(members, rows, &filters)
     }
 
-    /// Adopts the bytes at `*at` and moves past them. `None` if the header cannot be right.
-    pub fn adopt(header: Header, buffer: &Arc<Vec<u8>>, at: &mut usize) -> Option<Self> {
-        let dictionary = *at..at.checked_add(header.dictionary_bytes)?;
-        let postings = dictionary.end..dictionary.end.checked_add(header.postings_bytes)?;
-        let filters = postings.end..postings.end.checked_add(header.filters_bytes)?;
-        *at = filters.end;
+    /// `None` if the header cannot be right.
+    pub fn adopt(header: Header, part: Part) -> Option<Self> {
         let live_load = live_load(&header.members);
-        (filters.end <= buffer.len() && header.members.len() <= MAX_LOAD && live_load <= MAX_LOAD).then(|| Self {
-            header,
-            buffer: Arc::clone(buffer),
-            dictionary,
-            postings,
-            filters,
-            live_load,
-        })
+        let fits = header.dictionary_bytes.checked_add(header.postings_bytes)? <= part.length();
+        (fits && header.members.len() <= MAX_LOAD && live_load <= MAX_LOAD).then_some(Self { header, part, live_load })
     }
 
     pub fn header(&self) -> &Header {
         &self.header
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.buffer[self.dictionary.start..self.filters.end]
+    pub fn part(&self) -> &Part {
+        &self.part
+    }
+
+    /// `bytes` are those of its part.
+    pub fn view<'a>(&self, bytes: &'a [u8]) -> View<'a> {
+        let (dictionary, rest) = bytes.split_at_checked(self.header.dictionary_bytes).unwrap_or_default();
+        let (postings, filters) = rest.split_at_checked(self.header.postings_bytes).unwrap_or_default();
+        View { entries: dictionary.as_chunks().0, postings: postings.as_chunks().0, filters }
     }
 
     pub fn members(&self) -> &[Option<Member>] {
@@ -127,16 +129,6 @@ impl Segment {
         removed.is_some()
     }
 
-    /// The slots that hold `term`, removed documents included.
-    pub fn postings(&self, term: Term) -> impl Iterator<Item = (u8, Counts)> {
-        let found = self.entries().binary_search_by_key(&term, entry_term);
-        found.map_or(&[][..], |index| self.postings_at(index)).iter().map(|&[slot, counts]| (slot, Counts(counts)))
-    }
-
-    pub fn filter_of(&self, member: &Member) -> &[u8] {
-        self.buffer[self.filters.clone()].get(member.filter.clone()).unwrap_or_default()
-    }
-
     fn build(members: Vec<Option<Member>>, mut rows: Vec<u64>, filters: &[u8]) -> Self {
         rows.sort_unstable();
         let by_term = || rows.chunk_by(|left, right| left >> 32 == right >> 32);
@@ -149,31 +141,27 @@ impl Segment {
             bytes.extend((end << 32 | group[0] >> 32).to_le_bytes());
         }
         bytes.extend(rows.iter().flat_map(|&row| (row as u16).to_be_bytes()));
-        let postings_end = bytes.len();
         bytes.extend_from_slice(filters);
-        Self {
-            live_load: live_load(&members),
-            header: Header { members, dictionary_bytes, postings_bytes, filters_bytes: filters.len() },
-            dictionary: 0..dictionary_bytes,
-            postings: dictionary_bytes..postings_end,
-            filters: postings_end..bytes.len(),
-            buffer: Arc::new(bytes),
-        }
+        let live_load = live_load(&members);
+        Self { header: Header { members, dictionary_bytes, postings_bytes }, part: Part::Held(bytes), live_load }
+    }
+}
+
+impl<'a> View<'a> {
+    /// The slots that hold `term`, removed documents included.
+    pub fn postings(&self, term: Term) -> impl ExactSizeIterator<Item = (u8, Counts)> + Clone + use<'a> {
+        let found = self.entries.binary_search_by_key(&term, entry_term);
+        found.map_or(&[][..], |index| self.postings_at(index)).iter().map(|&[slot, counts]| (slot, Counts(counts)))
     }
 
-    fn entries(&self) -> &[Entry] {
-        self.buffer[self.dictionary.clone()].as_chunks().0
-    }
-
-    fn all_postings(&self) -> &[Posting] {
-        self.buffer[self.postings.clone()].as_chunks().0
+    pub fn filter_of(&self, member: &Member) -> &'a [u8] {
+        self.filters.get(member.filter.clone()).unwrap_or_default()
     }
 
     /// Empty where a damaged entry points outside the postings, or at more than a segment can hold.
-    fn postings_at(&self, index: usize) -> &[Posting] {
-        let entries = self.entries();
-        let start = index.checked_sub(1).map_or(0, |previous| entry_end(&entries[previous]));
-        let postings = self.all_postings().get(start..entry_end(&entries[index]));
+    fn postings_at(&self, index: usize) -> &'a [Posting] {
+        let start = index.checked_sub(1).map_or(0, |previous| entry_end(&self.entries[previous]));
+        let postings = self.postings.get(start..entry_end(&self.entries[index]));
         postings.filter(|postings| postings.len() <= MAX_LOAD).unwrap_or_default()
     }
 }

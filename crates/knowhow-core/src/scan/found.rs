@@ -9,18 +9,19 @@ use super::rules::is_skill_file;
 use crate::path;
 use crate::problem::Problem;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     /// A `SKILL.md`, whose folder holds its supporting files.
     Folder,
     /// A single file, the only one in its subfolder.
     Alone,
     /// A single file directly in a root, or beside others.
+    #[default]
     Loose,
 }
 
 /// A file that may be a skill.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Found {
     /// Its position among the roots.
     pub root: usize,

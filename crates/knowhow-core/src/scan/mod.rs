@@ -28,9 +28,9 @@ pub use self::probes::read_files;
 pub use self::roots::Root;
 pub use self::strays::Suggestion;
 use self::tree::Tree;
-pub use self::watch::Watch;
+pub use self::watch::{Look, Watch};
 use crate::config::{CONFIG_FILE, Config, Configs, Owner};
-use crate::files::{FileSystem, Stat};
+use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault, Problem};
 use crate::rank::Index;
@@ -57,21 +57,20 @@ impl Scan {
         Watch::new(self.packages.watched(), self.config_files.watched().chain(tree).chain(self.contents.watched()))
     }
 
-    /// `stats` are from a look at its watch, which must be `with_packages` if the workspace is another.
+    /// `look` is at its watch, and must be `with_packages` if the workspace is another.
     /// Tells whether anything that the library is built from is different.
     pub async fn update(
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
         workspace: Workspace,
-        stats: Vec<Stat>,
-        with_packages: bool,
+        look: Look,
     ) -> bool {
-        let stats = &mut stats.into_iter();
+        let stats = &mut look.stats.into_iter();
         let moved = workspace != self.workspace;
         self.workspace = workspace;
 
-        let repackaged = with_packages && self.packages.update(disk, stats, &self.workspace.folders, !moved).await;
+        let repackaged = look.with_packages && self.packages.update(disk, stats, &self.workspace.folders, !moved).await;
         let reconfigured = self.config_files.revalidate(disk, stats).await || moved;
         if reconfigured {
             rarely(self.read_configs(disk)).await;

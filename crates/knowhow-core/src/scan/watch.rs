@@ -22,13 +22,20 @@ struct Paths {
     rows: Vec<(usize, Option<Stat>)>,
 }
 
+/// The watched paths' stats at one moment, in order.
+pub struct Look {
+    pub stats: Vec<Stat>,
+    pub with_packages: bool,
+    /// They prove that nothing has changed.
+    pub is_same: bool,
+}
+
 impl Watch {
     pub fn new<'a>(packages: impl Iterator<Item = Watched<'a>>, others: impl Iterator<Item = Watched<'a>>) -> Self {
         Self { packages: Paths::new(packages), others: Paths::new(others) }
     }
 
-    /// The stats as they are now, in order, and whether they prove that nothing has changed.
-    pub async fn look(&self, fs: &impl FileSystem, with_packages: bool) -> (Vec<Stat>, bool) {
+    pub async fn look(&self, fs: &impl FileSystem, with_packages: bool) -> Look {
         let lists = &[&self.packages, &self.others][usize::from(!with_packages)..];
         let mut paths = Vec::with_capacity(lists.iter().map(|list| list.rows.len()).sum());
         for list in lists {
@@ -41,7 +48,7 @@ impl Watch {
         let stats = fs.stat(&paths).await;
         let mut now = stats.iter();
         let is_same = lists.iter().all(|list| list.rows.iter().all(|(_, then)| then.as_ref() == now.next()));
-        (stats, is_same)
+        Look { stats, with_packages, is_same }
     }
 }
 

@@ -52,12 +52,12 @@ impl<'a> InPlay<'a> {
     /// The first file in play that the skill's `paths` or package hold.
     pub fn file_in_scope(&self, skill: &Skill) -> Option<&str> {
         let has_scope =
-            |local: &Local| !skill.file.paths.is_empty() || local.root.package.is_some() || !local.copies.is_empty();
+            |local: &Local| skill.gist.has_paths || local.root.package.is_some() || !local.copies.is_empty();
         skill.local().filter(|local| has_scope(local)).and_then(|_| seldom(|| self.first_held(skill)))
     }
 
     fn first_held(&self, skill: &Skill) -> Option<&str> {
-        let has_paths = !skill.file.paths.is_empty();
+        let has_paths = skill.gist.has_paths;
         let holds = |root: &Root, file: &str| {
             let within = |base: &String| {
                 path::relative(base, file).is_some_and(|rest| !has_paths || skill.file.path_filter().holds(rest))

@@ -60,7 +60,7 @@ impl<'a> Selection<'a> {
             budget: message.budget(library.budget),
             choices: Vec::new(),
             chosen: FxHashSet::default(),
-            pool: pool.filter(|&skill| !library.skills[skill].file.user_only).collect(),
+            pool: pool.filter(|&skill| !library.skills[skill].gist.user_only).collect(),
             stand_ins,
             candidates: Vec::new(),
             ranking: Ranking::default(),
@@ -147,7 +147,7 @@ impl<'a> Selection<'a> {
         let mut general = self.in_pool(|skill| !skill.pinned && skill.is_general());
         if !self.choose_if_all_fit(&general, Reason::All, &mut room, usize::MAX) {
             self.overflows = true;
-            general.retain(|&skill| self.library.skills[skill].file.body_tokens <= SHORT_SKILL_TOKENS);
+            general.retain(|&skill| self.library.skills[skill].gist.body_tokens <= SHORT_SKILL_TOKENS);
             self.choose_if_all_fit(&general, Reason::All, &mut room, SHORT_SKILLS_TOTAL_TOKENS);
         }
 

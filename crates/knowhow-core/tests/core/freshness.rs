@@ -1,7 +1,5 @@
-use knowhow_core::engine::Engine;
 use knowhow_core::remote::Setting;
 use proptest::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::project::{NONE, Project, absolute, say};
 use crate::properties::seeded;
@@ -21,50 +19,14 @@ fn only_what_changed_is_read_again_even_by_a_new_process() {
     let mut project = Project::new();
     project.skill("skills/a", "", 0).skill("skills/b", "", 0).file("knowhow.json", "{}").fs.now += SETTLE_MS;
     project.refresh();
-    project.engine = Engine::restore(project.engine.snapshot("build").unwrap(), "build");
+    let snapshot = project.snapshot().unwrap();
+    project.restart(snapshot);
     project.fs.reads.take();
     project.refresh();
-    assert!(project.engine.snapshot("build").is_none());
+    assert!(project.snapshot().is_none());
     assert!(!project.refresh());
     assert!(project.skill("skills/b", "", 1).refresh());
     assert_eq!(project.fs.reads.take(), ["/repo/skills/b/SKILL.md"]);
-}
-
-#[test]
-fn a_damaged_or_foreign_snapshot_is_ignored() {
-    let mut project = Project::new();
-    project.skill("skills/a", "description: Intact.", 0).fs.now += SETTLE_MS;
-    let expected = project.prompt(say("")).text;
-    let snapshot = project.engine.snapshot("build").unwrap();
-    for position in 0..snapshot.len() {
-        let mut flipped = snapshot.clone();
-        flipped[position] ^= 1;
-        for damaged in [flipped, snapshot[..position].to_vec()] {
-            project.engine = Engine::restore(damaged, "build");
-            assert_eq!(project.prompt(say("")).text, expected);
-        }
-    }
-    assert!(Engine::restore(snapshot, "another build").scan.walked.found.is_empty());
-}
-
-#[test]
-fn a_snapshot_whose_parts_do_not_agree_does_not_stop_a_scan() {
-    let mut project = Project::new();
-    project.skill("skills/a", "", 0).skill(".ai/skills/a", "", 1).link(".agents/skills/a", "skills/a");
-    project.fs.now += SETTLE_MS;
-    project.refresh();
-    let snapshot = project.engine.snapshot("").unwrap();
-    for position in 8..snapshot.len() {
-        let mut forged = snapshot.clone();
-        forged[position] = forged[position].wrapping_add(20);
-        let checksum = xxh3_64(&forged[8..]) ^ xxh3_64(b"");
-        forged[..8].copy_from_slice(&checksum.to_le_bytes());
-        let mut project = Project { engine: Engine::restore(forged, ""), ..project.reopened() };
-        project.catalog("");
-        project.workspace.folders.push("/other".into());
-        let names = project.skill("/other/skills/b", "", 0).names();
-        assert!(names.contains(&"b".to_owned()), "byte {position} gave {names:?}");
-    }
 }
 
 #[test]
@@ -74,7 +36,8 @@ fn a_change_to_the_servers_of_a_restored_library_keeps_its_skills() {
     let setting = Setting { config_folder: "/home/.config".into(), ..Setting::default() };
     project.engine.remotes.setting = setting.clone();
     project.refresh();
-    project.engine = Engine::restore(project.engine.snapshot("build").unwrap(), "build");
+    let snapshot = project.snapshot().unwrap();
+    project.restart(snapshot);
     project.engine.remotes.setting = setting;
     assert_eq!(project.problems(), [".mcp.json InvalidValue"]);
     assert_eq!(project.file(".mcp.json", "{}").problems(), NONE);
@@ -127,8 +90,8 @@ fn apply(project: &mut Project, step: Step) {
         Step::Configure(config) => _ = project.file("knowhow.json", config),
         Step::Wait => project.fs.now += SETTLE_MS,
         Step::Restart => {
-            if let Some(snapshot) = project.engine.snapshot("build") {
-                project.engine = Engine::restore(snapshot, "build");
+            if let Some(snapshot) = project.snapshot() {
+                project.restart(snapshot);
             }
         }
     }

@@ -14,4 +14,5 @@ mod memory_fs;
 mod pinning;
 mod project;
 mod properties;
+mod restoring;
 mod selecting;

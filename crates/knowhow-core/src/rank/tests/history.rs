@@ -1,11 +1,14 @@
 //! Results depend on the pool's texts alone: not on edits, merges, other documents or snapshots.
 
+use std::rc::Rc;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index as Choice;
 use proptest::test_runner::RngSeed;
 
 use super::{Library, Skill, insert};
+use crate::parts::{InMemory, Part, Reading, Source};
 use crate::rank::Index;
 
 type Text = (String, String, Option<String>);
@@ -41,17 +44,21 @@ fn skill((name, description, body): &Text) -> Skill<'_> {
     (name, description, body.as_deref())
 }
 
-fn snapshot(index: &Index) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    index.write(&mut bytes);
-    bytes
+/// The segments, and what says where they are.
+fn snapshot(index: &Index) -> (Vec<u8>, Vec<u8>) {
+    let mut file = b"the caller's own".to_vec();
+    let head = postcard::to_allocvec(&index.store(&mut file)).unwrap();
+    (file, head)
+}
+
+fn restore(file: Vec<u8>, head: &[u8]) -> Option<Index> {
+    let source: Rc<dyn Source> = InMemory::new(file);
+    Index::restore(postcard::from_bytes(head).ok()?, |extent| Part::open(&source, extent, Reading::OnDemand))
 }
 
 fn reload(index: &Index) -> Index {
-    let mut bytes = b"the caller's own".to_vec();
-    let start = bytes.len();
-    index.write(&mut bytes);
-    Index::from_bytes(&bytes.into(), start).unwrap()
+    let (file, head) = snapshot(index);
+    restore(file, &head).unwrap()
 }
 
 fn numbered(count: usize) -> Library {
@@ -113,32 +120,26 @@ fn a_removed_document_matches_nothing() {
 #[test]
 fn removals_give_their_room_back() {
     let mut library = numbered(600);
-    let full_size = snapshot(&library.index).len();
+    let full_size = library.index.stored_bytes();
     for round in 0..3_000 {
         let candidate = &mut library.pool[round * 7 % 600];
         library.index.remove(candidate.document);
         *candidate = insert(&mut library.index, ("n", &format!("shared word d{round}"), None));
     }
-    assert!(snapshot(&library.index).len() < 2 * full_size);
+    assert!(library.index.stored_bytes() < 2 * full_size);
     library.pool.iter().for_each(|candidate| library.index.remove(candidate.document));
-    assert!(snapshot(&library.index).len() < 16);
-}
-
-#[test]
-fn a_truncated_snapshot_is_refused() {
-    let bytes = snapshot(&numbered(20).index);
-    assert!((0..bytes.len()).all(|end| Index::from_bytes(&bytes[..end].to_vec().into(), 0).is_none()));
-    assert!(Index::from_bytes(&bytes.into(), usize::MAX).is_none());
+    assert_eq!(library.index.stored_bytes(), 0);
 }
 
 #[test]
 fn a_damaged_snapshot_still_ranks_within_the_pool() {
     let library = numbered(18);
-    let bytes = snapshot(&library.index);
+    let (file, head) = snapshot(&library.index);
+    let bytes = [&file[..], &head].concat();
     for (at, flipped) in (0..bytes.len()).flat_map(|at| [(at, 0x01), (at, 0xff)]) {
         let mut damaged = bytes.clone();
         damaged[at] ^= flipped;
-        let Some(mut index) = Index::from_bytes(&damaged.into(), 0) else { continue };
+        let Some(mut index) = restore(damaged[..file.len()].to_vec(), &damaged[file.len()..]) else { continue };
         // Removing most of a segment makes a merge read every posting.
         for removed in [&[], &library.pool[..10]] {
             removed.iter().for_each(|candidate| index.remove(candidate.document));
