@@ -18,10 +18,10 @@ export function buildOptions() {
 
 export async function build(options) {
   installDependencies();
-  buildWasm(options);
   // Imported late, since it needs the dependencies.
   const { bundle } = await import("./bundle.mjs");
   writeNotices(await bundle(options));
+  await buildWasm(options);
 }
 
 export async function buildVsix(options) {

@@ -18,7 +18,8 @@ const QUICK_PROFILE = {
   CARGO_PROFILE_QUICK_INCREMENTAL: "true",
 };
 
-export function buildWasm({ dev }) {
+/** After the bundling, since a release is tuned by running the command. */
+export async function buildWasm({ dev }) {
   const tools = wasmEnvironment();
   // SIMD speeds up the checksum of a snapshot.
   const flags = [...pathRemapping(tools), ...(dev ? [] : ["-Ctarget-feature=+simd128"])];
@@ -39,6 +40,11 @@ export function buildWasm({ dev }) {
   run("wasm-pack", ["--log-level", "warn", "build", CRATE, ...mode, ...layout], { env });
   // npm would honour this file and leave the WASM out of the tarball.
   rmSync(path.join(OUT, ".gitignore"), { force: true });
+  if (!dev) {
+    // Imported late, since they need the dependencies.
+    await (await import("./bundle.mjs")).minify(path.join(OUT, "knowhow.js"));
+    (await import("./compile-hints.mjs")).addCompileHints(packed);
+  }
   writeFileSync(stamp, state());
 }
 
