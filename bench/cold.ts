@@ -7,7 +7,7 @@ import { homeEnvironment, ROOT, scratchFolder } from "../tests/support/scratch";
 import { makeLibrary } from "./library";
 import { MESSAGE, race, SETTLE_MS, type Contender } from "./measure";
 
-const ROUNDS = 21;
+const ROUNDS = 61;
 const SLOW_ROUNDS = 3;
 const STAT_PROGRAM = `const fs = require("fs"); for (const file of require("./files.json")) fs.statSync(file);`;
 

@@ -38,10 +38,10 @@ export function addCompileHints(file) {
 function calledFunctions() {
   const home = mkdtempSync(path.join(tmpdir(), "knowhow-build-"));
   const env = { HOME: home, USERPROFILE: home, XDG_CACHE_HOME: home, XDG_CONFIG_HOME: home };
-  const command = ["dist/cli.js", "-C", EXAMPLES, "prompt", MESSAGE, "--budget", SMALL_BUDGET];
+  const command = [path.join(ROOT, "dist", "cli.js"), "-C", ".", "prompt", MESSAGE, "--budget", SMALL_BUDGET];
   // The first run fills the cache.
-  output(process.execPath, command, { env });
-  const trace = output(process.execPath, ["--trace-wasm-compilation-times", ...command], { env });
+  output(process.execPath, command, { env, cwd: EXAMPLES });
+  const trace = output(process.execPath, ["--trace-wasm-compilation-times", ...command], { env, cwd: EXAMPLES });
   rmSync(home, { recursive: true, force: true });
   const numbers = trace?.match(/(?<=#)\d+(?= using Liftoff)/g);
   return new Set(numbers?.map(Number) ?? fail("knowhow prompt fails on examples/, or Node has traced nothing."));
