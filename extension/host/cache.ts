@@ -36,7 +36,8 @@ export class Cache {
   /** A reader sees the old content or the new, never a part. Returns the error if nothing could be written. */
   write(key: string, content: Uint8Array | string): Error | undefined {
     const file = join(this.folder, key);
-    const draft = `${file}.${String(process.pid)}.tmp`;
+    const draftKey = `${key}.${String(process.pid)}.tmp`;
+    const draft = join(this.folder, draftKey);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       writeFileSync(draft, content, { mode: 0o600 });
@@ -44,8 +45,16 @@ export class Cache {
       this.prune();
       return undefined;
     } catch (error) {
+      this.remove(draftKey);
       return error as Error;
     }
+  }
+
+  /** If it can. */
+  remove(key: string): void {
+    this.ifPossible((file) => {
+      rmSync(file);
+    }, key);
   }
 
   private ifPossible<T>(use: (file: string, maxBytes: number) => T, key: string): T | undefined {

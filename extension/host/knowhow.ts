@@ -11,7 +11,7 @@ const TIME_SLICE_MS = 30;
 export interface Host {
   workspace(): Workspace;
   files: Files;
-  /** The process ends after a task or two, so it keeps the snapshot open and reads only what it needs. */
+  /** The process ends after a task or two, so it may keep the snapshot open and read only what it needs. */
   isBrief?: boolean;
   /** Called after a refresh that may have changed the library. */
   onChange?(): void;
@@ -72,11 +72,9 @@ export class Knowhow {
   /** Saves what was learned, for the next process. Returns the error if the cache could not be written. */
   async save(): Promise<Error | undefined> {
     if (!this.live) return undefined;
-    return this.exclusively(({ core, snapshotName: name, snapshot: old }) => {
+    return this.exclusively(({ core, snapshotName: name }) => {
       const bytes = name && core.snapshot();
       if (!bytes) return undefined;
-      // Windows does not replace a file that is open.
-      old?.close();
       const error = snapshots.write(name, bytes.view());
       bytes.free();
       return error;
@@ -91,7 +89,7 @@ export class Knowhow {
     const start = isFirst && this.usesSnapshot ? OpenSnapshot.of(live.snapshotName, this.host.isBrief) : undefined;
     live.snapshot ??= start;
     const isChanged = await this.drive(live.core.refresh(refresh, this.servers.setting, start));
-    if (!this.host.isBrief) start?.close();
+    if (start && !start.staysOpen) start.close();
     if (isChanged) this.host.onChange?.();
   }
 
@@ -110,10 +108,16 @@ export class Knowhow {
         this.live?.snapshot?.close();
         this.searchPackages();
         const suspectsSnapshot = this.usesSnapshot && (error as Error).name === "RuntimeError";
-        if (suspectsSnapshot) this.usesSnapshot = false;
+        if (suspectsSnapshot) this.abandonSnapshot();
         if (!this.quarantine.findCulprits() && !suspectsSnapshot) throw error;
       }
     }
+  }
+
+  /** Removes it too, since this process may have nothing to save in its place. */
+  private abandonSnapshot(): void {
+    this.usesSnapshot = false;
+    if (this.live?.snapshot && this.live.snapshotName) snapshots.remove(this.live.snapshotName);
   }
 
   private revive(): Live {

@@ -16,9 +16,10 @@ export class OpenSnapshot implements SnapshotFile {
   readonly size: number;
   private descriptor: number | undefined;
 
-  static of(name: string, staysOpen = false): OpenSnapshot | undefined {
+  static of(name: string, isBrief = false): OpenSnapshot | undefined {
     const file = snapshots.open(name);
-    return file && new OpenSnapshot(file, staysOpen);
+    // On Windows no process could replace the file meanwhile.
+    return file && new OpenSnapshot(file, isBrief && process.platform !== "win32");
   }
 
   private constructor(

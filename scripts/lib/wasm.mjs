@@ -8,6 +8,7 @@ import { WASM_TARGET, wasmEnvironment } from "./toolchain.mjs";
 
 const CRATE = "crates/knowhow-wasm";
 const OUT = path.join(ROOT, "dist", "wasm");
+const HINTS_SCRIPT = new URL("compile-hints.mjs", import.meta.url);
 
 /** A Cargo profile that rebuilds in seconds and still runs the tests' large libraries at a useful speed. */
 const QUICK_PROFILE = {
@@ -32,7 +33,7 @@ export async function buildWasm({ dev }) {
   const compiled = path.join(metadata.target_directory, WASM_TARGET, profile, "knowhow_wasm.wasm");
   const packed = path.join(OUT, "knowhow_bg.wasm");
   const stamp = `${compiled}.packed`;
-  const state = () => digest([compiled, packed, path.join(ROOT, CRATE, "Cargo.toml")]);
+  const state = () => digest([compiled, packed, path.join(ROOT, CRATE, "Cargo.toml"), HINTS_SCRIPT]);
   if ([stamp, packed].every(existsSync) && readFileSync(stamp, "utf8") === state()) return;
 
   const mode = dev ? ["--profile", profile, "--no-opt"] : ["--release"];

@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -8,13 +17,15 @@ import { scratchFolder, writeFiles } from "../support/scratch";
 import { filler, skillText } from "../support/skills";
 
 const MESSAGE = "Rotate the signing keys";
+/** So that the index is a fair share of the snapshot. */
+const MANY_WORDS = Array.from({ length: 100 }, (_, number) => `word${number}`).join(" ");
 const OPEN_FILES = "/proc/self/fd";
 
 /** A library that must be ranked, and its snapshot. */
 async function cached() {
   const folder = scratchFolder({
     "skills/rotate-keys/SKILL.md": skillText("rotate-keys", "Rotate the signing keys.", filler(6000)),
-    "skills/invoices/SKILL.md": skillText("invoices", "Total an invoice.", filler(6000)),
+    "skills/invoices/SKILL.md": skillText("invoices", "Total an invoice.", `${filler(6000)} ${MANY_WORDS}`),
   });
   // Until then the files are too new for their stats to be trusted.
   await sleep(2200);
@@ -50,6 +61,27 @@ test("damage to any part changes no answer, and is mended by the command that me
   expect(mended).toBeLessThan(24);
 });
 
+test("damage that is first met while saving does not stay", async () => {
+  const { folder, run, file } = await cached();
+  const intact = readFileSync(file);
+  writeFiles(folder, { "skills/new.md": "New." });
+  for (let step = 0; step < 12; step++) {
+    const damaged = Buffer.from(intact);
+    damaged[Math.floor((intact.length * step) / 12)] ^= 0xff;
+    writeFileSync(file, damaged);
+    expect(await run("load", "new")).toMatchObject({ status: 0, stdout: expect.stringContaining("New.") });
+    expect(existsSync(file) && readFileSync(file).equals(damaged)).toBe(false);
+  }
+});
+
+test("a snapshot that cannot take its name leaves no draft", async () => {
+  const { run, expected, file } = await cached();
+  rmSync(file);
+  mkdirSync(file);
+  expect(await run("prompt", MESSAGE)).toEqual(expected);
+  expect(readdirSync(path.dirname(file))).toEqual([path.basename(file)]);
+});
+
 test("a brief process keeps its own snapshot when another process replaces it", async () => {
   const { folder, home, run, file } = await cached();
   const { knowhow: brief } = liveCore(folder, { home, isBrief: true });
@@ -63,15 +95,11 @@ test("a brief process keeps its own snapshot when another process replaces it", 
   expect([...injected, ...listed].map(({ name }) => name)).toEqual(["rotate-keys", "invoices"]);
 });
 
-test.skipIf(!existsSync(OPEN_FILES))("a snapshot is open only until a brief process saves", async () => {
+test.skipIf(!existsSync(OPEN_FILES))("only a brief process leaves its snapshot open", async () => {
   const { folder, home, file } = await cached();
   await liveCore(folder, { home }).send(MESSAGE);
   expect(isOpen(file)).toBe(false);
 
-  const brief = liveCore(folder, { home, isBrief: true });
-  writeFiles(folder, { "skills/new.md": "New." });
-  await brief.send(MESSAGE);
+  await liveCore(folder, { home, isBrief: true }).send(MESSAGE);
   expect(isOpen(file)).toBe(true);
-  await brief.knowhow.save();
-  expect(isOpen(file)).toBe(false);
 });

@@ -106,25 +106,3 @@ fn read(source: &dyn Source, extent: Extent) -> Vec<u8> {
     }
     bytes
 }
-
-/// A file that is in memory already.
-pub struct InMemory {
-    pub bytes: Vec<u8>,
-    pub is_damaged: Cell<bool>,
-}
-
-impl InMemory {
-    pub fn new(bytes: Vec<u8>) -> Rc<Self> {
-        Rc::new(Self { bytes, is_damaged: Cell::new(false) })
-    }
-}
-
-impl Source for InMemory {
-    fn read(&self, start: usize, length: usize) -> Vec<u8> {
-        self.bytes.iter().skip(start).take(length).copied().collect()
-    }
-
-    fn report_damage(&self) {
-        self.is_damaged.set(true);
-    }
-}

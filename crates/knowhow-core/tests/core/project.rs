@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use knowhow_core::catalog::Catalog;
 use knowhow_core::engine::{Engine, Refresh};
-use knowhow_core::parts::{InMemory, Reading, Source, checksum};
+use knowhow_core::parts::{Reading, Source, checksum};
 use knowhow_core::prompt::Prompt;
 use knowhow_core::select::Message;
 use knowhow_core::workspace::Workspace;
 use knowhow_core::{path, snapshot};
 use pollster::block_on;
 
-use crate::memory_fs::{MemoryFs, Node};
+use crate::memory_fs::{InMemory, MemoryFs, Node};
 
 const BUILD: &str = "build";
 pub const USER_CONFIG: &str = "/home/.config/knowhow/knowhow.json";

@@ -1,8 +1,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use knowhow_core::parts::{InMemory, Reading, Source};
+use knowhow_core::parts::{Reading, Source};
 
+use crate::memory_fs::InMemory;
 use crate::project::{Project, say};
 
 const SETTLE_MS: f64 = 5000.0;

@@ -8,7 +8,7 @@ use proptest::sample::Index as Choice;
 use proptest::test_runner::RngSeed;
 
 use super::{Library, Skill, insert};
-use crate::parts::{InMemory, Part, Reading, Source};
+use crate::parts::{Part, Reading, Source};
 use crate::rank::Index;
 
 type Text = (String, String, Option<String>);
@@ -44,6 +44,17 @@ fn skill((name, description, body): &Text) -> Skill<'_> {
     (name, description, body.as_deref())
 }
 
+/// Lets damage through to the index.
+struct Unchecked(Vec<u8>);
+
+impl Source for Unchecked {
+    fn read(&self, start: usize, length: usize) -> Vec<u8> {
+        self.0.iter().skip(start).take(length).copied().collect()
+    }
+
+    fn report_damage(&self) {}
+}
+
 /// The segments, and what says where they are.
 fn snapshot(index: &Index) -> (Vec<u8>, Vec<u8>) {
     let mut file = b"the caller's own".to_vec();
@@ -52,7 +63,7 @@ fn snapshot(index: &Index) -> (Vec<u8>, Vec<u8>) {
 }
 
 fn restore(file: Vec<u8>, head: &[u8]) -> Option<Index> {
-    let source: Rc<dyn Source> = InMemory::new(file);
+    let source: Rc<dyn Source> = Rc::new(Unchecked(file));
     Index::restore(postcard::from_bytes(head).ok()?, |extent| Part::open(&source, extent, Reading::OnDemand))
 }
 
