@@ -33,10 +33,10 @@ pub fn write(watch: &Watch, library: &Library, scan: &Scan, index: &Index, build
     // One buffer for all, since WASM memory never shrinks. `to_extend` would copy text a byte at a time.
     let mut file = postcard::to_io(scan, vec![0; LABEL_BYTES]).ok()?;
     let (stored_scan, scan_end) = (Extent::of_tail(&file, LABEL_BYTES), file.len());
+    // The details are an excerpt of the scan, and so are the table and the head. With this, the buffer need not double.
+    file.reserve_exact(index.stored_bytes() + 2 * scan_end);
     let library = Stored::new(library, &scan.walked.roots, &mut file)?;
     let details = Extent::of_tail(&file, scan_end);
-    // The table and the head are excerpts of the scan, so with this the buffer need not grow by doubling.
-    file.reserve_exact(index.stored_bytes() + scan_end);
     let index = index.store(&mut file);
     let table_start = file.len();
     let file = postcard::to_io(&Table { library, details, scan: stored_scan, index }, file).ok()?;
