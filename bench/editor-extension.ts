@@ -8,7 +8,7 @@ import { describeWorkspace } from "../extension/host/places";
 import { MESSAGE, race } from "./measure";
 
 const ROOTS = [".claude/skills", "skills", ".github/skills", ".ai/skills"];
-const ROUNDS = 15;
+const ROUNDS = 61;
 
 export function activate(): void {
   vscode.commands.registerCommand("bench.run", async () => {
