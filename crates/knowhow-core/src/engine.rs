@@ -97,7 +97,7 @@ impl Engine {
 
     async fn rescan(&mut self, disk: &Disk<'_, impl FileSystem>, workspace: Workspace, look: Look) -> bool {
         let changed = self.scan.update(disk, &mut self.index, workspace, look).await;
-        self.watch = self.scan.watch();
+        self.watch = self.scan.watch(std::mem::take(&mut self.watch));
         self.is_unsaved |= changed | self.scan.take_unsaved();
         changed
     }

@@ -52,9 +52,13 @@ pub struct Scan {
 
 impl Scan {
     /// In the order in which `update` takes their stats.
-    pub fn watch(&self) -> Watch {
+    pub fn watch(&self, former: Watch) -> Watch {
         let tree = self.tree.listings.watched().chain(self.tree.targets.watched());
-        Watch::new(self.packages.watched(), self.config_files.watched().chain(tree).chain(self.contents.watched()))
+        Watch::new(
+            self.packages.watched(),
+            self.config_files.watched().chain(tree).chain(self.contents.watched()),
+            former,
+        )
     }
 
     /// `look` is at its watch, and must be `with_packages` if the workspace is another.
