@@ -1,10 +1,10 @@
 // `npm run lint`: every static check.
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { build } from "./lib/build.mjs";
 import { installDependencies } from "./lib/dependencies.mjs";
 import { ROOT, run, runTool } from "./lib/process.mjs";
 import { rustEnvironment } from "./lib/toolchain.mjs";
-import { buildWasm } from "./lib/wasm.mjs";
 
 installDependencies();
 const env = rustEnvironment();
@@ -16,6 +16,6 @@ for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) {
 }
 runTool("prettier", ["--check", "."]);
 // The types of `#core` are generated from the Rust.
-if (!existsSync(path.join(ROOT, "dist", "wasm"))) buildWasm({ dev: false });
+if (!existsSync(path.join(ROOT, "dist", "wasm"))) await build({ dev: false });
 runTool("tsc", []);
 runTool("eslint", ["--max-warnings=0", "."]);
