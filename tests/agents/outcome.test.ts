@@ -2,7 +2,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lastOutcome } from "../../extension/host/hook/outcome";
 import { describeWorkspace } from "../../extension/host/places";
-import { wasm } from "../../extension/host/wasm";
+import { snapshotName } from "../../extension/host/snapshots";
 import { knowhow } from "../support/cli";
 import { HookSession, skill } from "../support/hook";
 import { homeEnvironment, scratchFolder } from "../support/scratch";
@@ -15,7 +15,7 @@ function twoWorkspaces() {
   /** For each workspace, the cause of its failure, or else the kind of its outcome. */
   const shown = (since = 0) =>
     folders
-      .map((folder) => lastOutcome(wasm().snapshotName(describeWorkspace([folder], true)), since))
+      .map((folder) => lastOutcome(snapshotName(describeWorkspace([folder], true)), since))
       .map((outcome) => (outcome.kind === "failed" ? outcome.cause : outcome.kind));
   return { home, folders, shown };
 }
