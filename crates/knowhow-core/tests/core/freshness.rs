@@ -1,10 +1,8 @@
 use knowhow_core::remote::Setting;
 use proptest::prelude::*;
 
-use crate::project::{NONE, Project, absolute, say};
+use crate::project::{NONE, Project, SETTLE_MS, absolute, say};
 use crate::properties::seeded;
-
-const SETTLE_MS: f64 = 5000.0;
 
 #[test]
 fn an_edit_of_the_same_size_in_the_same_clock_tick_is_seen() {

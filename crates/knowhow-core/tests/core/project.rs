@@ -14,6 +14,8 @@ use pollster::block_on;
 use crate::memory_fs::{InMemory, MemoryFs, Node};
 
 const BUILD: &str = "build";
+/// Long enough for a file's stat to be trusted.
+pub const SETTLE_MS: f64 = 5000.0;
 pub const USER_CONFIG: &str = "/home/.config/knowhow/knowhow.json";
 
 pub struct Project {

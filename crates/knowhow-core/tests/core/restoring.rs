@@ -4,9 +4,7 @@ use std::rc::Rc;
 use knowhow_core::parts::{Reading, Source};
 
 use crate::memory_fs::InMemory;
-use crate::project::{Project, say};
-
-const SETTLE_MS: f64 = 5000.0;
+use crate::project::{Project, SETTLE_MS, say};
 
 fn saved(project: &mut Project) -> Vec<u8> {
     project.fs.now += SETTLE_MS;

@@ -62,6 +62,10 @@ fn snapshot(index: &Index) -> (Vec<u8>, Vec<u8>) {
     (file, head)
 }
 
+fn stored_size(index: &Index) -> usize {
+    index.stored_bytes() + snapshot(index).1.len()
+}
+
 fn restore(file: Vec<u8>, head: &[u8]) -> Option<Index> {
     let source: Rc<dyn Source> = Rc::new(Unchecked(file));
     Index::restore(postcard::from_bytes(head).ok()?, |extent| Part::open(&source, extent, Reading::OnDemand))
@@ -131,15 +135,21 @@ fn a_removed_document_matches_nothing() {
 #[test]
 fn removals_give_their_room_back() {
     let mut library = numbered(600);
-    let full_size = library.index.stored_bytes();
+    let full_size = stored_size(&library.index);
     for round in 0..3_000 {
         let candidate = &mut library.pool[round * 7 % 600];
         library.index.remove(candidate.document);
         *candidate = insert(&mut library.index, ("n", &format!("shared word d{round}"), None));
     }
-    assert!(library.index.stored_bytes() < 2 * full_size);
+    assert!(stored_size(&library.index) < 2 * full_size);
     library.pool.iter().for_each(|candidate| library.index.remove(candidate.document));
-    assert_eq!(library.index.stored_bytes(), 0);
+    assert!(stored_size(&library.index) < 16);
+}
+
+#[test]
+fn a_truncated_head_is_refused() {
+    let (file, head) = snapshot(&numbered(20).index);
+    assert!((0..head.len()).all(|end| restore(file.clone(), &head[..end]).is_none()));
 }
 
 #[test]
