@@ -65,6 +65,7 @@ impl Core {
                 }
                 None => None,
             };
+            // Every refresh does this. It is kept apart so that the first stats need not wait for it to be compiled.
             rarely(async {
                 engine.remotes.setting = from_js(setting);
                 engine.refresh(fs, from_js(refresh), glanced).await.into()
