@@ -31,5 +31,6 @@ pub mod snapshot;
 pub mod standard;
 pub mod text;
 pub mod tokens;
+pub mod visible;
 pub mod window;
 pub mod workspace;
