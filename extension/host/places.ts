@@ -1,32 +1,67 @@
-import { homedir } from "node:os";
+// The user's own folders. None is ever a relative path: that would point into the working directory, where a cloned
+// repository could supply its own configuration, consent and caches.
+import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
-import type { Workspace } from "#core";
+import type { HookHost, Workspace } from "#core";
 
-/** For what the user wrote or decided. */
-export function configFolder(): string {
-  return userFolder("XDG_CONFIG_HOME", {
-    win32: process.env.APPDATA ?? join(homedir(), "AppData", "Roaming"),
-    darwin: join(homedir(), "Library", "Application Support"),
-    other: join(homedir(), ".config"),
-  });
+/** The variable that moves each agent's own folder. */
+export const AGENT_FOLDER_VARIABLES: Record<HookHost, string> = {
+  copilot: "COPILOT_HOME",
+  claude: "CLAUDE_CONFIG_DIR",
+};
+
+/** The user's home folder. An empty or relative HOME (USERPROFILE on Windows) counts as unset. */
+export function homeFolder(): string {
+  const home = absolutePathFrom(homedir) ?? absolutePathFrom(() => userInfo().homedir);
+  if (home === undefined) {
+    const variable = process.platform === "win32" ? "USERPROFILE" : "HOME";
+    throw new Error(`Your home folder is not known. Set ${variable} to an absolute path.`);
+  }
+  return home;
 }
 
-/** For what may be deleted at any time. */
+/** The folder that an environment variable names. An empty or relative value counts as unset. */
+export function folderFromVariable(variable: string): string | undefined {
+  return absolutePathFrom(() => process.env[variable]);
+}
+
+/** The folder where an agent keeps the user's settings, such as `~/.claude`. */
+export function agentFolder(host: HookHost): string {
+  return folderFromVariable(AGENT_FOLDER_VARIABLES[host]) ?? join(homeFolder(), `.${host}`);
+}
+
+/** Knowhow's folder for what the user wrote or decided. */
+export function configFolder(): string {
+  return join(folderFromVariable("XDG_CONFIG_HOME") ?? systemConfigFolder(), "knowhow");
+}
+
+/** Knowhow's folder for what may be deleted at any time. */
 export function cacheFolder(): string {
-  return userFolder("XDG_CACHE_HOME", {
-    win32: process.env.LOCALAPPDATA ?? join(homedir(), "AppData", "Local"),
-    darwin: join(homedir(), "Library", "Caches"),
-    other: join(homedir(), ".cache"),
-  });
+  return join(folderFromVariable("XDG_CACHE_HOME") ?? systemCacheFolder(), "knowhow");
 }
 
 export function describeWorkspace(folders: string[], trusted: boolean): Workspace {
-  return { folders, trusted, home: homedir(), userConfig: join(configFolder(), "knowhow.json") };
+  return { folders, trusted, home: homeFolder(), userConfig: join(configFolder(), "knowhow.json") };
 }
 
-function userFolder(variable: string, defaults: Record<"win32" | "darwin" | "other", string>): string {
-  const override = process.env[variable];
-  const platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "other";
-  // A relative value would point into the workspace; the XDG specification says to ignore it.
-  return join(override && isAbsolute(override) ? override : defaults[platform], "knowhow");
+function systemConfigFolder(): string {
+  if (process.platform === "win32") return folderFromVariable("APPDATA") ?? join(homeFolder(), "AppData", "Roaming");
+  if (process.platform === "darwin") return join(homeFolder(), "Library", "Application Support");
+  return join(homeFolder(), ".config");
+}
+
+function systemCacheFolder(): string {
+  if (process.platform === "win32") return folderFromVariable("LOCALAPPDATA") ?? join(homeFolder(), "AppData", "Local");
+  if (process.platform === "darwin") return join(homeFolder(), "Library", "Caches");
+  return join(homeFolder(), ".cache");
+}
+
+function absolutePathFrom(lookUp: () => string | undefined): string | undefined {
+  try {
+    const path = lookUp();
+    return path !== undefined && isAbsolute(path) ? path : undefined;
+  } catch {
+    // The system has no record of this account, as in many containers.
+    return undefined;
+  }
 }
