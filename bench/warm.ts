@@ -1,7 +1,6 @@
 // A long-lived core. Each size gets a process of its own, since WASM memory never shrinks.
 import { setTimeout as sleep } from "node:timers/promises";
 import { openWorkspace } from "../extension/cli/workspace";
-import { wasm } from "../extension/host/wasm";
 import { removeScratchFolders } from "../tests/support/scratch";
 import { addUnrelatedFiles, makeLibrary } from "./library";
 import { MESSAGE, race, SETTLE_MS, statAll } from "./measure";
@@ -34,5 +33,5 @@ export async function measureWarm(source: string, size: number, unrelatedFiles: 
   const quiet = await race(ROUNDS, { stat, unchanged: message });
   const busy = await race(ROUNDS, { statBesideEdits: stat, edited: { ...message, prepare: library.edit } });
   removeScratchFolders();
-  return { bytes: library.bytes, firstIndex, memory: wasm().memoryBytes(), ...quiet, ...busy };
+  return { bytes: library.bytes, firstIndex, memory: process.memoryUsage().rss, ...quiet, ...busy };
 }

@@ -20,7 +20,7 @@ async function main(args: string[]): Promise<ExitCode> {
   checkOperands(command, operands);
   if (!command.isLongLived) preferQuickStart();
   const folders = workspaceFolders((options.directory ?? []) as string[]);
-  const knowhow = openWorkspace(folders, { isBrief: !command.isLongLived });
+  const knowhow = openWorkspace(folders);
   const invocation = { knowhow, folders, operands, options, json: options.json === true };
   let exitCode: ExitCode;
   try {

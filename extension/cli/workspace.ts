@@ -23,6 +23,6 @@ export function repositoryAround(start: string): string {
 }
 
 /** Whoever runs a command in a folder has chosen to trust it. */
-export function openWorkspace(folders: string[], { isBrief = false } = {}): Knowhow {
-  return new Knowhow({ workspace: () => describeWorkspace(folders, true), files: disk, isBrief });
+export function openWorkspace(folders: string[]): Knowhow {
+  return new Knowhow({ workspace: () => describeWorkspace(folders, true), files: disk });
 }

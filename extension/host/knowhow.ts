@@ -2,7 +2,7 @@ import type { Core, Task, Workspace } from "#core";
 import { answer, type Files } from "./files";
 import { Servers } from "./mcp/servers";
 import { Quarantine } from "./quarantine";
-import { OpenSnapshot, snapshotName, snapshots } from "./snapshots";
+import { snapshotName, snapshots } from "./snapshots";
 import { discardWasm, wasm, type Wasm } from "./wasm";
 
 /** The longest that other work in this process is kept waiting, give or take one step of the core. */
@@ -11,8 +11,6 @@ const TIME_SLICE_MS = 30;
 export interface Host {
   workspace(): Workspace;
   files: Files;
-  /** The process ends after a task or two, so it may keep the snapshot open and read only what it needs. */
-  isBrief?: boolean;
   /** Called after a refresh that may have changed the library. */
   onChange?(): void;
 }
@@ -23,8 +21,6 @@ interface Live {
   core: Core;
   /** As of the last refresh, if there has been one. */
   snapshotName?: string;
-  /** The one that the core started from. */
-  snapshot?: OpenSnapshot;
 }
 
 /** The core with its host. Every call sees the files as they are when its turn comes. */
@@ -74,22 +70,15 @@ export class Knowhow {
     if (!this.live) return undefined;
     return this.exclusively(({ core, snapshotName: name }) => {
       const bytes = name && core.snapshot();
-      if (!bytes) return undefined;
-      const error = snapshots.write(name, bytes.view());
-      bytes.free();
-      return error;
+      return bytes ? snapshots.write(name, bytes) : undefined;
     });
   }
 
   private async refreshCore(live: Live): Promise<void> {
     const refresh = { workspace: this.host.workspace(), now: Date.now(), searchPackages: this.mustSearchPackages };
     this.mustSearchPackages = false;
-    const isFirst = !live.snapshotName;
     live.snapshotName = snapshotName(refresh.workspace);
-    const start = isFirst && this.usesSnapshot ? OpenSnapshot.of(live.snapshotName, this.host.isBrief) : undefined;
-    live.snapshot ??= start;
-    const isChanged = await this.drive(live.core.refresh(refresh, this.servers.setting, start));
-    if (start && !start.staysOpen) start.close();
+    const isChanged = await this.drive(live.core.refresh(refresh, this.servers.setting));
     if (isChanged) this.host.onChange?.();
   }
 
@@ -104,8 +93,8 @@ export class Knowhow {
       try {
         return await work(this.revive());
       } catch (error) {
+        // The core may be in the middle of a task, even if the error is not its own.
         discardWasm();
-        this.live?.snapshot?.close();
         this.searchPackages();
         const suspectsSnapshot = this.usesSnapshot && (error as Error).name === "RuntimeError";
         if (suspectsSnapshot) this.abandonSnapshot();
@@ -114,14 +103,17 @@ export class Knowhow {
     }
   }
 
-  /** Removes it too, since this process may have nothing to save in its place. */
+  /** Removes the file too, since this process may have nothing to save in its place. */
   private abandonSnapshot(): void {
     this.usesSnapshot = false;
-    if (this.live?.snapshot && this.live.snapshotName) snapshots.remove(this.live.snapshotName);
+    snapshots.remove(snapshotName(this.host.workspace()));
   }
 
   private revive(): Live {
-    if (this.live?.wasm !== wasm()) this.live = { wasm: wasm(), core: new (wasm().Core)() };
+    if (this.live?.wasm !== wasm()) {
+      const snapshot = this.usesSnapshot ? snapshots.read(snapshotName(this.host.workspace())) : undefined;
+      this.live = { wasm: wasm(), core: new (wasm().Core)(snapshot) };
+    }
     return this.live;
   }
 

@@ -3,9 +3,6 @@ import type * as Binding from "#core";
 
 export type Wasm = typeof Binding;
 
-/** Later ones read no hints in the form that the build writes, and may one day complain of the flag. */
-const LAST_V8_WITH_HINTS = 13;
-
 let current: Wasm | undefined;
 
 /** Loaded on first use. Do not hold on to it: a trap replaces it. */
@@ -22,9 +19,7 @@ export function discardWasm(): void {
 /**
  * For a process that ends within seconds; call it before the first use. Left alone, V8 checks every function of the
  * module up front, and at exit waits for its optimisers for several times as long as the whole command took.
- * With the build's hints, it also compiles what a message calls on another thread.
  */
 export function preferQuickStart(): void {
-  const hints = parseInt(process.versions.v8) <= LAST_V8_WITH_HINTS ? " --experimental-wasm-compilation-hints" : "";
-  setFlagsFromString(`--liftoff-only --no-opt --wasm-lazy-validation${hints}`);
+  setFlagsFromString("--liftoff-only --no-opt --wasm-lazy-validation");
 }

@@ -11,7 +11,6 @@ import { ROOT } from "./process.mjs";
 const ENTRIES = {
   extension: "extension/editor/extension.ts",
   cli: "extension/cli/main.ts",
-  "file-edits": "extension/cli/file-edits.ts",
   "mcp-client": "extension/host/mcp/client.ts",
   "mcp-server": "extension/cli/serve/server.ts",
 };

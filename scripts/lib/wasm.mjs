@@ -8,7 +8,6 @@ import { WASM_TARGET, wasmEnvironment } from "./toolchain.mjs";
 
 const CRATE = "crates/knowhow-wasm";
 const OUT = path.join(ROOT, "dist", "wasm");
-const HINTS_SCRIPT = new URL("compile-hints.mjs", import.meta.url);
 
 /** A Cargo profile that rebuilds in seconds and still runs the tests' large libraries at a useful speed. */
 const QUICK_PROFILE = {
@@ -19,7 +18,6 @@ const QUICK_PROFILE = {
   CARGO_PROFILE_QUICK_INCREMENTAL: "true",
 };
 
-/** After the bundling, since a release is tuned by running the command. */
 export async function buildWasm({ dev }) {
   const tools = wasmEnvironment();
   // SIMD speeds up the checksum of a snapshot.
@@ -33,7 +31,7 @@ export async function buildWasm({ dev }) {
   const compiled = path.join(metadata.target_directory, WASM_TARGET, profile, "knowhow_wasm.wasm");
   const packed = path.join(OUT, "knowhow_bg.wasm");
   const stamp = `${compiled}.packed`;
-  const state = () => digest([compiled, packed, path.join(ROOT, CRATE, "Cargo.toml"), HINTS_SCRIPT]);
+  const state = () => digest([compiled, packed, path.join(ROOT, CRATE, "Cargo.toml")]);
   if ([stamp, packed].every(existsSync) && readFileSync(stamp, "utf8") === state()) return;
 
   const mode = dev ? ["--profile", profile, "--no-opt"] : ["--release"];
@@ -41,11 +39,8 @@ export async function buildWasm({ dev }) {
   run("wasm-pack", ["--log-level", "warn", "build", CRATE, ...mode, ...layout], { env });
   // npm would honour this file and leave the WASM out of the tarball.
   rmSync(path.join(OUT, ".gitignore"), { force: true });
-  if (!dev) {
-    // Imported late, since they need the dependencies.
-    await (await import("./bundle.mjs")).minify(path.join(OUT, "knowhow.js"));
-    (await import("./compile-hints.mjs")).addCompileHints(packed);
-  }
+  // Imported late, since it needs the dependencies.
+  if (!dev) await (await import("./bundle.mjs")).minify(path.join(OUT, "knowhow.js"));
   writeFileSync(stamp, state());
 }
 

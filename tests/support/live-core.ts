@@ -6,7 +6,7 @@ import { describeWorkspace } from "../../extension/host/places";
 import { homeEnvironment, scratchFolder } from "./scratch";
 
 /** Pass the same `home` again to share a cache. */
-export function liveCore(folder: string, { home = scratchFolder({}, "home"), isBrief = false } = {}) {
+export function liveCore(folder: string, { home = scratchFolder({}, "home") } = {}) {
   for (const [name, value] of Object.entries(homeEnvironment(home))) vi.stubEnv(name, value);
   /** Every path that the core has asked the stat of. */
   const touched: string[] = [];
@@ -17,7 +17,6 @@ export function liveCore(folder: string, { home = scratchFolder({}, "home"), isB
   const knowhow = new Knowhow({
     workspace: () => describeWorkspace([folder], true),
     files: { ...disk, stat },
-    isBrief,
   });
   return { knowhow, touched, send: (text: string) => knowhow.run((core) => core.prompt({ text })) };
 }

@@ -9,20 +9,19 @@ use crate::files::FileSystem;
 use crate::library::{Library, Refusal};
 use crate::prompt::Prompt;
 use crate::rank::Index;
-use crate::rarely::{rarely, seldom};
 use crate::remote::Remotes;
-use crate::scan::{Disk, Look, Scan, Watch};
+use crate::scan::{Disk, Scan};
 use crate::select::{Message, Selection};
-use crate::snapshot::{self, Glanced, LazyScan};
+use crate::snapshot;
 use crate::workspace::Workspace;
 
+#[derive(Default)]
 pub struct Engine {
-    pub scan: LazyScan,
+    pub scan: Scan,
     pub index: Index,
     pub remotes: Remotes,
     pub library: Library,
-    watch: Watch,
-    is_unsaved: bool,
+    is_built: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -35,80 +34,44 @@ pub struct Refresh {
     pub search_packages: bool,
 }
 
-impl Default for Engine {
-    fn default() -> Self {
-        Self {
-            scan: LazyScan::new(Box::new(Scan::default)),
-            index: Index::default(),
-            remotes: Remotes::default(),
-            library: Library::default(),
-            watch: Watch::default(),
-            is_unsaved: false,
+impl Engine {
+    /// An engine that starts from a snapshot, or an empty one if that is damaged or is from another `build`.
+    pub fn restore(snapshot: &[u8], build: &str) -> Self {
+        match snapshot::read(snapshot, build) {
+            Some((scan, index)) => Self { scan, index, ..Self::default() },
+            None => Self::default(),
         }
     }
-}
 
-impl Engine {
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
-        std::mem::take(&mut self.is_unsaved).then(|| seldom(|| self.write_snapshot(build)))?
-    }
-
-    fn write_snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
+        if !self.scan.take_unsaved() {
+            return None;
+        }
+        let snapshot = self.remotes.apart_from(&mut self.index, |index| snapshot::write(&self.scan, index, build));
         if !self.remotes.is_empty() {
-            self.library = Library::build(&self.scan);
+            self.build();
         }
-        let write = |index: &Index| snapshot::write(&self.watch, &self.library, &self.scan, index, build);
-        let snapshot = self.remotes.apart_from(&mut self.index, write);
-        self.add_remote();
-        snapshot
+        Some(snapshot)
     }
 
-    /// Tells whether the library may be different.
-    ///
-    /// An engine's first refresh may start from a `snapshot`, which was glanced at after `refresh.now`.
-    pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh, snapshot: Option<Glanced>) -> bool {
-        let first_look = snapshot.and_then(|snapshot| seldom(|| self.restore(snapshot)));
+    /// Brings the library up to date with the files. Returns whether it may be different.
+    pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh) -> bool {
         let workspace = refresh.workspace.normalized();
-        let moved = workspace != self.library.workspace;
-        let with_packages = refresh.search_packages || moved;
-        let look = match first_look {
-            Some(look) if look.with_packages == with_packages => look,
-            _ => self.watch.look(fs, with_packages).await,
-        };
         let disk = Disk { fs, now: refresh.now };
-        let changed = (moved || !look.is_same) && rarely(self.rescan(&disk, workspace.clone(), look)).await;
-
-        let had_remotes = !self.remotes.is_empty();
-        let relisted = self.remotes.refresh(fs, &mut self.index, &workspace, refresh.now).await;
-        if changed || (relisted && had_remotes) {
-            seldom(|| self.build());
-        } else if relisted && !self.remotes.is_empty() {
-            seldom(|| self.add_remote());
+        let rescanned = self.scan.update(&disk, &mut self.index, workspace, refresh.search_packages).await;
+        let relisted = self.remotes.refresh(fs, &mut self.index, &self.scan.workspace, refresh.now).await;
+        let must_build = rescanned || relisted || !self.is_built;
+        if must_build {
+            self.build();
         }
-        changed || relisted
-    }
-
-    fn restore(&mut self, snapshot: Glanced) -> Option<Look> {
-        let (library, scan, index) = snapshot.read_rest()?;
-        (self.library, self.scan, self.index, self.watch) = (library, scan, index, snapshot.watch);
-        Some(snapshot.look)
-    }
-
-    async fn rescan(&mut self, disk: &Disk<'_, impl FileSystem>, workspace: Workspace, look: Look) -> bool {
-        let changed = self.scan.update(disk, &mut self.index, workspace, look).await;
-        self.watch = self.scan.watch(std::mem::take(&mut self.watch));
-        self.is_unsaved |= changed | self.scan.take_unsaved();
-        changed
+        must_build
     }
 
     fn build(&mut self) {
         self.library = Library::build(&self.scan);
-        self.add_remote();
-    }
-
-    fn add_remote(&mut self) {
-        self.library.add_remote(&self.remotes, || &self.scan.configs);
+        self.library.add_remote(&self.remotes, &self.scan.configs);
+        self.is_built = true;
     }
 
     pub async fn prompt(&self, fs: &impl FileSystem, message: &Message) -> Prompt {

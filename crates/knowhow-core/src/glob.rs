@@ -5,7 +5,6 @@ use std::cell::OnceCell;
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
 use crate::problem::{Code, Fault};
-use crate::rarely::seldom;
 
 const MAX_PATTERN_BYTES: usize = 512;
 
@@ -96,11 +95,9 @@ impl Rule {
         if !plain_start.split(['*', '?', '/']).all(|part| path.contains(part)) {
             return false;
         }
-        seldom(|| {
-            let mut candidates = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);
-            let compiled = self.compiled.get_or_init(|| Pattern::new(&self.glob).ok());
-            compiled.as_ref().is_some_and(|pattern| candidates.any(|candidate| pattern.matches(candidate)))
-        })
+        let mut candidates = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);
+        let compiled = self.compiled.get_or_init(|| Pattern::new(&self.glob).ok());
+        compiled.as_ref().is_some_and(|pattern| candidates.any(|candidate| pattern.matches(candidate)))
     }
 }
 

@@ -8,7 +8,6 @@ use xxhash_rust::xxh64::xxh64;
 use crate::frontmatter::{Frontmatter, Key};
 use crate::glob::{self, PathFilter};
 use crate::problem::{Code, Fault};
-use crate::rarely::seldom;
 use crate::{text, tokens};
 
 pub const MAX_SKILL_BYTES: usize = 2 * 1024 * 1024;
@@ -59,7 +58,7 @@ impl SkillFile {
         {
             return Ok(body.to_owned());
         }
-        seldom(|| Self::parse(bytes).map(|(_, body)| body))
+        Self::parse(bytes).map(|(_, body)| body)
     }
 
     /// The description, followed by `when_to_use`.

@@ -1,8 +1,7 @@
 import type { HookHost } from "#core";
-import type { SetupResult } from "../../host/hook/setup";
+import { setUp, type SetupResult } from "../../host/hook/setup";
 import { oneLine } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
-import type * as FileEdits from "../file-edits";
 import { runHook } from "../hook/run";
 import { print, printJson, warn } from "../output";
 import type * as Server from "../serve/server";
@@ -24,7 +23,6 @@ const setup: Command = {
   options: { remove: { type: "boolean" } },
   run(invocation) {
     const action = invocation.options.remove ? "remove" : "add";
-    const { setUp } = require("./file-edits.js") as typeof FileEdits;
     const result = granted(setUp(hostOf(invocation), action, invocation.folders));
     if (invocation.json) printJson(result);
     else print(...describe(result, action));

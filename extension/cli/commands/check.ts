@@ -1,8 +1,8 @@
 import type { Finding } from "#core";
 import type { Knowhow } from "../../host/knowhow";
+import { applyRewrite } from "../../host/rewrite";
 import { counted, oneLine, thousands } from "../../host/wording";
 import { EXIT, type Command } from "../command";
-import type * as FileEdits from "../file-edits";
 import { print, printJson, problemLine, warn } from "../output";
 
 interface Fixed {
@@ -32,7 +32,6 @@ const check: Command = {
 export const checkCommands: Command[] = [check];
 
 async function fixAll(knowhow: Knowhow): Promise<{ fixed: Fixed[]; failed: number }> {
-  const { applyRewrite } = require("./file-edits.js") as typeof FileEdits;
   const rewrites = await knowhow.run((core) => core.planFixes());
   const fixed: Fixed[] = [];
   for (const rewrite of rewrites) {

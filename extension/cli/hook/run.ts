@@ -36,7 +36,7 @@ async function answer(prompt: HookPrompt, conversation: string | undefined, give
   const workspace = describeWorkspace(folders, true);
   const workspaceName = snapshotName(workspace);
   showFailureIn(prompt.isShown ? workspaceName : undefined);
-  const knowhow = new Knowhow({ workspace: () => workspace, files: disk, isBrief: true });
+  const knowhow = new Knowhow({ workspace: () => workspace, files: disk });
   const stored = conversation === undefined ? undefined : conversations.read(conversation);
   if (stored) knowhow.skipPackageSearch();
 

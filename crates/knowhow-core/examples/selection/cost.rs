@@ -21,7 +21,7 @@ pub fn by_size(data: &Data) {
             .unzip();
         let (build, longest) = (inserts.iter().sum::<f64>(), inserts.iter().copied().fold(0.0, f64::max));
 
-        let megabytes = index.stored_bytes() as f64 / 1e6;
+        let megabytes = postcard::to_allocvec(&index).expect("an index can be encoded").len() as f64 / 1e6;
 
         let search = median(data.requests.iter().map(|request| timed(|| index.search(&request.message, &pool)).1));
         let edit = median(pool.iter_mut().zip(documents()).take(500).map(|(candidate, document)| {

@@ -96,7 +96,7 @@ fn may_be_unlisted(library: &Library, folder: Option<usize>, selector: &Selector
 
 /// Each in the ways that this file could spell it. The scan takes a root's literal parts on trust, hence the stat.
 async fn existing_roots(fs: &impl FileSystem, engine: &Engine, folder: Option<usize>) -> Vec<String> {
-    let Scan { workspace, walked, .. } = &*engine.scan;
+    let Scan { workspace, walked, .. } = &engine.scan;
     let locations: Vec<&str> = walked.roots.iter().map(|root| root.location.as_str()).collect();
     let existing = locations.iter().zip(fs.stat(&locations).await).filter(|(_, stat)| stat.kind != Kind::Missing);
     let spellings = |location: &str| [workspace.source(folder, location), location.trim_start_matches('/').to_owned()];

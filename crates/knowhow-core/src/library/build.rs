@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::skill::{Local, Origin, Skill, State, qualified};
-use super::{Deferred, Gist, Library, address};
+use super::{Library, address};
 use crate::config::{Config, Selector};
 use crate::path;
 use crate::problem::{Fault, Problem};
@@ -55,14 +55,13 @@ impl Library {
             };
             problems.extend(file.warnings.iter().map(|fault| problem(scan, copy.found, fault)));
             skills.push(Skill {
-                file: Deferred::Ready(file.clone()),
-                gist: Gist::of(file, copy.name),
+                file: file.clone(),
                 document: *document,
                 state: if is_disabled { State::Disabled } else { holder.map_or(State::Active, State::Shadowed) },
                 pinned,
                 qualified: holder.is_some(),
                 origin: Origin::Local(Local {
-                    found: Deferred::Ready(copy.found.clone()),
+                    found: copy.found.clone(),
                     root: copy.root.clone(),
                     copies: Vec::new(),
                     is_note: !file.has_frontmatter

@@ -2,11 +2,9 @@
 
 pub mod address;
 mod build;
-mod deferred;
 mod lookup;
 mod remote;
 mod skill;
-mod stored;
 
 use std::rc::Rc;
 
@@ -15,10 +13,8 @@ use tsify::Tsify;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::build::selects;
-pub use self::deferred::Deferred;
 pub use self::remote::Remote;
-pub use self::skill::{Gist, Local, Origin, Skill, State};
-pub use self::stored::Stored;
+pub use self::skill::{Local, Origin, Skill, State};
 use crate::path;
 use crate::problem::{Code, Problem, Severity};
 use crate::remote::servers::Server;
@@ -53,9 +49,7 @@ impl Library {
 
     /// The position of the skill that answers to a name, or to a name with a qualifier.
     pub fn position(&self, id: &str) -> Option<usize> {
-        let key = skill::name_key(id);
         let exact = |skill: &Skill| match skill.qualified {
-            _ if skill.gist.name_key != key => false,
             true => id != skill.name() && id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
             false => skill.name() == id,
         };

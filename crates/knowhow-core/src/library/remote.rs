@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Deferred, Gist, Library, Origin, Skill, State, address};
+use super::{Library, Origin, Skill, State, address};
 use crate::config::{Config, Configs, Selector};
 use crate::prompt::frame::inert;
 use crate::remote::Remotes;
@@ -63,15 +63,13 @@ impl Remote {
 }
 
 impl Library {
-    /// `configs` may have to be decoded, so they are asked for only if there is a skill to apply them to.
-    pub fn add_remote<'a>(&mut self, remotes: &Remotes, configs: impl FnOnce() -> &'a Configs) {
+    pub fn add_remote(&mut self, remotes: &Remotes, configs: &Configs) {
         self.servers.clone_from(&remotes.servers);
         self.problems.extend(remotes.problems.iter().cloned());
         self.problems.sort();
         if self.servers.iter().all(|server| server.entries().is_empty()) {
             return;
         }
-        let configs = configs();
         let unqualified = self.skills.iter().enumerate().filter(|(_, skill)| !skill.qualified);
         let mut holders: FxHashMap<String, usize> =
             unqualified.map(|(position, skill)| (skill.name().to_owned(), position)).collect();
@@ -96,8 +94,7 @@ impl Library {
                     },
                     pinned: wants_pin && remote.approval == Approval::Approved,
                     qualified: holder < first || remote.id != entry.name,
-                    gist: Gist::of(&file, &entry.name),
-                    file: Deferred::Ready(Rc::new(file)),
+                    file: Rc::new(file),
                     origin: Origin::Remote(remote),
                 });
             }

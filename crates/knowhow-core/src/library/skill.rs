@@ -3,10 +3,9 @@
 use std::iter::once;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Deferred, Remote, address};
+use super::{Remote, address};
 use crate::path;
 use crate::rank::DocumentId;
 use crate::scan::{Found, Root};
@@ -14,8 +13,7 @@ use crate::skill_file::SkillFile;
 use crate::workspace::Workspace;
 
 pub struct Skill {
-    pub file: Deferred<SkillFile>,
-    pub gist: Gist,
+    pub file: Rc<SkillFile>,
     pub origin: Origin,
     pub document: DocumentId,
     pub state: State,
@@ -24,33 +22,13 @@ pub struct Skill {
     pub qualified: bool,
 }
 
-/// What every message asks of every skill's file, so that it need not decode them all.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Gist {
-    pub user_only: bool,
-    pub has_paths: bool,
-    pub body_tokens: usize,
-    pub name_key: u32,
-}
-
-impl Gist {
-    pub fn of(file: &SkillFile, name: &str) -> Self {
-        Self {
-            user_only: file.user_only,
-            has_paths: !file.paths.is_empty(),
-            body_tokens: file.body_tokens,
-            name_key: name_key(name),
-        }
-    }
-}
-
 pub enum Origin {
     Local(Local),
     Remote(Remote),
 }
 
 pub struct Local {
-    pub found: Deferred<Found>,
+    pub found: Rc<Found>,
     pub root: Rc<Root>,
     /// Its links and byte-identical copies. It has the scopes of their roots, and their supporting files.
     pub copies: Vec<(Rc<Found>, Rc<Root>)>,
@@ -58,7 +36,7 @@ pub struct Local {
     pub is_note: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
     Active,
     /// By the skill at this position in the library.
@@ -168,13 +146,8 @@ impl Skill {
         let is_general = |local: &Local| {
             !local.is_note && (is_own(&local.root) || local.copies.iter().any(|(_, root)| is_own(root)))
         };
-        !self.gist.has_paths && self.local().is_some_and(is_general)
+        self.file.paths.is_empty() && self.local().is_some_and(is_general)
     }
-}
-
-/// The same for a name with and without a qualifier, and seldom for another.
-pub fn name_key(id: &str) -> u32 {
-    xxh64(id.split('~').next().unwrap_or_default().as_bytes(), 0) as u32
 }
 
 /// From the source and not the absolute path, so that teammates get the same address.

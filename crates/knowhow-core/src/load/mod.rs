@@ -13,7 +13,6 @@ use crate::library::address::Part;
 use crate::library::{Library, Origin, Refusal, Skill, State};
 use crate::problem::Fault;
 use crate::prompt::{Arguments, frame};
-use crate::rarely::rarely;
 use crate::remote::desk::Due;
 use crate::select::Kept;
 use crate::skill_file::MAX_SKILL_BYTES;
@@ -39,7 +38,7 @@ pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadReq
     library.seek(request.target.trim(), Due::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
     match skill.remote() {
-        Some(remote) => rarely(remote.show(fs, &part, &request.arguments)).await,
+        Some(remote) => remote.show(fs, &part, &request.arguments).await,
         None => read_part(fs, skill, &part, &request.arguments, &Asker::User).await,
     }
 }
@@ -87,7 +86,7 @@ pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<
     match &skill.origin {
         Origin::Local(local) => single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
             .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause))),
-        Origin::Remote(remote) => rarely(remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model)).await,
+        Origin::Remote(remote) => remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model).await,
     }
 }
 
@@ -111,15 +110,13 @@ pub(crate) async fn read_part(
     asker: &Asker,
 ) -> Result<Vec<u8>, Refusal> {
     if let Some(remote) = skill.remote() {
-        return rarely(remote.read(fs, part, arguments, asker)).await;
+        return remote.read(fs, part, arguments, asker).await;
     }
     match part {
         Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.is_some()).into_bytes()),
         Part::SkillFile => read_skill_file(fs, skill).await,
-        Part::Manifest => Ok(rarely(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?)).await),
-        Part::File(relative) => {
-            rarely(supporting::read(fs, &rarely(supporting::locate(fs, skill, relative)).await?)).await
-        }
+        Part::Manifest => Ok(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?).await),
+        Part::File(relative) => supporting::read(fs, &supporting::locate(fs, skill, relative).await?).await,
     }
 }
 

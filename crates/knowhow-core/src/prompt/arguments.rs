@@ -3,8 +3,6 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::rarely::seldom;
-
 /// Many placeholders times long arguments could fill the memory.
 const MAX_FILLED_BYTES: usize = 8 * 1024 * 1024;
 
@@ -61,7 +59,7 @@ impl Arguments {
     /// `$0`, `$1`, … count only if `positional`, since shell snippets and prices look the same.
     pub fn fill(&self, body: String, positional: bool) -> String {
         let line = self.line();
-        if line.is_empty() { body } else { seldom(|| self.fill_in(&body, &line, positional)) }
+        if line.is_empty() { body } else { self.fill_in(&body, &line, positional) }
     }
 
     fn fill_in(&self, body: &str, line: &str, positional: bool) -> String {

@@ -71,7 +71,7 @@ fn too_large(library: &Library, selection: &Selection, outcomes: &[Outcome]) -> 
 
 fn overflow(library: &Library, selection: &Selection) -> String {
     let general = selection.pool.iter().map(|&skill| &library.skills[skill]).filter(|skill| skill.is_general());
-    let (count, tokens) = general.fold((0, 0), |(count, tokens), skill| (count + 1, tokens + skill.gist.body_tokens));
+    let (count, tokens) = general.fold((0, 0), |(count, tokens), skill| (count + 1, tokens + skill.file.body_tokens));
     format!(
         "Not every skill fits in every message: this workspace has {} of {} tokens in all, and may fill two \
          thirds of its budget of {} with them. Each message gets those that match it, and the rest are \

@@ -1,4 +1,4 @@
-//! Keeps documents in segments, merges them as they come and go, and saves them as a snapshot.
+//! Keeps documents in segments, and merges those as documents come and go.
 
 use std::ops::Range;
 
@@ -7,28 +7,21 @@ use serde::{Deserialize, Serialize};
 use super::analysis::analyze;
 use super::query::Query;
 use super::score::Scorer;
-use super::segment::{Header, MAX_LOAD, Segment};
+use super::segment::{MAX_LOAD, Segment};
 use super::terms::TermCache;
 use super::{Candidate, Document, DocumentId, Ranking, gate};
-use crate::parts::{Extent, Part};
 
 /// Segments whose load is in one range are merged once they add up to its end. A posting is thus copied about twice.
 const TIERS: [(Range<usize>, usize); 2] = [(0..16, 16), (16..MAX_LOAD / 2, MAX_LOAD)];
 
 /// A search index that is updated one document at a time.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Index {
     /// In no particular order.
     segments: Vec<Segment>,
     next_id: u32,
+    #[serde(skip)]
     cache: TermCache,
-}
-
-/// An index as a snapshot holds it. The postings are in the parts that it points to.
-#[derive(Serialize, Deserialize)]
-pub struct StoredIndex {
-    next_id: u32,
-    segments: Vec<(Header, Extent)>,
 }
 
 impl Index {
@@ -59,23 +52,6 @@ impl Index {
     /// The message's own words that the candidate at `position` matched, weightiest first.
     pub fn matched_words(&self, message: &str, pool: &[Candidate], position: usize) -> Vec<String> {
         Scorer::new(&self.segments, pool, Query::new(message)).matched_words(position)
-    }
-
-    /// How many bytes `store` appends.
-    pub fn stored_bytes(&self) -> usize {
-        self.segments.iter().map(|segment| segment.part().length()).sum()
-    }
-
-    /// Appends each segment to `file` as a part.
-    pub fn store(&self, file: &mut Vec<u8>) -> StoredIndex {
-        let store = |segment: &Segment| (segment.header().clone(), segment.part().append_to(file));
-        StoredIndex { next_id: self.next_id, segments: self.segments.iter().map(store).collect() }
-    }
-
-    /// Damage gives `None` or wrong rankings, never a panic; to notice it is the parts' job.
-    pub fn restore(stored: StoredIndex, open: impl Fn(Extent) -> Part) -> Option<Self> {
-        let segments = stored.segments.into_iter().map(|(header, extent)| Segment::adopt(header, open(extent)));
-        Some(Self { segments: segments.collect::<Option<_>>()?, next_id: stored.next_id, cache: TermCache::default() })
     }
 
     fn merge_full_tiers(&mut self) {

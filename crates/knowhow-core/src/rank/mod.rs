@@ -19,7 +19,7 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 
-pub use index::{Index, StoredIndex};
+pub use index::Index;
 
 /// The text that a skill is ranked on.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,4 @@
 //! What the index holds about one message, for only the candidates, each known by its position.
-//!
-//! It is gathered a segment at a time, so a segment that is read from a snapshot can be dropped before the next.
 
 use rustc_hash::FxHashMap;
 
@@ -54,7 +52,7 @@ impl Pool {
             });
             let slots: Vec<Slot> = slots.collect();
             if !query.terms.is_empty() && slots.iter().any(Option::is_some) {
-                pool.gather(&segment.view(&segment.part().bytes()), &slots, query);
+                pool.gather(&segment.view(), &slots, query);
             }
         }
         pool

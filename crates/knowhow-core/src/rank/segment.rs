@@ -12,7 +12,6 @@ use super::DocumentId;
 use super::analysis::Analysis;
 use super::counts::{Counts, PerField};
 use super::terms::Term;
-use crate::parts::Part;
 
 /// A slot is one byte.
 pub const MAX_LOAD: usize = 256;
@@ -31,21 +30,18 @@ pub struct Member {
     filter: Range<usize>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Segment {
-    header: Header,
-    part: Part,
-    live_load: usize,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Header {
     /// By slot. A removed document leaves `None`, and its postings stay until the next merge.
     members: Vec<Option<Member>>,
+    live_load: usize,
     dictionary_bytes: usize,
     postings_bytes: usize,
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
 }
 
-/// A segment's bytes, while they are in memory.
+/// A segment's bytes, split into their three parts.
 pub struct View<'a> {
     entries: &'a [Entry],
     postings: &'a [Posting],
@@ -64,11 +60,10 @@ impl Segment {
     pub fn merge(segments: Vec<Self>) -> Self {
         let mut members = Vec::new();
         let mut filters = Vec::new();
-        let postings = segments.iter().map(|segment| segment.header.postings_bytes / size_of::<Posting>());
+        let postings = segments.iter().map(|segment| segment.postings_bytes / size_of::<Posting>());
         let mut rows = Vec::with_capacity(postings.sum());
         for segment in segments {
-            let bytes = segment.part.bytes();
-            let view = segment.view(&bytes);
+            let view = segment.view();
             let mut new_slots = [None; MAX_LOAD];
             for (new_slot, member) in new_slots.iter_mut().zip(segment.members()) {
                 let Some(member) = member else { continue };
@@ -86,30 +81,14 @@ impl Segment {
         Self::build(members, rows, &filters)
     }
 
-    /// `None` if the header cannot be right.
-    pub fn adopt(header: Header, part: Part) -> Option<Self> {
-        let live_load = live_load(&header.members);
-        let fits = header.dictionary_bytes.checked_add(header.postings_bytes)? <= part.length();
-        (fits && header.members.len() <= MAX_LOAD && live_load <= MAX_LOAD).then_some(Self { header, part, live_load })
-    }
-
-    pub fn header(&self) -> &Header {
-        &self.header
-    }
-
-    pub fn part(&self) -> &Part {
-        &self.part
-    }
-
-    /// `bytes` are those of its part.
-    pub fn view<'a>(&self, bytes: &'a [u8]) -> View<'a> {
-        let (dictionary, rest) = bytes.split_at_checked(self.header.dictionary_bytes).unwrap_or_default();
-        let (postings, filters) = rest.split_at_checked(self.header.postings_bytes).unwrap_or_default();
+    pub fn view(&self) -> View<'_> {
+        let (dictionary, rest) = self.bytes.split_at_checked(self.dictionary_bytes).unwrap_or_default();
+        let (postings, filters) = rest.split_at_checked(self.postings_bytes).unwrap_or_default();
         View { entries: dictionary.as_chunks().0, postings: postings.as_chunks().0, filters }
     }
 
     pub fn members(&self) -> &[Option<Member>] {
-        &self.header.members
+        &self.members
     }
 
     pub fn live_load(&self) -> usize {
@@ -122,7 +101,7 @@ impl Segment {
 
     /// Returns whether the document was here.
     pub fn remove(&mut self, id: DocumentId) -> bool {
-        let removed = self.header.members.iter_mut().find_map(|slot| slot.take_if(|member| member.id == id));
+        let removed = self.members.iter_mut().find_map(|slot| slot.take_if(|member| member.id == id));
         if removed.is_some() {
             self.live_load = live_load(self.members());
         }
@@ -143,7 +122,7 @@ impl Segment {
         bytes.extend(rows.iter().flat_map(|&row| (row as u16).to_be_bytes()));
         bytes.extend_from_slice(filters);
         let live_load = live_load(&members);
-        Self { header: Header { members, dictionary_bytes, postings_bytes }, part: Part::Held(bytes), live_load }
+        Self { members, live_load, dictionary_bytes, postings_bytes, bytes }
     }
 }
 

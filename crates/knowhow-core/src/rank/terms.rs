@@ -6,7 +6,6 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lexicon::{is_stop_word, spelled_out};
-use crate::rarely::seldom;
 
 /// Just under a size at which the table would double, which keeps it to about half a megabyte.
 const MAX_CACHED_WORDS: usize = 28_000;
@@ -60,7 +59,7 @@ impl TermCache {
 /// Drops case, accents and underscores.
 fn fold(word: &str) -> String {
     if !word.is_ascii() {
-        return seldom(|| fold_accented(word));
+        return fold_accented(word);
     }
     let mut folded = word.to_ascii_lowercase();
     folded.retain(|character| character != '_');

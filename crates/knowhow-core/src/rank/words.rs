@@ -7,7 +7,6 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use super::lexicon::is_indivisible;
-use crate::rarely::seldom;
 
 /// Longer runs are hashes or encoded data, which nobody types.
 const MAX_WORD_BYTES: usize = 96;
@@ -34,10 +33,10 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
-    seldom(|| match is_nfkc_quick(text.chars()) {
+    match is_nfkc_quick(text.chars()) {
         IsNormalized::Yes => Cow::Borrowed(text),
         _ => Cow::Owned(text.nfkc().collect()),
-    })
+    }
 }
 
 /// The start of `text`, cut on a character boundary.

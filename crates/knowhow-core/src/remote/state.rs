@@ -15,7 +15,6 @@ use crate::library::Refusal;
 use crate::path;
 use crate::problem::{Fault, Problem};
 use crate::rank::{Document, Index};
-use crate::rarely::{rarely, seldom};
 use crate::scan::read_files;
 use crate::workspace::Workspace;
 
@@ -59,7 +58,7 @@ impl Remotes {
         let locations: Vec<String> = files.iter().map(|file| file.location.clone()).collect();
         let contents = reader.read(&locations, MAX_SETTINGS_BYTES).await;
         let (servers, problems) = match contents.iter().any(Option::is_some) {
-            true => rarely(self.read_servers(&mut reader, workspace, files.iter().zip(contents))).await,
+            true => self.read_servers(&mut reader, workspace, files.iter().zip(contents)).await,
             false => Default::default(),
         };
         self.seen = reader.seen;
@@ -67,7 +66,7 @@ impl Remotes {
             return false;
         }
         if !(self.is_empty() && servers.is_empty() && problems.is_empty()) {
-            seldom(|| self.replace(index, servers, problems));
+            self.replace(index, servers, problems);
         }
         (self.read_for, self.digest) = ((workspace.clone(), self.setting.clone()), reader.digest);
         true
@@ -172,7 +171,7 @@ impl<F: FileSystem> Reader<'_, F> {
         if stats.iter().all(|stat| stat.kind == Kind::Missing) {
             return files.iter().map(|_| None).collect();
         }
-        rarely(self.read_found(files, stats, max_bytes)).await
+        self.read_found(files, stats, max_bytes).await
     }
 
     async fn read_found(

@@ -5,15 +5,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::found::Found;
-use super::memo::{Disk, Memo, Outdated, Stats, batches};
+use super::memo::{Disk, Memo, Outdated, batches};
 use super::probes::read_files;
 use super::rules::is_skill_file;
-use super::watch::Watched;
 use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault};
 use crate::rank::{Document, DocumentId, Index};
-use crate::rarely::rarely;
 use crate::skill_file::{self, MAX_SKILL_BYTES, SkillFile};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,20 +34,15 @@ impl Contents {
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
-        stats: &mut Stats,
         walked: Option<&[Rc<Found>]>,
     ) -> bool {
-        let mut files = self.0.outdated(stats);
+        let mut files = self.0.outdated(disk.fs).await;
         if let Some(found) = walked {
-            let new = rarely(self.follow(disk, index, found)).await;
+            let new = self.follow(disk, index, found).await;
             files.retain(|(real, _)| self.0.get(real).is_some());
             files.extend(new);
         }
         self.read(disk, index, files).await
-    }
-
-    pub fn watched(&self) -> impl Iterator<Item = Watched<'_>> {
-        self.0.watched()
     }
 
     /// Forgets the files that are gone, and returns the new ones.

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::watch::Watched;
 use crate::files::{FileSystem, Stat};
 
 /// A host can do other work between batches, so these bound how long it is kept busy.
@@ -51,9 +50,6 @@ impl<T> Default for Memo<T> {
 
 pub type Outdated = Vec<(String, Stat)>;
 
-/// The present stats of the watched paths. Each memo in turn takes those of its own.
-pub type Stats = std::vec::IntoIter<Stat>;
-
 impl<T> Memo<T> {
     pub fn get(&self, path: &str) -> Option<&T> {
         let row = self.rows.get(path)?;
@@ -61,14 +57,12 @@ impl<T> Memo<T> {
         Some(&row.value)
     }
 
-    pub fn watched(&self) -> impl Iterator<Item = Watched<'_>> {
-        self.rows.iter().map(|(path, row)| (&**path, row.stat))
-    }
-
     /// The remembered paths that may have changed.
-    pub fn outdated(&self, stats: &mut Stats) -> Outdated {
-        let changed = self.watched().zip(stats).filter(|((_, then), now)| *then != Some(*now));
-        changed.map(|((path, _), stat)| (path.to_owned(), stat)).collect()
+    pub async fn outdated(&self, fs: &impl FileSystem) -> Outdated {
+        let paths: Vec<&str> = self.rows.keys().map(|path| &**path).collect();
+        let rows = self.rows.iter().zip(fs.stat(&paths).await);
+        let changed = rows.filter(|((_, row), stat)| row.stat != Some(*stat));
+        changed.map(|((path, _), stat)| (path.to_string(), stat)).collect()
     }
 
     /// Those of `paths` that are not remembered, each once.
@@ -105,8 +99,8 @@ impl<T> Memo<T> {
 
 impl<T: Probe + PartialEq> Memo<T> {
     /// Brings every remembered answer up to date, and tells whether any of them is different.
-    pub async fn revalidate(&mut self, disk: &Disk<'_, impl FileSystem>, stats: &mut Stats) -> bool {
-        self.fetch(disk, &self.outdated(stats)).await
+    pub async fn revalidate(&mut self, disk: &Disk<'_, impl FileSystem>) -> bool {
+        self.fetch(disk, &self.outdated(disk.fs).await).await
     }
 
     /// After this, `get` answers for each of `paths`.

@@ -14,7 +14,6 @@ pub mod rules;
 mod strays;
 mod tree;
 mod walk;
-mod watch;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,13 +27,11 @@ pub use self::probes::read_files;
 pub use self::roots::Root;
 pub use self::strays::Suggestion;
 use self::tree::Tree;
-pub use self::watch::{Look, Watch};
 use crate::config::{CONFIG_FILE, Config, Configs, Owner};
 use crate::files::FileSystem;
 use crate::path;
 use crate::problem::{Code, Fault, Problem};
 use crate::rank::Index;
-use crate::rarely::rarely;
 use crate::text::thousands;
 use crate::workspace::Workspace;
 
@@ -51,49 +48,30 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// In the order in which `update` takes their stats.
-    pub fn watch(&self, former: Watch) -> Watch {
-        let tree = self.tree.listings.watched().chain(self.tree.targets.watched());
-        Watch::new(
-            self.packages.watched(),
-            self.config_files.watched().chain(tree).chain(self.contents.watched()),
-            former,
-        )
-    }
-
-    /// `look` is at its watch, and must be `with_packages` if the workspace is another.
     /// Tells whether anything that the library is built from is different.
     pub async fn update(
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
         workspace: Workspace,
-        look: Look,
+        search_packages: bool,
     ) -> bool {
-        let stats = &mut look.stats.into_iter();
         let moved = workspace != self.workspace;
         self.workspace = workspace;
 
-        let repackaged = look.with_packages && self.packages.update(disk, stats, &self.workspace.folders, !moved).await;
-        let reconfigured = self.config_files.revalidate(disk, stats).await || moved;
+        let repackaged =
+            (search_packages || moved) && self.packages.update(disk, &self.workspace.folders, !moved).await;
+        let reconfigured = self.config_files.revalidate(disk).await || moved;
         if reconfigured {
-            rarely(self.read_configs(disk)).await;
+            self.read_configs(disk).await;
         }
-        let reshaped =
-            self.tree.listings.revalidate(disk, stats).await | self.tree.targets.revalidate(disk, stats).await;
+        let reshaped = self.tree.listings.revalidate(disk).await | self.tree.targets.revalidate(disk).await;
 
         let must_walk = reconfigured || repackaged || reshaped;
         if must_walk {
-            rarely(self.walk(disk)).await;
+            self.walk(disk).await;
         }
-        self.contents.update(disk, index, stats, must_walk.then_some(&self.walked.found)).await || must_walk
-    }
-
-    /// Whether the positions that it holds point at something. Only a snapshot can make that false.
-    pub fn is_consistent(&self) -> bool {
-        let Walked { roots, found, .. } = &self.walked;
-        found.iter().all(|found| found.root < roots.len())
-            && roots.iter().filter_map(|root| root.folder).all(|folder| folder < self.workspace.folders.len())
+        self.contents.update(disk, index, must_walk.then_some(&self.walked.found)).await || must_walk
     }
 
     /// Parsed configuration is not part of a snapshot.

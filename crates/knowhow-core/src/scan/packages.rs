@@ -5,13 +5,11 @@ use std::rc::Rc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::memo::{Disk, Memo, Probe, Stats};
+use super::memo::{Disk, Memo, Probe};
 use super::probes::{Listing, Settings};
 use super::rules::{WORKSPACE_ROOTS, holds_skill_file, is_skill_file};
-use super::watch::Watched;
 use crate::files::{Entry, FileSystem, Kind, Stat};
 use crate::path;
-use crate::rarely::rarely;
 
 const MAX_PACKAGE_DEPTH_FOLDERS: usize = 4;
 pub const MAX_SEARCHED_FOLDERS: usize = 50_000;
@@ -61,15 +59,9 @@ struct Visit {
 
 impl PackageSearch {
     /// Tells whether the finds are different.
-    pub async fn update(
-        &mut self,
-        disk: &Disk<'_, impl FileSystem>,
-        stats: &mut Stats,
-        folders: &[String],
-        same_folders: bool,
-    ) -> bool {
-        let changed = self.outlines.revalidate(disk, stats).await | self.ignore_files.revalidate(disk, stats).await;
-        (changed || !same_folders) && rarely(self.search_all(disk, folders)).await
+    pub async fn update(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String], same_folders: bool) -> bool {
+        let changed = self.outlines.revalidate(disk).await | self.ignore_files.revalidate(disk).await;
+        (changed || !same_folders) && self.search_all(disk, folders).await
     }
 
     async fn search_all(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String]) -> bool {
@@ -82,10 +74,6 @@ impl PackageSearch {
         self.outlines.sweep(|_| ());
         self.ignore_files.sweep(|_| ());
         std::mem::replace(&mut self.finds, finds) != self.finds
-    }
-
-    pub fn watched(&self) -> impl Iterator<Item = Watched<'_>> {
-        self.outlines.watched().chain(self.ignore_files.watched())
     }
 
     pub fn take_unsaved(&mut self) -> bool {

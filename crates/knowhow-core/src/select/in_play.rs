@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::Message;
 use crate::library::{Library, Local, Skill};
-use crate::rarely::seldom;
 use crate::scan::Root;
 use crate::workspace::Workspace;
 use crate::{path, text};
@@ -52,12 +51,12 @@ impl<'a> InPlay<'a> {
     /// The first file in play that the skill's `paths` or package hold.
     pub fn file_in_scope(&self, skill: &Skill) -> Option<&str> {
         let has_scope =
-            |local: &Local| skill.gist.has_paths || local.root.package.is_some() || !local.copies.is_empty();
-        skill.local().filter(|local| has_scope(local)).and_then(|_| seldom(|| self.first_held(skill)))
+            |local: &Local| !skill.file.paths.is_empty() || local.root.package.is_some() || !local.copies.is_empty();
+        skill.local().filter(|local| has_scope(local)).and_then(|_| self.first_held(skill))
     }
 
     fn first_held(&self, skill: &Skill) -> Option<&str> {
-        let has_paths = skill.gist.has_paths;
+        let has_paths = !skill.file.paths.is_empty();
         let holds = |root: &Root, file: &str| {
             let within = |base: &String| {
                 path::relative(base, file).is_some_and(|rest| !has_paths || skill.file.path_filter().holds(rest))
@@ -92,7 +91,7 @@ fn mentions(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(is_separator).filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://"));
     let may_hold_path =
         |word: &&str| word.contains(['.', '/', '\\']) || KNOWN_NAMES.iter().any(|name| word.contains(name));
-    words.filter(may_hold_path).flat_map(readings).filter_map(|word| seldom(|| as_path(word)))
+    words.filter(may_hold_path).flat_map(readings).filter_map(|word| as_path(word))
 }
 
 /// A path may hold brackets and any letters, but may also stand in brackets, or in a script that has no spaces.

@@ -12,7 +12,6 @@ use crate::library::{Library, Refusal, Skill, State};
 use crate::load::Asker;
 use crate::prompt::frame;
 use crate::rank::{Candidate, Index, Ranking};
-use crate::rarely::seldom;
 
 /// A skill this short costs little more than its line in a list.
 pub const SHORT_SKILL_TOKENS: usize = 250;
@@ -60,7 +59,7 @@ impl<'a> Selection<'a> {
             budget: message.budget(library.budget),
             choices: Vec::new(),
             chosen: FxHashSet::default(),
-            pool: pool.filter(|&skill| !library.skills[skill].gist.user_only).collect(),
+            pool: pool.filter(|&skill| !library.skills[skill].file.user_only).collect(),
             stand_ins,
             candidates: Vec::new(),
             ranking: Ranking::default(),
@@ -70,12 +69,12 @@ impl<'a> Selection<'a> {
             unapproved: Vec::new(),
         };
         if !message.from_subagent && named::may_name_a_skill(&message.text) {
-            seldom(|| selection.choose_named(&message.text));
+            selection.choose_named(&message.text);
         }
         let favoured = selection.choose_standing();
         selection.choose_ranked(index, &message.text, &favoured);
         if !message.kept.is_empty() {
-            seldom(|| selection.choose_kept(&message.kept));
+            selection.choose_kept(&message.kept);
         }
         selection.unapproved.retain(|skill| !selection.chosen.contains(skill));
         selection
@@ -147,7 +146,7 @@ impl<'a> Selection<'a> {
         let mut general = self.in_pool(|skill| !skill.pinned && skill.is_general());
         if !self.choose_if_all_fit(&general, Reason::All, &mut room, usize::MAX) {
             self.overflows = true;
-            general.retain(|&skill| self.library.skills[skill].gist.body_tokens <= SHORT_SKILL_TOKENS);
+            general.retain(|&skill| self.library.skills[skill].file.body_tokens <= SHORT_SKILL_TOKENS);
             self.choose_if_all_fit(&general, Reason::All, &mut room, SHORT_SKILLS_TOTAL_TOKENS);
         }
 
@@ -195,13 +194,11 @@ impl<'a> Selection<'a> {
         if self.pool.iter().all(|&skill| is_sendable(skill)) {
             return clear.collect();
         }
-        seldom(|| {
-            let (pool, candidates): (Vec<usize>, Vec<Candidate>) =
-                self.pool.iter().zip(&self.candidates).filter(|(skill, _)| is_sendable(**skill)).unzip();
-            let ranking = index.search(text, &candidates);
-            let sent = ranking.matches.iter().take(ranking.clear).map(|found| pool[found.position]);
-            sent.chain(clear.filter(|&skill| !is_sendable(skill))).collect()
-        })
+        let (pool, candidates): (Vec<usize>, Vec<Candidate>) =
+            self.pool.iter().zip(&self.candidates).filter(|(skill, _)| is_sendable(**skill)).unzip();
+        let ranking = index.search(text, &candidates);
+        let sent = ranking.matches.iter().take(ranking.clear).map(|found| pool[found.position]);
+        sent.chain(clear.filter(|&skill| !is_sendable(skill))).collect()
     }
 
     fn choose_kept(&mut self, kept: &[Kept]) {
@@ -230,7 +227,7 @@ fn stand_ins(library: &Library, in_play: &InPlay) -> FxHashMap<usize, usize> {
     let mut stand_ins = FxHashMap::default();
     for (position, skill) in library.skills.iter().enumerate() {
         if let State::Shadowed(holder) = skill.state
-            && seldom(|| in_play.displaces(library, position, stand_ins.get(&holder).copied().unwrap_or(holder)))
+            && in_play.displaces(library, position, stand_ins.get(&holder).copied().unwrap_or(holder))
         {
             stand_ins.insert(holder, position);
         }

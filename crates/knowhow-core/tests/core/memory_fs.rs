@@ -1,11 +1,9 @@
 //! A file system in memory, with links, a clock that the test moves, and a record of reads.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use knowhow_core::files::{Entry, Failure, FileSystem, Kind, Stat};
-use knowhow_core::parts::Source;
 use knowhow_core::path;
 
 #[derive(Clone, Debug)]
@@ -129,27 +127,5 @@ impl FileSystem for MemoryFs {
             }
         };
         files.iter().map(|file| self.real(file, 0).and_then(read)).collect()
-    }
-}
-
-/// A snapshot file, which notes a report of damage and goes on.
-pub struct InMemory {
-    pub bytes: Vec<u8>,
-    pub is_damaged: Cell<bool>,
-}
-
-impl InMemory {
-    pub fn new(bytes: Vec<u8>) -> Rc<Self> {
-        Rc::new(Self { bytes, is_damaged: Cell::new(false) })
-    }
-}
-
-impl Source for InMemory {
-    fn read(&self, start: usize, length: usize) -> Vec<u8> {
-        self.bytes.iter().skip(start).take(length).copied().collect()
-    }
-
-    fn report_damage(&self) {
-        self.is_damaged.set(true);
     }
 }

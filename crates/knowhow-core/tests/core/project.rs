@@ -1,17 +1,14 @@
 //! A workspace at `/repo` and a home at `/home`, with an engine that refreshes before every question.
 
-use std::rc::Rc;
-
 use knowhow_core::catalog::Catalog;
 use knowhow_core::engine::{Engine, Refresh};
-use knowhow_core::parts::{Reading, Source, checksum};
+use knowhow_core::path;
 use knowhow_core::prompt::Prompt;
 use knowhow_core::select::Message;
 use knowhow_core::workspace::Workspace;
-use knowhow_core::{path, snapshot};
 use pollster::block_on;
 
-use crate::memory_fs::{InMemory, MemoryFs, Node};
+use crate::memory_fs::{MemoryFs, Node};
 
 const BUILD: &str = "build";
 /// Long enough for a file's stat to be trusted.
@@ -22,8 +19,6 @@ pub struct Project {
     pub fs: MemoryFs,
     pub workspace: Workspace,
     pub engine: Engine,
-    /// What the next refresh starts from.
-    start: Option<(Rc<dyn Source>, Reading)>,
 }
 
 impl Project {
@@ -37,31 +32,17 @@ impl Project {
             user_config: USER_CONFIG.into(),
             trusted: true,
         };
-        Self { fs, workspace, engine: Engine::default(), start: None }
+        Self { fs, workspace, engine: Engine::default() }
     }
 
     /// The same files, with an engine that has seen none of them.
     pub fn reopened(&self) -> Self {
-        Self { fs: self.fs.clone(), workspace: self.workspace.clone(), engine: Engine::default(), start: None }
+        Self { fs: self.fs.clone(), workspace: self.workspace.clone(), engine: Engine::default() }
     }
 
     /// Takes a new engine, as a new command does.
-    pub fn restart(&mut self, snapshot: Vec<u8>) -> Rc<InMemory> {
-        let file = InMemory::new(snapshot);
-        self.restart_from(file.clone(), Reading::OnDemand);
-        file
-    }
-
-    pub fn restart_from(&mut self, file: Rc<dyn Source>, reading: Reading) {
-        (self.engine, self.start) = (Engine::default(), Some((file, reading)));
-    }
-
-    /// The same, from a snapshot that is altered but has the right checksum for its head. Damaged parts are used too.
-    pub fn restart_forged(&mut self, mut snapshot: Vec<u8>) {
-        let head_start = u32::from_le_bytes([8, 9, 10, 11].map(|at| snapshot[at])) as usize;
-        let checksum = checksum(snapshot.get(head_start..).unwrap_or_default()) ^ checksum(BUILD.as_bytes());
-        snapshot[..8].copy_from_slice(&checksum.to_le_bytes());
-        self.restart(snapshot);
+    pub fn restart(&mut self, snapshot: Vec<u8>) {
+        self.engine = Engine::restore(&snapshot, BUILD);
     }
 
     pub fn snapshot(&mut self) -> Option<Vec<u8>> {
@@ -90,9 +71,7 @@ impl Project {
 
     pub fn refresh_searching(&mut self, search_packages: bool) -> bool {
         let refresh = Refresh { workspace: self.workspace.clone(), now: self.fs.now, search_packages };
-        let glance = |(file, reading)| block_on(snapshot::glance(&self.fs, file, BUILD, reading, search_packages));
-        let glanced = self.start.take().and_then(glance);
-        block_on(self.engine.refresh(&self.fs, refresh, glanced))
+        block_on(self.engine.refresh(&self.fs, refresh))
     }
 
     pub fn catalog(&mut self, query: &str) -> Catalog {

@@ -1,14 +1,11 @@
 //! Results depend on the pool's texts alone: not on edits, merges, other documents or snapshots.
 
-use std::rc::Rc;
-
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index as Choice;
 use proptest::test_runner::RngSeed;
 
 use super::{Library, Skill, insert};
-use crate::parts::{Part, Reading, Source};
 use crate::rank::Index;
 
 type Text = (String, String, Option<String>);
@@ -44,36 +41,12 @@ fn skill((name, description, body): &Text) -> Skill<'_> {
     (name, description, body.as_deref())
 }
 
-/// Lets damage through to the index.
-struct Unchecked(Vec<u8>);
-
-impl Source for Unchecked {
-    fn read(&self, start: usize, length: usize) -> Vec<u8> {
-        self.0.iter().skip(start).take(length).copied().collect()
-    }
-
-    fn report_damage(&self) {}
-}
-
-/// The segments, and what says where they are.
-fn snapshot(index: &Index) -> (Vec<u8>, Vec<u8>) {
-    let mut file = b"the caller's own".to_vec();
-    let head = postcard::to_allocvec(&index.store(&mut file)).unwrap();
-    (file, head)
-}
-
 fn stored_size(index: &Index) -> usize {
-    index.stored_bytes() + snapshot(index).1.len()
-}
-
-fn restore(file: Vec<u8>, head: &[u8]) -> Option<Index> {
-    let source: Rc<dyn Source> = Rc::new(Unchecked(file));
-    Index::restore(postcard::from_bytes(head).ok()?, |extent| Part::open(&source, extent, Reading::OnDemand))
+    postcard::to_allocvec(index).unwrap().len()
 }
 
 fn reload(index: &Index) -> Index {
-    let (file, head) = snapshot(index);
-    restore(file, &head).unwrap()
+    postcard::from_bytes(&postcard::to_allocvec(index).unwrap()).unwrap()
 }
 
 fn numbered(count: usize) -> Library {
@@ -144,28 +117,4 @@ fn removals_give_their_room_back() {
     assert!(stored_size(&library.index) < 2 * full_size);
     library.pool.iter().for_each(|candidate| library.index.remove(candidate.document));
     assert!(stored_size(&library.index) < 16);
-}
-
-#[test]
-fn a_truncated_head_is_refused() {
-    let (file, head) = snapshot(&numbered(20).index);
-    assert!((0..head.len()).all(|end| restore(file.clone(), &head[..end]).is_none()));
-}
-
-#[test]
-fn a_damaged_snapshot_still_ranks_within_the_pool() {
-    let library = numbered(18);
-    let (file, head) = snapshot(&library.index);
-    let bytes = [&file[..], &head].concat();
-    for (at, flipped) in (0..bytes.len()).flat_map(|at| [(at, 0x01), (at, 0xff)]) {
-        let mut damaged = bytes.clone();
-        damaged[at] ^= flipped;
-        let Some(mut index) = restore(damaged[..file.len()].to_vec(), &damaged[file.len()..]) else { continue };
-        // Removing most of a segment makes a merge read every posting.
-        for removed in [&[], &library.pool[..10]] {
-            removed.iter().for_each(|candidate| index.remove(candidate.document));
-            let matches = index.search("shared word d12", &library.pool).matches;
-            assert!(matches.iter().all(|found| found.position < library.pool.len() && found.score > 0.0));
-        }
-    }
 }
