@@ -1,4 +1,4 @@
-//! Names this build after the core's source, so that no other build takes its snapshots for its own.
+//! Names this build after the source of all the crates, so that no other build takes its snapshots for its own.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 fn main() -> std::io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for source in ["../knowhow-core/src", "../../Cargo.lock"] {
+    for source in ["..", "../../Cargo.lock"] {
         println!("cargo::rerun-if-changed={source}");
         for entry in WalkDir::new(source).sort_by_file_name() {
             let entry = entry?;

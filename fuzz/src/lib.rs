@@ -1,8 +1,8 @@
 //! What the fuzz targets share: the tests' file system in memory, and a small library on it.
 
-#[path = "../../crates/knowhow-core/tests/core/memory_fs.rs"]
+#[path = "../../crates/knowhow-tests/tests/core/memory_fs.rs"]
 pub mod memory_fs;
-#[path = "../../crates/knowhow-core/tests/core/project.rs"]
+#[path = "../../crates/knowhow-tests/tests/core/project.rs"]
 #[expect(clippy::new_without_default, reason = "it is a test fixture")]
 pub mod project;
 

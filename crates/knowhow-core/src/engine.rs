@@ -1,19 +1,21 @@
 //! The long-lived state, and the one path that every front end takes: refresh, select, render.
 
+use knowhow_base::files::FileSystem;
+use knowhow_base::problem::Refusal;
+use knowhow_base::workspace::Workspace;
+use knowhow_rank::Index;
+use knowhow_sources::local::{Disk, Scan};
+use knowhow_sources::mcp::Remotes;
 use serde::Deserialize;
 use tsify::Tsify;
 
 use crate::catalog::Catalog;
 use crate::explain::Explanation;
-use crate::files::FileSystem;
-use crate::library::{Library, Refusal};
+use crate::library::Library;
+use crate::message::Message;
 use crate::prompt::Prompt;
-use crate::rank::Index;
-use crate::remote::Remotes;
-use crate::scan::{Disk, Scan};
-use crate::select::{Message, Selection};
+use crate::select::Selection;
 use crate::snapshot;
-use crate::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Engine {

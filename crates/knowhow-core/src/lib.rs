@@ -1,34 +1,15 @@
-//! Every decision that Knowhow makes. It does no I/O and has no clock: the host answers through [`files::FileSystem`].
+//! Deciding what a message gets, writing that text, and explaining it.
 //!
-//! [`scan`] finds files, [`skill_file`] reads each, [`library`] names them, [`select`] chooses for a message with the
-//! help of [`rank`], and [`prompt`] writes the text. [`engine::Engine`] holds them together.
+//! [`library`] names the skills that were found, [`select`] chooses among them for a [`message`], and [`prompt`] writes
+//! the text. [`engine::Engine`] holds them together, and is the way in for every front end.
 
 pub mod catalog;
-pub mod check;
-pub mod config;
 pub mod engine;
-pub mod eval;
 pub mod explain;
-pub mod files;
-pub mod frontmatter;
-pub mod glob;
-pub mod hook;
-mod jsonc;
+pub mod frame;
 pub mod library;
 pub mod load;
-pub mod path;
-pub mod problem;
+pub mod message;
 pub mod prompt;
-pub mod rank;
-pub mod remote;
-pub mod scan;
 pub mod select;
-pub mod serve;
-pub mod skill_file;
 pub mod snapshot;
-pub mod standard;
-pub mod text;
-pub mod tokens;
-pub mod visible;
-pub mod window;
-pub mod workspace;

@@ -3,11 +3,10 @@
 //! It is a checksum followed by one encoded value. The checksum is mixed with a name for the build, so a snapshot that
 //! is damaged and one from another build are both ignored.
 
+use knowhow_base::path;
+use knowhow_rank::Index;
+use knowhow_sources::local::Scan;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::path;
-use crate::rank::Index;
-use crate::scan::Scan;
 
 const CHECKSUM_BYTES: usize = 8;
 

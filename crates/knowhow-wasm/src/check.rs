@@ -1,8 +1,9 @@
 //! What an author's tools ask of a refreshed library: checks, repairs, pins and new skills.
 
-use knowhow_core::check::new_skill::{self, NewSkill};
-use knowhow_core::check::{self, CheckRequest, fix, outline};
-use knowhow_core::config::change::{self, Change};
+use knowhow_authoring::check::new_skill::{self, NewSkill};
+use knowhow_authoring::check::{self, CheckRequest, fix};
+use knowhow_authoring::{config_edit, outline};
+use knowhow_core::catalog::actions::Change;
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, to_js};
@@ -29,7 +30,7 @@ impl Core {
     #[wasm_bindgen(js_name = planChange, unchecked_return_type = "Task<{ Ok: Rewrite[] } | { Err: Obstacle }>")]
     pub fn plan_change(&self, uri: String, #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue) -> Job {
         let change: Change = from_js(change);
-        self.task(async move |engine, fs| to_js(&change::plan(fs, engine, &uri, change).await))
+        self.task(async move |engine, fs| to_js(&config_edit::plan(fs, engine, &uri, change).await))
     }
 
     #[wasm_bindgen(js_name = skillPlaces, unchecked_return_type = "Task<Place[]>")]

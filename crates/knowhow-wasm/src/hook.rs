@@ -1,6 +1,6 @@
 //! The prompt hook, and its entry in an agent's settings.
 
-use knowhow_core::hook::{self, HookEvent, HookPrompt, setup};
+use knowhow_agents::hook::{self, HookEvent, HookPrompt, setup};
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, to_js};

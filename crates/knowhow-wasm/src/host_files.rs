@@ -1,7 +1,7 @@
 //! The core's file system, answered by the host. Thousands of paths cross on every message, so the forms are flat.
 
 use js_sys::{Array, Float64Array, Uint8Array};
-use knowhow_core::files::{Entry, Failure, FileSystem, Kind, Stat};
+use knowhow_base::files::{Entry, Failure, FileSystem, Kind, Stat};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

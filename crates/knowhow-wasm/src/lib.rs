@@ -12,8 +12,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use knowhow_core::engine::Engine;
-use knowhow_core::rank::Index;
-use knowhow_core::{scan, snapshot};
+use knowhow_core::snapshot;
+use knowhow_rank::Index;
+use knowhow_sources::local;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -87,12 +88,12 @@ pub fn snapshot_name(folders: Vec<String>) -> String {
 /// Parses and indexes one file for nothing. After a trap, this finds out whether that file caused it.
 #[wasm_bindgen]
 pub fn rehearse(bytes: &[u8]) -> bool {
-    scan::examine(&mut Index::default(), "", bytes).is_ok()
+    local::examine(&mut Index::default(), "", bytes).is_ok()
 }
 
 #[wasm_bindgen(js_name = shareWindow, unchecked_return_type = "WindowShares")]
 pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts: JsValue) -> JsValue {
-    to_js(&knowhow_core::window::share(&from_js(parts)))
+    to_js(&knowhow_agents::context_window::share(&from_js(parts)))
 }
 
 /// Throws if the host breaks the types.

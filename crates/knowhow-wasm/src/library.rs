@@ -1,8 +1,9 @@
 //! What a front end can ask of a refreshed library.
 
+use knowhow_authoring::eval;
+use knowhow_core::catalog;
 use knowhow_core::load::{self, LoadRequest};
-use knowhow_core::select::Message;
-use knowhow_core::{catalog, eval};
+use knowhow_core::message::Message;
 use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 

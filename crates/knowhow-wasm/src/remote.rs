@@ -1,10 +1,10 @@
-//! The binding of `knowhow_core::remote`.
+//! The binding of `knowhow_sources::mcp`.
 
 use knowhow_core::load::review;
-use knowhow_core::remote::desk::{Due, Want};
-use knowhow_core::remote::errand::{self, Report};
-use knowhow_core::remote::servers::{Launch, ServerEntry};
-use knowhow_core::remote::session::{Peer, Trouble};
+use knowhow_sources::mcp::desk::{Due, Want};
+use knowhow_sources::mcp::errand::{self, Report};
+use knowhow_sources::mcp::servers::{Launch, ServerEntry};
+use knowhow_sources::mcp::session::{Peer, Trouble};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;

@@ -1,6 +1,6 @@
 //! The answers of Knowhow's own MCP server.
 
-use knowhow_core::serve;
+use knowhow_agents::serve;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use serde_wasm_bindgen::Serializer;

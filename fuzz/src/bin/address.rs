@@ -1,8 +1,8 @@
 //! Any text as a skill's address, and as a message that names skills and files.
 #![no_main]
 
+use knowhow_agents::serve;
 use knowhow_core::load::{self, LoadRequest};
-use knowhow_core::serve;
 use knowhow_fuzz::project::{Project, say};
 use knowhow_fuzz::{PRIVATE, library};
 use pollster::block_on;

@@ -1,15 +1,16 @@
 //! Any bytes as a skill file: read, checked, repaired and served.
 #![no_main]
 
-use knowhow_core::check::{self, CheckRequest};
-use knowhow_core::skill_file::SkillFile;
-use knowhow_core::{serve, text};
+use knowhow_agents::serve;
+use knowhow_authoring::check::{self, CheckRequest};
+use knowhow_base::encoding;
 use knowhow_fuzz::project::Project;
+use knowhow_skill::skill_file::SkillFile;
 use pollster::block_on;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok((file, body)) = SkillFile::parse(bytes) else { return };
-    assert!(text::decode(bytes).unwrap().ends_with(&body));
+    assert!(encoding::decode(bytes).unwrap().ends_with(&body));
 
     let mut project = Project::new();
     project.file("skills/a/SKILL.md", bytes).refresh();

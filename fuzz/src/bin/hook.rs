@@ -1,7 +1,7 @@
 //! Any text as the hook's input. What follows a NUL is the conversation's record.
 #![no_main]
 
-use knowhow_core::hook::{self, HookCall, HookEvent, HookHost};
+use knowhow_agents::hook::{self, HookCall, HookEvent, HookHost};
 use knowhow_fuzz::library;
 use knowhow_fuzz::project::Project;
 use pollster::block_on;

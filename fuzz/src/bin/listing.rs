@@ -3,11 +3,11 @@
 
 use std::cell::RefCell;
 
-use knowhow_core::remote::desk::Want;
-use knowhow_core::remote::errand::{self, Errand};
-use knowhow_core::remote::listing::{Listing, SKILL_FILE};
-use knowhow_core::remote::servers::Launch;
-use knowhow_core::remote::session::{Peer, Trouble, TroubleKind};
+use knowhow_sources::mcp::desk::Want;
+use knowhow_sources::mcp::errand::{self, Errand};
+use knowhow_sources::mcp::listing::{Listing, SKILL_FILE};
+use knowhow_sources::mcp::servers::Launch;
+use knowhow_sources::mcp::session::{Peer, Trouble, TroubleKind};
 use pollster::block_on;
 use serde_json::Value;
 

@@ -2,8 +2,8 @@
 #![no_main]
 
 use knowhow_core::library::State;
-use knowhow_core::remote::servers::Launch;
 use knowhow_fuzz::project::{Project, say};
+use knowhow_sources::mcp::servers::Launch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     drop(Launch::default().with_env_file(Ok(bytes.to_vec())));

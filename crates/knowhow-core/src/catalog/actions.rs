@@ -1,10 +1,11 @@
 //! What the user can do with one skill of a list.
 
-use serde::Serialize;
+use knowhow_base::problem::Refusal;
+use knowhow_sources::mcp::approval::Approval;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::config::change::{Change, futility};
-use crate::library::{Library, Refusal, Skill, State};
+use crate::library::{Library, Skill, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -46,4 +47,32 @@ pub fn chat_input(library: &Library, uri: &str, plain_chat: bool) -> Result<Stri
         (false, Some(name)) => format!("${name} "),
         (false, None) => format!("{uri} "),
     })
+}
+
+/// An edit to `knowhow.json` for one skill.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Pin,
+    Unpin,
+    Disable,
+    Enable,
+}
+
+/// Why no entry can bring the change about.
+pub fn futility(skill: &Skill, change: Change) -> Option<String> {
+    let cause = match (change, skill.remote()) {
+        (Change::Pin, _) if skill.file.user_only => {
+            "is sent only when you name it, as it has disable-model-invocation: true"
+        }
+        (Change::Pin, Some(remote)) if remote.approval != Approval::Approved => {
+            "can be pinned only once it is approved"
+        }
+        (Change::Unpin, None) if skill.file.always_apply => "pins itself with alwaysApply: true. Remove that line",
+        (Change::Unpin, Some(_)) if skill.file.always_apply => {
+            "is pinned by its server. Disable it, or revoke its approval"
+        }
+        _ => return None,
+    };
+    Some(format!("The skill {} {cause}.", skill.name()))
 }

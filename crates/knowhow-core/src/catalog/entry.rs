@@ -1,14 +1,14 @@
 //! One skill, as a list shows it to the user.
 
+use knowhow_sources::mcp::approval::Approval;
+use knowhow_sources::mcp::listing::Format;
+use knowhow_sources::mcp::prompts;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::actions::{self, Action};
 use crate::library::{Library, Remote, Skill, State};
-use crate::remote::approval::Approval;
-use crate::remote::listing::Format;
-use crate::remote::prompts;
 
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]

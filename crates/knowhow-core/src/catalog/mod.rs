@@ -3,19 +3,20 @@
 pub mod actions;
 mod entry;
 
+use knowhow_base::problem::{Problem, Refusal};
+use knowhow_base::wording::{counted, thousands};
+use knowhow_rank::{Candidate, Index};
+use knowhow_sources::local::Suggestion;
+use knowhow_sources::mcp::servers::ServerEntry;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
 use self::entry::entry;
 pub use self::entry::{CatalogEntry, StateName};
-use crate::library::{Library, Refusal, Skill, State};
-use crate::problem::Problem;
-use crate::prompt::{Prompt, frame};
-use crate::rank::{Candidate, Index};
-use crate::remote::servers::ServerEntry;
-use crate::scan::Suggestion;
-use crate::text::{counted, thousands};
+use crate::frame;
+use crate::library::{Library, Skill, State};
+use crate::prompt::Prompt;
 
 const MAX_SKILLS_FOR_MODEL: usize = 25;
 

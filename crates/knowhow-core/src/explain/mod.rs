@@ -2,16 +2,18 @@
 
 mod verdict;
 
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::{counted, thousands};
+use knowhow_rank::Index;
 use serde::Serialize;
 use tsify::Tsify;
 
 use self::verdict::Judge;
 pub use self::verdict::{Status, Verdict};
-use crate::library::{Library, Refusal};
+use crate::library::Library;
+use crate::message::Message;
 use crate::prompt::{Outcome, Prompt};
-use crate::rank::Index;
-use crate::select::{Message, Selection};
-use crate::text::{counted, thousands};
+use crate::select::Selection;
 
 const MAX_NEAR_MISSES: usize = 5;
 

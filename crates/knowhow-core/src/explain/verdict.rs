@@ -1,16 +1,17 @@
 //! The sentences that say what became of one skill.
 
+use knowhow_base::path;
+use knowhow_base::wording::thousands;
+use knowhow_rank::{Doubt, Index};
+use knowhow_sources::config::{CONFIG_FILE, MAX_WORKSPACE_BUDGET};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::config::{CONFIG_FILE, MAX_WORKSPACE_BUDGET};
+use crate::frame;
 use crate::library::{Library, Skill, State};
-use crate::load::Asker;
-use crate::path;
-use crate::prompt::{Outcome, frame};
-use crate::rank::{Doubt, Index};
-use crate::select::{Message, Reason, SHORT_SKILL_TOKENS, Selection};
-use crate::text::thousands;
+use crate::message::{Asker, Message, Reason};
+use crate::prompt::Outcome;
+use crate::select::{SHORT_SKILL_TOKENS, Selection};
 
 const MAX_WORDS_SHOWN: usize = 6;
 

@@ -3,14 +3,15 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
+use knowhow_base::path;
+use knowhow_base::problem::{Fault, Problem};
+use knowhow_skill::address;
+use knowhow_sources::config::{Config, Selector};
+use knowhow_sources::local::{Content, Found, Root, Scan, Shape, rules};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::Library;
 use super::skill::{Local, Origin, Skill, State, qualified};
-use super::{Library, address};
-use crate::config::{Config, Selector};
-use crate::path;
-use crate::problem::{Fault, Problem};
-use crate::scan::{Content, Found, Root, Scan, Shape, rules};
 
 /// A file that loaded.
 struct Copy<'a> {

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::address::{self, Address, Part, SCHEME, is_local};
-use super::{Library, Refusal, Remote, Skill};
-use crate::path;
-use crate::remote::desk::{Answer, Due};
-use crate::remote::errand::Errand;
-use crate::remote::listing::{Format, folder_name};
-use crate::remote::servers::{Server, ServerState};
+use knowhow_base::path;
+use knowhow_base::problem::Refusal;
+use knowhow_skill::address::{self, Address, Part, SCHEME, is_local};
+use knowhow_sources::mcp::desk::{Answer, Due};
+use knowhow_sources::mcp::errand::Errand;
+use knowhow_sources::mcp::listing::{Format, folder_name};
+use knowhow_sources::mcp::servers::{Server, ServerState};
+
+use super::{Library, Remote, Skill};
 
 impl Library {
     /// Takes a name or an address. A server's own URI for a skill works too, after its label or alone, and so do

@@ -1,6 +1,5 @@
 //! The skills of a workspace, in order of precedence, and how a name or an address finds one.
 
-pub mod address;
 mod build;
 mod lookup;
 mod remote;
@@ -8,18 +7,16 @@ mod skill;
 
 use std::rc::Rc;
 
-use serde::Serialize;
-use tsify::Tsify;
+use knowhow_base::path;
+use knowhow_base::problem::{Code, Problem, Refusal, Severity};
+use knowhow_base::wording::one_line;
+use knowhow_base::workspace::Workspace;
+use knowhow_sources::mcp::servers::Server;
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::build::selects;
 pub use self::remote::Remote;
 pub use self::skill::{Local, Origin, Skill, State};
-use crate::path;
-use crate::problem::{Code, Problem, Severity};
-use crate::remote::servers::Server;
-use crate::text::one_line;
-use crate::workspace::Workspace;
 
 const MAX_NEAREST_NAMES: usize = 3;
 const MIN_NAME_SIMILARITY: f64 = 0.8;
@@ -36,10 +33,6 @@ pub struct Library {
     pub problems: Vec<Problem>,
     pub servers: Vec<Rc<Server>>,
 }
-
-/// Why a request was not met, in sentences for whoever made it.
-#[derive(Debug, PartialEq, Serialize, Tsify)]
-pub struct Refusal(pub String);
 
 impl Library {
     /// Its own and those of its servers: what `list` shows.
@@ -83,15 +76,5 @@ impl Library {
         let cause = self.problems.iter().filter(is_skipped).find(is_its_path);
         let cause = cause.map(|problem| format!(" {}: {}", problem.path, problem.message));
         Refusal(format!("No skill is named \"{name}\".{}", cause.unwrap_or(offer)))
-    }
-}
-
-impl Refusal {
-    pub fn disabled(skill: &Skill) -> Self {
-        Self(format!("The skill {} is disabled in knowhow.json.", skill.name()))
-    }
-
-    pub fn untrusted() -> Self {
-        Self("No skill is sent, because this workspace is not trusted.".to_owned())
     }
 }

@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
+use knowhow_base::tokens::MAX_BYTES_PER_TOKEN;
+use knowhow_base::wording::inert;
+use knowhow_skill::address;
+use knowhow_skill::skill_file::SkillFile;
+use knowhow_sources::config::{Config, Configs, Selector};
+use knowhow_sources::mcp::Remotes;
+use knowhow_sources::mcp::approval::Approval;
+use knowhow_sources::mcp::listing::{Entry, SKILL_FILE};
+use knowhow_sources::mcp::servers::Server;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Library, Origin, Skill, State, address};
-use crate::config::{Config, Configs, Selector};
-use crate::prompt::frame::inert;
-use crate::remote::Remotes;
-use crate::remote::approval::Approval;
-use crate::remote::listing::{Entry, SKILL_FILE};
-use crate::remote::servers::Server;
-use crate::skill_file::SkillFile;
-use crate::tokens::MAX_BYTES_PER_TOKEN;
+use super::{Library, Origin, Skill, State};
 
 pub struct Remote {
     pub server: Rc<Server>,

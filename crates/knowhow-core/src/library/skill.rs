@@ -3,14 +3,16 @@
 use std::iter::once;
 use std::rc::Rc;
 
+use knowhow_base::path;
+use knowhow_base::problem::Refusal;
+use knowhow_base::workspace::Workspace;
+use knowhow_rank::DocumentId;
+use knowhow_skill::address;
+use knowhow_skill::skill_file::SkillFile;
+use knowhow_sources::local::{Found, Root};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Remote, address};
-use crate::path;
-use crate::rank::DocumentId;
-use crate::scan::{Found, Root};
-use crate::skill_file::SkillFile;
-use crate::workspace::Workspace;
+use super::Remote;
 
 pub struct Skill {
     pub file: Rc<SkillFile>,
@@ -119,6 +121,11 @@ impl Skill {
     /// What its relative links start from.
     pub fn folder(&self) -> Option<&str> {
         self.local().map(|local| local.found.own_folder().unwrap_or(path::parent(local.found.real())))
+    }
+
+    /// Why a disabled skill is not loaded.
+    pub fn refusal_as_disabled(&self) -> Refusal {
+        Refusal(format!("The skill {} is disabled in knowhow.json.", self.name()))
     }
 
     /// Every root that it is in.

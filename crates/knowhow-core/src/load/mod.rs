@@ -4,20 +4,20 @@ mod remote;
 pub mod review;
 pub mod supporting;
 
+use knowhow_base::files::{FileSystem, single};
+use knowhow_base::problem::{Fault, Refusal};
+use knowhow_base::wording::thousands;
+use knowhow_base::{encoding, tokens};
+use knowhow_skill::address::Part;
+use knowhow_skill::arguments::Arguments;
+use knowhow_skill::skill_file::MAX_SKILL_BYTES;
+use knowhow_sources::mcp::desk::Due;
 use serde::Deserialize;
 use tsify::Tsify;
 
-pub use self::remote::Asker;
-use crate::files::{FileSystem, single};
-use crate::library::address::Part;
-use crate::library::{Library, Origin, Refusal, Skill, State};
-use crate::problem::Fault;
-use crate::prompt::{Arguments, frame};
-use crate::remote::desk::Due;
-use crate::select::Kept;
-use crate::skill_file::MAX_SKILL_BYTES;
-use crate::text::{self, thousands};
-use crate::tokens;
+use crate::frame;
+use crate::library::{Library, Origin, Skill, State};
+use crate::message::{Asker, Kept};
 
 const DEFAULT_ROOM_TOKENS: usize = 128_000;
 
@@ -64,7 +64,7 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
     }
     let asker = named(skill).map_or(Asker::Model, Kept::asker);
     let bytes = read_part(fs, skill, &part, &request.arguments, &asker).await?;
-    let content = text::decode(&bytes).map_err(|_| {
+    let content = encoding::decode(&bytes).map_err(|_| {
         let folder = skill.folder().map(|folder| format!(" It is in {folder}.")).unwrap_or_default();
         Refusal(format!("That file is not text ({} bytes), so it cannot be shown.{folder}", thousands(bytes.len())))
     })?;
@@ -97,7 +97,7 @@ fn find<'a>(
 ) -> Result<(&'a Skill, Part), Refusal> {
     let (position, part) = library.resolve(target.trim()).map_err(|_| library.missing(target.trim(), visible))?;
     match &library.skills[position] {
-        skill if skill.state == State::Disabled => Err(Refusal::disabled(skill)),
+        skill if skill.state == State::Disabled => Err(skill.refusal_as_disabled()),
         skill => Ok((skill, part)),
     }
 }

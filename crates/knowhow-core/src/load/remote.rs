@@ -1,33 +1,24 @@
 //! Reading a server's skill: only with the user's leave, only what its entry lists, and verified on every use.
 
+use knowhow_base::digest::sha256;
+use knowhow_base::files::{FileSystem, single};
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::one_line;
+use knowhow_skill::address::Part;
+use knowhow_skill::arguments::Arguments;
+use knowhow_skill::skill_file::SkillFile;
+use knowhow_skill::spec::MAX_FILE_BYTES;
+use knowhow_sources::mcp::approval::Approval;
+use knowhow_sources::mcp::desk::Answer;
+use knowhow_sources::mcp::errand::Errand;
+use knowhow_sources::mcp::listing::{Format, SKILL_FILE};
+use knowhow_sources::mcp::session::Trouble;
+use knowhow_sources::mcp::{prompts, store, verify};
 use serde_json::{Value, json};
 
-use super::supporting::{self, MAX_FILE_BYTES, sha256};
-use crate::files::{FileSystem, single};
-use crate::library::address::Part;
-use crate::library::{Refusal, Remote};
-use crate::prompt::Arguments;
-use crate::remote::approval::Approval;
-use crate::remote::desk::Answer;
-use crate::remote::errand::Errand;
-use crate::remote::listing::{Format, SKILL_FILE};
-use crate::remote::session::Trouble;
-use crate::remote::{prompts, store, verify};
-use crate::skill_file::SkillFile;
-use crate::text::one_line;
-
-/// On whose word a skill is read. Only the first two can read what is not approved.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Asker {
-    /// `/use` or `knowhow load`, which approve that one load.
-    User,
-    /// A later turn of a conversation with a `/use`, which holds for the content that it got.
-    Grant(String),
-    /// `$name`, or a URI in a message.
-    Mention,
-    Model,
-    Nobody,
-}
+use super::supporting;
+use crate::library::Remote;
+use crate::message::Asker;
 
 impl Remote {
     pub fn admits(&self, asker: &Asker) -> bool {

@@ -1,18 +1,20 @@
 //! Showing the user a server's skill, and recording what they make of it.
 
+use knowhow_base::encoding;
+use knowhow_base::files::FileSystem;
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::{counted, one_line};
+use knowhow_skill::address::{self, Part};
+use knowhow_skill::arguments::Arguments;
+use knowhow_sources::mcp::approval::Approval;
+use knowhow_sources::mcp::desk::Due;
+use knowhow_sources::mcp::listing::SKILL_FILE;
+use knowhow_sources::mcp::shown::Difference;
+use knowhow_sources::mcp::store::Decision;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::files::FileSystem;
-use crate::library::address::{self, Part};
-use crate::library::{Library, Refusal, Remote};
-use crate::prompt::Arguments;
-use crate::remote::approval::Approval;
-use crate::remote::desk::Due;
-use crate::remote::listing::SKILL_FILE;
-use crate::remote::shown::Difference;
-use crate::remote::store::Decision;
-use crate::text::{self, counted, one_line};
+use crate::library::{Library, Remote};
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Review {
@@ -40,7 +42,7 @@ pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Re
         name: remote.entry().name.clone(),
         uri: remote.uri(),
         server: remote.server.label.clone(),
-        text: text::decode(&bytes).unwrap_or_default().into_owned(),
+        text: encoding::decode(&bytes).unwrap_or_default().into_owned(),
         approval: remote.approval,
         fingerprint: remote.entry().fingerprint(),
         summary: match remote.approval {

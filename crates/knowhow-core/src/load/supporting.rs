@@ -2,20 +2,18 @@
 
 use std::iter::once;
 
+use knowhow_base::digest::sha256;
+use knowhow_base::files::{FileSystem, Kind, borrowed, read_files, single};
+use knowhow_base::path;
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::{inert, one_line};
+use knowhow_skill::address::SKILL_FILE;
+use knowhow_skill::spec::{MAX_FILE_BYTES, MAX_FILES, is_skill_file};
+use knowhow_sources::local::rules::{MAX_DEPTH_FOLDERS, is_never_searched};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
-use crate::files::{FileSystem, Kind, borrowed, single};
-use crate::library::address::SKILL_FILE;
-use crate::library::{Refusal, Skill};
-use crate::path;
-use crate::prompt::frame::inert;
-use crate::scan::read_files;
-use crate::scan::rules::{MAX_DEPTH_FOLDERS, is_never_searched, is_skill_file};
-use crate::text::one_line;
+use crate::library::Skill;
 
-pub const MAX_FILES: usize = 512;
-pub const MAX_FILE_BYTES: usize = 16 * 1024 * 1024;
 const MAX_FOLDERS: usize = 2048;
 const MAX_FILES_OFFERED: usize = 40;
 
@@ -120,11 +118,6 @@ pub async fn manifest(fs: &impl FileSystem, skill: &Skill, skill_file: &[u8]) ->
     }
     let manifest = Manifest { skill: skill.name(), files, truncated: relatives.len() > MAX_FILES };
     serde_json::to_vec_pretty(&manifest).unwrap_or_default()
-}
-
-/// As `sha256:` and lower-case hex.
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().fold("sha256:".to_owned(), |hex, byte| hex + &format!("{byte:02x}"))
 }
 
 fn own_folder(skill: &Skill) -> Option<&str> {

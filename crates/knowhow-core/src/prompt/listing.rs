@@ -1,13 +1,14 @@
 //! The list of the skills that were not sent, best match first.
 
+use knowhow_base::tokens::estimate;
+use knowhow_base::wording::counted;
 use rustc_hash::FxHashMap;
 
-use super::frame;
 use super::section::{Section, wording};
+use crate::frame;
 use crate::library::Library;
-use crate::select::{Message, Selection};
-use crate::text::counted;
-use crate::tokens::estimate;
+use crate::message::Message;
+use crate::select::Selection;
 
 const MAX_LISTING_TOKENS: usize = 1500;
 

@@ -1,25 +1,23 @@
 //! The text that a message gets. The same library, message and history give the same bytes.
 
-mod arguments;
-pub mod frame;
 mod listing;
 mod notices;
 mod pack;
 mod section;
 
+use knowhow_base::files::FileSystem;
+use knowhow_base::tokens;
+use knowhow_skill::arguments::Arguments;
+use knowhow_sources::mcp::approval::Approval;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::arguments::Arguments;
 pub use self::notices::{Notice, NoticeKind};
 pub use self::pack::{Outcome, version};
 use self::section::wording;
-use crate::files::FileSystem;
 use crate::library::Library;
-use crate::load::Asker;
-use crate::remote::approval::Approval;
-use crate::select::{Choice, Kept, Message, Reason, Selection};
-use crate::tokens;
+use crate::message::{Asker, Kept, Message, Reason};
+use crate::select::{Choice, Selection};
 
 const MAX_KEPT_SKILLS: usize = 16;
 

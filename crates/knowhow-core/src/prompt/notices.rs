@@ -1,16 +1,16 @@
 //! What the user should be told about a prompt.
 
+use knowhow_base::path;
+use knowhow_base::problem::{Refusal, Severity};
+use knowhow_base::wording::{counted, thousands};
+use knowhow_sources::config::CONFIG_FILE;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::Outcome;
-use crate::config::CONFIG_FILE;
-use crate::library::{Library, Refusal};
-use crate::load::Asker;
-use crate::path;
-use crate::problem::Severity;
-use crate::select::{Reason, Selection};
-use crate::text::{counted, thousands};
+use crate::library::Library;
+use crate::message::{Asker, Reason};
+use crate::select::Selection;
 
 const MAX_NAMES_IN_A_NOTICE: usize = 5;
 

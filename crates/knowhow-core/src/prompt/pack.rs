@@ -1,16 +1,18 @@
 //! Spends the budget on the chosen skills, in order. A body goes whole or not at all.
 
+use knowhow_base::files::FileSystem;
+use knowhow_base::tokens::estimate;
+use knowhow_skill::address::Part;
+use knowhow_skill::arguments::Arguments;
 use xxhash_rust::xxh64::xxh64;
 
-use super::arguments::Arguments;
+use super::listing;
 use super::section::{Section, wording};
-use super::{frame, listing};
-use crate::files::FileSystem;
+use crate::frame;
 use crate::library::Library;
-use crate::library::address::Part;
-use crate::load::{Asker, read_part};
-use crate::select::{Choice, Message, Reason, Selection};
-use crate::tokens::estimate;
+use crate::load::read_part;
+use crate::message::{Asker, Message, Reason};
+use crate::select::{Choice, Selection};
 
 /// When a named skill is larger than the whole budget, this share of the budget is added for the others' lines.
 const LINES_SHARE_AFTER_OVERRUN: usize = 16;

@@ -1,6 +1,6 @@
 //! A part of the prompt that pays for each of its lines, and for its heading with the first.
 
-use crate::tokens::estimate;
+use knowhow_base::tokens::estimate;
 
 pub mod wording {
     pub const PREAMBLE: &str = "\

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::Message;
+use knowhow_base::workspace::Workspace;
+use knowhow_base::{path, wording};
+use knowhow_sources::local::Root;
+
 use crate::library::{Library, Local, Skill};
-use crate::scan::Root;
-use crate::workspace::Workspace;
-use crate::{path, text};
+use crate::message::Message;
 
 const MAX_MENTIONED_FILES: usize = 50;
 const MAX_PATH_BYTES: usize = 512;
@@ -97,7 +98,7 @@ fn mentions(text: &str) -> impl Iterator<Item = &str> {
 /// A path may hold brackets and any letters, but may also stand in brackets, or in a script that has no spaces.
 fn readings(word: &str) -> impl Iterator<Item = &str> {
     let parts = word
-        .split(|c: char| matches!(c, '(' | ')') || text::is_unspaced(c))
+        .split(|c: char| matches!(c, '(' | ')') || wording::is_unspaced(c))
         .filter(move |part| part.len() < word.len());
     let whole = word.strip_prefix('(').map_or(word, |rest| rest.trim_end_matches([')', '.']));
     std::iter::once(whole).chain(parts)

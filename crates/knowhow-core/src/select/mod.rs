@@ -1,17 +1,16 @@
 //! Which skills a message should get, and why. docs/selection.md gives the rules.
 
 mod in_play;
-mod message;
 mod named;
 
+use knowhow_base::problem::Refusal;
+use knowhow_rank::{Candidate, Index, Ranking};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::in_play::InPlay;
-pub use self::message::{Kept, Message, Reason};
-use crate::library::{Library, Refusal, Skill, State};
-use crate::load::Asker;
-use crate::prompt::frame;
-use crate::rank::{Candidate, Index, Ranking};
+use crate::frame;
+use crate::library::{Library, Skill, State};
+use crate::message::{Asker, Kept, Message, Reason};
 
 /// A skill this short costs little more than its line in a list.
 pub const SHORT_SKILL_TOKENS: usize = 250;

@@ -1,10 +1,12 @@
 //! The ways in which a user asks for a skill: `/use name`, `$name`, or its URI.
 
-use crate::library::address::{PUNCTUATION, SCHEME, uris};
-use crate::library::{Library, Refusal, Skill, State};
-use crate::load::Asker;
-use crate::remote::desk::Due;
-use crate::text::is_unspaced;
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::is_unspaced;
+use knowhow_skill::address::{PUNCTUATION, SCHEME, uris};
+use knowhow_sources::mcp::desk::Due;
+
+use crate::library::{Library, Skill, State};
+use crate::message::Asker;
 
 const MAX_URIS: usize = 32;
 
@@ -78,7 +80,7 @@ impl Requests {
 
 fn admit(library: &Library, named: Named) -> Result<Named, Refusal> {
     match &library.skills[named.skill] {
-        skill if skill.state == State::Disabled => Err(Refusal::disabled(skill)),
+        skill if skill.state == State::Disabled => Err(skill.refusal_as_disabled()),
         skill if skill.file.model_only => {
             Err(Refusal(format!("The skill {} is for the model alone (user-invocable: false).", skill.name())))
         }

@@ -1,0 +1,112 @@
+//! Entries of `knowhow.json` that are valid and name nothing.
+
+use knowhow_base::files::{FileSystem, Kind};
+use knowhow_base::glob::{self, Pattern};
+use knowhow_base::problem::{Code, Fault};
+use knowhow_base::wording::one_line;
+use knowhow_core::catalog::actions::{Change, futility};
+use knowhow_core::engine::Engine;
+use knowhow_core::library::{Library, Skill, State, selects};
+use knowhow_skill::address;
+use knowhow_sources::config::{CONFIG_FILE, Config, Selector, is_personal_root};
+use knowhow_sources::local::Scan;
+use knowhow_sources::local::rules::root_parts;
+use knowhow_sources::mcp::servers::ServerState;
+
+use super::subject::Subject;
+
+/// `folder` is the workspace folder whose file it is; none for the user's.
+pub async fn unmatched(
+    fs: &impl FileSystem,
+    engine: &Engine,
+    folder: Option<usize>,
+    config: &Config,
+    text: &str,
+) -> Vec<Fault> {
+    let subjects: Vec<Subject> = Subject::all(&engine.scan).collect();
+    let fault = |message, range| Fault::new(Code::MatchesNothing, message).within(text, range);
+    let mut faults = Vec::new();
+    for selector in config.pinned.iter().chain(&config.disabled) {
+        faults
+            .extend(unmatched_skill(engine, &subjects, folder, selector).map(|why| fault(why, selector.range.clone())));
+    }
+    for selector in &config.pinned {
+        faults.extend(futile_pin(&engine.library, selector).map(|why| fault(why, selector.range.clone())));
+    }
+    let saved = engine.scan.configs.of(folder);
+    let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, folder).await };
+    for (root, range) in config.roots.iter().zip(&config.root_ranges) {
+        // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
+        let is_searched = saved.roots.contains(root) && (folder.is_some() || is_personal_root(root));
+        if is_searched && !matches_any(root, &existing) {
+            faults.push(fault(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
+        }
+    }
+    faults
+}
+
+/// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.
+fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
+    let skill = Some(&library.skills[library.position(&selector.text)?]).filter(|skill| skill.local().is_some())?;
+    let cause =
+        if skill.state == State::Disabled { Some(skill.refusal_as_disabled().0) } else { futility(skill, Change::Pin) };
+    Some(format!("This pin has no effect. {}", cause?))
+}
+
+fn unmatched_skill(
+    engine: &Engine,
+    subjects: &[Subject],
+    folder: Option<usize>,
+    selector: &Selector,
+) -> Option<String> {
+    let library = &engine.library;
+    let is_governed = |other: Option<usize>| folder.is_none() || other == folder;
+    let local = subjects.iter().filter(|subject| selects(selector, subject.name(), || subject.source()));
+    let remote = library
+        .skills
+        .iter()
+        .filter_map(Skill::remote)
+        .filter(|remote| selector.matches(&remote.entry().name) || selector.matches(&remote.uri()));
+    let owners: Vec<Option<usize>> = local
+        .map(|subject| subject.root.folder)
+        .chain(remote.map(|remote| remote.server.configured.file.folder))
+        .collect();
+    if owners.iter().any(|&owner| is_governed(owner)) || may_be_unlisted(library, folder, selector) {
+        return None;
+    }
+    let shown = one_line(&selector.text, 80);
+    Some(if !owners.is_empty() {
+        format!(
+            "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
+        )
+    } else if selector.text.contains('/') || !glob::is_literal(&selector.text) {
+        format!("\"{shown}\" matches no skill.")
+    } else {
+        library.not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder))).0
+    })
+}
+
+/// Whether it may mean a skill of a server whose skills are not known here and now.
+fn may_be_unlisted(library: &Library, folder: Option<usize>, selector: &Selector) -> bool {
+    let Some((label, _)) = address::provider(&selector.text).filter(|(label, _)| label != address::LOCAL) else {
+        return library.servers.iter().any(|server| server.state() == ServerState::Waiting);
+    };
+    // The user's file also serves workspaces with other servers.
+    let server = library.servers.iter().find(|server| server.label == label);
+    server.map_or(folder.is_none(), |server| server.state() != ServerState::Ready)
+}
+
+/// Each in the ways that this file could spell it. The scan takes a root's literal parts on trust, hence the stat.
+async fn existing_roots(fs: &impl FileSystem, engine: &Engine, folder: Option<usize>) -> Vec<String> {
+    let Scan { workspace, walked, .. } = &engine.scan;
+    let locations: Vec<&str> = walked.roots.iter().map(|root| root.location.as_str()).collect();
+    let existing = locations.iter().zip(fs.stat(&locations).await).filter(|(_, stat)| stat.kind != Kind::Missing);
+    let spellings = |location: &str| [workspace.source(folder, location), location.trim_start_matches('/').to_owned()];
+    existing.flat_map(|(location, _)| spellings(location)).collect()
+}
+
+fn matches_any(root: &str, existing: &[String]) -> bool {
+    let parts = Some(root_parts(root)).filter(|parts| !parts.is_empty());
+    let pattern = parts.and_then(|parts| Pattern::new(&parts.join("/")).ok());
+    pattern.is_none_or(|pattern| existing.iter().any(|spelling| pattern.matches(spelling)))
+}

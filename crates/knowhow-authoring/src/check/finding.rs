@@ -1,0 +1,123 @@
+//! Findings as editors want them. This is the one place where bytes become lines and UTF-16 columns.
+
+use std::ops::Range;
+
+use knowhow_base::lines::lines;
+use knowhow_base::problem::{Fault, Problem};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::repair::Repair;
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub problem: Problem,
+    pub range: Span,
+    pub fix: Option<Fix>,
+    /// The absolute path of the other file that the message names.
+    pub related: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct Span {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// Both counted from 0, the second in UTF-16 code units. A byte-order mark does not count.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct Position {
+    pub line: usize,
+    pub character: usize,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Edit {
+    pub range: Span,
+    pub text: String,
+}
+
+/// A finding in the making, whose ranges are still bytes.
+pub struct Note {
+    pub fault: Fault,
+    pub repair: Option<Repair>,
+    pub related: Option<String>,
+}
+
+impl From<Fault> for Note {
+    fn from(fault: Fault) -> Self {
+        Self::repairable(fault, None)
+    }
+}
+
+impl Note {
+    pub fn repairable(fault: Fault, repair: Option<Repair>) -> Self {
+        Self { fault, repair, related: None }
+    }
+
+    /// Lets `place` give it a range, if it has none.
+    pub fn or_placed(self, place: impl FnOnce(Fault) -> Fault) -> Self {
+        if self.fault.range.is_some() { self } else { Self { fault: place(self.fault), ..self } }
+    }
+}
+
+/// For a problem whose text is not at hand: the whole of its line.
+impl From<Problem> for Finding {
+    fn from(problem: Problem) -> Self {
+        let start_of = |line: u32| Position { line: line as usize, character: 0 };
+        let range = Span { start: start_of(problem.line.saturating_sub(1)), end: start_of(problem.line) };
+        Self { problem, range, fix: None, related: None }
+    }
+}
+
+/// The file that some notes are about.
+pub struct Source<'a> {
+    pub path: String,
+    pub location: &'a str,
+}
+
+impl Source<'_> {
+    pub fn findings(&self, text: &str, notes: impl IntoIterator<Item = Note>) -> Vec<Finding> {
+        let index = std::cell::LazyCell::new(|| LineIndex::new(text));
+        let finding = |Note { fault, repair, related }| {
+            let whole_line = Finding::from(fault.at(&self.path, self.location));
+            let range = fault.range.or_else(|| Some(lines(text, 0).nth(whole_line.range.start.line)?.content()));
+            let fix = repair.map(|Repair { title, edits }| Fix {
+                title,
+                edits: edits.into_iter().map(|(range, text)| Edit { range: index.span(range), text }).collect(),
+            });
+            Finding { range: range.map_or(whole_line.range, |range| index.span(range)), fix, related, ..whole_line }
+        };
+        notes.into_iter().map(finding).collect()
+    }
+}
+
+struct LineIndex<'a> {
+    text: &'a str,
+    /// Of every line but the first.
+    starts: Vec<usize>,
+}
+
+impl<'a> LineIndex<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, starts: lines(text, 0).filter(|line| line.next > line.end()).map(|line| line.next).collect() }
+    }
+
+    fn span(&self, range: Range<usize>) -> Span {
+        Span { start: self.position(range.start), end: self.position(range.end) }
+    }
+
+    fn position(&self, offset: usize) -> Position {
+        let line = self.starts.partition_point(|&start| start <= offset);
+        let start = line.checked_sub(1).map_or(0, |above| self.starts[above]);
+        let before = self.text[start..].char_indices().take_while(|(at, _)| start + at < offset);
+        Position { line, character: before.map(|(_, c)| c.len_utf16()).sum() }
+    }
+}

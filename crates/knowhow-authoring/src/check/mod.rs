@@ -1,0 +1,196 @@
+//! Why a skill is not used, and whether it works in other agents. Nothing here runs for a chat message.
+//!
+//! A check repeats the problems of loading, with exact ranges, and adds those that take more work to find.
+
+mod copies;
+mod entries;
+mod finding;
+pub mod fix;
+mod links;
+pub mod new_skill;
+mod repair;
+mod scope;
+mod specification;
+mod subject;
+mod syntax;
+
+use knowhow_base::files::{FileSystem, read_one};
+use knowhow_base::problem::{Code, Fault};
+use knowhow_base::wording::thousands;
+use knowhow_base::{encoding, path, tokens};
+use knowhow_core::engine::Engine;
+use knowhow_core::frame;
+use knowhow_core::message::Message;
+use knowhow_skill::frontmatter::{Frontmatter, Key};
+use knowhow_skill::skill_file::{MAX_SKILL_BYTES, SkillFile};
+use knowhow_sources::config::{Config, MAX_CONFIG_BYTES, Owner};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+pub use self::finding::{Edit, Finding, Fix, Position, Span};
+use self::finding::{Note, Source};
+pub(crate) use self::subject::Subject;
+
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct CheckRequest {
+    /// The files to check; by default, every target. A file that means nothing to Knowhow has no findings.
+    pub locations: Option<Vec<String>>,
+    /// Texts that stand in for what is on disk.
+    pub unsaved: Vec<Unsaved>,
+}
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct Unsaved {
+    pub location: String,
+    pub text: String,
+}
+
+/// A file or folder that a check can have findings on.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct CheckTarget {
+    pub location: String,
+    pub in_workspace: bool,
+}
+
+/// Each real file once.
+pub fn targets(engine: &Engine) -> Vec<CheckTarget> {
+    let skills = Subject::distinct(&engine.scan).map(|subject| subject.found.location.clone());
+    let configs = engine.scan.config_locations().map(|(_, location)| location);
+    let others = engine.library.all_problems().map(|problem| problem.location);
+    let mut seen = FxHashSet::default();
+    let target = |location: String| CheckTarget {
+        in_workspace: engine.scan.workspace.folders.iter().any(|folder| path::contains(folder, &location)),
+        location,
+    };
+    configs.chain(skills).chain(others).filter(|location| seen.insert(location.clone())).map(target).collect()
+}
+
+/// Errors first, then by place.
+pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -> Vec<Finding> {
+    let Engine { scan, library, .. } = engine;
+    let mut wanted: FxHashSet<String> = match request.locations {
+        Some(locations) => locations.iter().map(|location| path::normalize(location)).collect(),
+        None => targets(engine).into_iter().map(|target| target.location).collect(),
+    };
+    let unsaved = request.unsaved.into_iter().map(|file| (path::normalize(&file.location), file.text)).collect();
+    let checker = Checker { fs, engine, unsaved, names: copies::Names::new(engine) };
+
+    let mut findings = Vec::new();
+    for (folder, location) in scan.config_locations() {
+        if wanted.remove(&location) {
+            findings.extend(checker.config(folder, &location).await);
+        }
+    }
+    for subject in Subject::all(scan) {
+        for location in [subject.found.location.as_str(), subject.found.real()] {
+            if wanted.remove(location) {
+                findings.extend(checker.skill(&subject, location).await);
+            }
+        }
+    }
+    let others = library.all_problems().filter(|problem| wanted.contains(&problem.location));
+    findings.extend(others.map(Finding::from));
+    findings.sort_by(|a, b| a.problem.cmp(&b.problem));
+    findings
+}
+
+struct Checker<'a, F> {
+    fs: &'a F,
+    engine: &'a Engine,
+    unsaved: FxHashMap<String, String>,
+    names: copies::Names<'a>,
+}
+
+impl<F: FileSystem> Checker<'_, F> {
+    async fn config(&self, folder: Option<usize>, location: &str) -> Vec<Finding> {
+        let source = Source { path: self.engine.scan.workspace.label(folder, location), location };
+        let text = match self.text(location, MAX_CONFIG_BYTES).await {
+            Ok(text) => text,
+            Err(_) => {
+                // The scan has seen the same failure, and knows that a missing file is none.
+                let known = self.engine.scan.config_problems().into_iter();
+                return known.filter(|problem| problem.location == location).map(Finding::from).collect();
+            }
+        };
+        let config = Config::parse(&text, if folder.is_some() { Owner::Workspace } else { Owner::User });
+        let unmatched = entries::unmatched(self.fs, self.engine, folder, &config, &text).await;
+        source.findings(&text, config.faults.into_iter().chain(unmatched).map(Note::from))
+    }
+
+    async fn skill(&self, subject: &Subject<'_>, location: &str) -> Vec<Finding> {
+        let source = Source { path: subject.label(), location };
+        let text = match self.text(location, MAX_SKILL_BYTES).await {
+            Ok(text) => text,
+            Err(fault) => return source.findings("", [fault.into()]),
+        };
+        let notes = self.skill_notes(subject, &text).await;
+        source.findings(&text, notes.unwrap_or_else(|fault| vec![fault.into()]))
+    }
+
+    async fn skill_notes(&self, subject: &Subject<'_>, text: &str) -> Result<Vec<Note>, Fault> {
+        let frontmatter = Frontmatter::find(text)?;
+        let file = frontmatter.as_ref().map(SkillFile::described_by).unwrap_or_default();
+        let name = file.name.as_deref().unwrap_or_else(|| subject.found.default_name());
+        let at = |key, fault| match &frontmatter {
+            Some(frontmatter) => frontmatter.at_value(key, fault),
+            None => fault,
+        };
+
+        let mut notes = frontmatter_notes(subject, frontmatter.as_ref(), &file);
+        notes.extend(links::missing(self.fs, subject, text, file.body_start).await.into_iter().map(Note::from));
+        notes.extend(scope::unmatched(self.fs, subject, &file).await.map(|fault| at(Key::Paths, fault).into()));
+        if !self.names.is_disabled(subject) {
+            let rival = self.names.rival(self.fs, subject, name, text).await;
+            notes.extend(rival.map(|note| note.or_placed(|fault| at(Key::Name, fault))));
+            let body = &text[file.body_start..];
+            notes.extend(self.over_budget(name, &file, body).map(|fault| at(Key::Name, fault).into()));
+        }
+        Ok(notes)
+    }
+
+    /// A skill that only the user can name is exempt, since a named skill may exceed the budget.
+    fn over_budget(&self, name: &str, file: &SkillFile, body: &str) -> Option<Fault> {
+        let library = &self.engine.library;
+        let budget = Message::default().budget(library.budget);
+        let frame =
+            self.names.holder(name).map(|skill| frame::tokens(skill, &library.workspace) - skill.file.body_tokens);
+        let tokens = tokens::estimate(body) + frame.unwrap_or(0);
+        (tokens > budget && !file.user_only).then(|| {
+            let (tokens, budget) = (thousands(tokens), thousands(budget));
+            let message = format!(
+                "This skill takes about {tokens} tokens and the budget is {budget}, so its text is sent only when the \
+                 user names it. Move detail into supporting files, or raise the budget."
+            );
+            Fault::new(Code::OverBudget, message)
+        })
+    }
+
+    async fn text(&self, location: &str, max_bytes: usize) -> Result<String, Fault> {
+        let bytes = match self.unsaved.get(location).filter(|text| text.len() <= max_bytes) {
+            Some(text) => text.as_bytes().to_vec(),
+            None => read_one(self.fs, location, max_bytes).await?,
+        };
+        Ok(encoding::decode(&bytes)?.into_owned())
+    }
+}
+
+/// All that the frontmatter alone shows, which is all that can be repaired.
+fn frontmatter_notes(subject: &Subject, frontmatter: Option<&Frontmatter>, file: &SkillFile) -> Vec<Note> {
+    let folder = subject.standard_folder();
+    let Some(frontmatter) = frontmatter else {
+        return folder.map(|_| specification::missing_frontmatter().into()).into_iter().collect();
+    };
+    let mut notes: Vec<Note> = file.warnings.iter().map(|fault| syntax::with_repair(frontmatter, fault)).collect();
+    notes.extend(syntax::near_misses(frontmatter));
+    if let Some(folder) = folder {
+        notes.extend(syntax::misreadings(frontmatter));
+        notes.extend(specification::departures(frontmatter, file, folder));
+    }
+    for note in &mut notes {
+        note.repair.take_if(|repair| !repair.keeps_meaning(frontmatter, subject.found.default_name()));
+    }
+    notes
+}

@@ -1,0 +1,105 @@
+//! A new skill that passes every check.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use knowhow_base::path;
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::one_line;
+use knowhow_core::library::{Library, Skill};
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::repair::scalar;
+use super::specification::{invalid_description, invalid_name};
+
+/// Each with the other agents that look there, in a workspace and in the home folder.
+const ROOTS: [(&str, &str, Option<&str>); 3] = [
+    (".claude/skills", "Copilot and Claude Code", Some("VS Code and Claude Code")),
+    (".agents/skills", "Copilot, Codex and Gemini CLI", Some("Copilot, Codex and Gemini CLI")),
+    (".github/skills", "Copilot", None),
+];
+
+const BODY: &str = "Write here what the model should do, step by step.\n";
+
+/// A root that a new skill can go in.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Place {
+    pub label: String,
+    pub location: String,
+    /// Whom it serves.
+    pub detail: String,
+}
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct NewSkill {
+    /// The `location` of a place.
+    pub root: String,
+    pub name: String,
+    /// Without one, only the name is checked.
+    #[tsify(optional)]
+    pub description: Option<String>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Draft {
+    pub location: String,
+    pub text: String,
+}
+
+/// The roots that other agents know, and those in use. The workspace's come first, and of those, the fullest.
+pub fn places(library: &Library) -> Vec<Place> {
+    let workspace = &library.workspace;
+    let mut roots: IndexMap<String, Candidate, FxBuildHasher> = IndexMap::default();
+    for (root, in_workspace, at_home) in ROOTS {
+        for (folder, top) in workspace.folders.iter().enumerate() {
+            roots.insert(
+                path::join(top, root),
+                Candidate { folder: Some(folder), agents: Some(in_workspace), skills: 0 },
+            );
+        }
+        if at_home.is_some() {
+            roots.entry(path::join(&workspace.home, root)).or_insert(Candidate {
+                folder: None,
+                agents: at_home,
+                skills: 0,
+            });
+        }
+    }
+    for root in library.skills.iter().flat_map(Skill::roots) {
+        roots
+            .entry(root.location.clone())
+            .or_insert(Candidate { folder: root.folder, agents: None, skills: 0 })
+            .skills += 1;
+    }
+    roots.sort_by_key(|_, root| (root.folder.is_none(), Reverse(root.skills)));
+    let place = |(location, Candidate { folder, agents, .. }): (String, Candidate)| {
+        let reach = if folder.is_some() { "For this workspace." } else { "For all your workspaces." };
+        let others = agents.map(|agents| format!(" {agents} can also find it here.")).unwrap_or_default();
+        Place { label: workspace.label(folder, &location), detail: format!("{reach}{others}"), location }
+    };
+    roots.into_iter().map(place).collect()
+}
+
+struct Candidate {
+    folder: Option<usize>,
+    agents: Option<&'static str>,
+    skills: usize,
+}
+
+pub fn draft(library: &Library, NewSkill { root, name, description }: &NewSkill) -> Result<Draft, Refusal> {
+    let name = name.trim();
+    let description = description.as_deref().map(|description| one_line(description, usize::MAX));
+    if let Some(fault) = invalid_name(name).or_else(|| invalid_description(description.as_deref()?)) {
+        return Err(Refusal(fault.message));
+    }
+    if let Some(holder) = library.position(name) {
+        return Err(Refusal(format!("{} has that name.", library.skills[holder].label(&library.workspace))));
+    }
+    let description = scalar(&description.unwrap_or_default());
+    Ok(Draft {
+        location: path::join(root, &format!("{name}/SKILL.md")),
+        text: format!("---\nname: {}\ndescription: {description}\n---\n\n{BODY}", scalar(name)),
+    })
+}

@@ -1,0 +1,76 @@
+//! A mechanical change to a frontmatter, and the proof that the skill reads the same after it.
+
+use std::ops::Range;
+
+use gray_matter::Pod;
+use knowhow_base::lines::lines;
+use knowhow_skill::frontmatter::Frontmatter;
+use knowhow_skill::skill_file::SkillFile;
+
+pub struct Repair {
+    pub title: String,
+    /// In order, and not overlapping.
+    pub edits: Vec<(Range<usize>, String)>,
+}
+
+impl Repair {
+    pub fn new(title: impl Into<String>, range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { title: title.into(), edits: vec![(range, text.into())] }
+    }
+
+    pub fn apply(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for (range, replacement) in self.edits.iter().rev() {
+            text.replace_range(range.clone(), replacement);
+        }
+        text
+    }
+
+    /// Whether Knowhow reads the same skill afterwards, and YAML that was valid still is.
+    pub fn keeps_meaning(&self, before: &Frontmatter, default_name: &str) -> bool {
+        let text = self.apply(before.text);
+        let Ok(Some(after)) = Frontmatter::find(&text) else { return false };
+        let meaning = |frontmatter: &Frontmatter| {
+            let file = SkillFile::described_by(frontmatter);
+            let name = file.name.unwrap_or_else(|| default_name.to_owned());
+            let body = frontmatter.text[file.body_start..].to_owned();
+            let flags = [file.always_apply, file.user_only, file.model_only];
+            (name, file.description, file.when_to_use, file.argument_hint, file.paths, flags, body)
+        };
+        meaning(before) == meaning(&after) && (is_mapping(&after) || !is_mapping(before))
+    }
+}
+
+pub fn is_mapping(frontmatter: &Frontmatter) -> bool {
+    matches!(frontmatter.strict, Ok(Pod::Hash(_)))
+}
+
+/// As a YAML string on one line, in whichever quotes need no escapes.
+pub fn quoted(value: &str) -> String {
+    if value.contains(['"', '\\']) && !value.contains(|c: char| c == '\'' || c.is_control()) {
+        format!("'{value}'")
+    } else {
+        serde_json::Value::from(value).to_string()
+    }
+}
+
+/// As YAML that every reader takes for this text, in quotes only if it needs them.
+pub fn scalar(value: &str) -> String {
+    let is_plain = value.starts_with(char::is_alphabetic)
+        && value.chars().all(|c| c.is_alphanumeric() || " -_.,;'()/?!".contains(c))
+        && !["true", "false", "yes", "no", "on", "off", "y", "n", "null"].contains(&value.to_lowercase().as_str());
+    if is_plain { value.to_owned() } else { quoted(value) }
+}
+
+/// The line end of the opening fence.
+pub fn line_end<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
+    let Frontmatter { text, fence, .. } = frontmatter;
+    let ending = lines(text, fence.start).next().map(|line| &text[line.end()..line.next]);
+    ending.filter(|ending| !ending.is_empty()).unwrap_or("\n")
+}
+
+/// That of its keys.
+pub fn indent<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
+    let line = frontmatter.fields.first().map_or("", |field| &frontmatter.text[field.start..]);
+    &line[..line.len() - line.trim_start_matches(' ').len()]
+}

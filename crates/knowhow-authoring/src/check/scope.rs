@@ -1,0 +1,28 @@
+//! A skill whose `paths` can hold no file, and that so never applies by them.
+
+use knowhow_base::files::{FileSystem, Kind, borrowed};
+use knowhow_base::problem::{Code, Fault};
+use knowhow_base::wording::one_line;
+use knowhow_base::{glob, path};
+use knowhow_skill::skill_file::SkillFile;
+
+use super::subject::Subject;
+
+/// Looks only at the folders that the patterns start with, since a search of the workspace has no bound.
+pub async fn unmatched(fs: &impl FileSystem, subject: &Subject<'_>, file: &SkillFile) -> Option<Fault> {
+    let home = subject.home()?;
+    let patterns = file.paths.iter().filter(|pattern| !pattern.starts_with('!'));
+    let starts: Vec<String> = patterns.map(|pattern| literal_start(pattern)).collect::<Option<_>>()?;
+    let locations: Vec<String> = starts.iter().map(|start| path::join(home, start)).collect();
+    let are_all_missing = fs.stat(&borrowed(&locations)).await.iter().all(|stat| stat.kind == Kind::Missing);
+    let first = starts.first().filter(|_| are_all_missing)?;
+    let message = format!("These paths match no file, as there is no \"{}\".", one_line(first, 80));
+    Some(Fault::new(Code::MatchesNothing, message))
+}
+
+/// `None` if the pattern can match in any folder.
+fn literal_start(pattern: &str) -> Option<String> {
+    let parts = pattern.split('/').filter(|part| !matches!(*part, "" | "."));
+    let literal: Vec<&str> = parts.take_while(|part| glob::is_literal(part)).collect();
+    (pattern.trim_end_matches('/').contains('/') && !literal.is_empty()).then(|| literal.join("/"))
+}

@@ -1,0 +1,109 @@
+//! Departures from the Agent Skills specification, each with the agents that are known to mind.
+
+use gray_matter::Pod;
+use knowhow_base::problem::{Code, Fault};
+use knowhow_base::wording::{one_line, thousands};
+use knowhow_skill::frontmatter::{Frontmatter, Key};
+use knowhow_skill::skill_file::SkillFile;
+use knowhow_skill::spec::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
+use unicode_normalization::UnicodeNormalization;
+
+use super::finding::Note;
+use super::repair::{Repair, indent, line_end, scalar};
+
+const MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE: usize = 1536;
+
+pub fn missing_frontmatter() -> Fault {
+    let message = "There is no frontmatter, so Copilot CLI and Codex refuse this skill, and Gemini CLI skips it. Start \
+                   the file with a name and a description between two --- lines.";
+    Fault::new(Code::MissingFrontmatter, message)
+}
+
+pub fn departures(frontmatter: &Frontmatter, file: &SkillFile, folder: &str) -> Vec<Note> {
+    let mut notes = Vec::new();
+    match &file.name {
+        Some(name) => {
+            let faults = invalid_name(name).into_iter().chain(name_mismatch(name, folder));
+            notes.extend(faults.map(|fault| frontmatter.at_value(Key::Name, fault).into()));
+        }
+        None => notes.push(missing_name(frontmatter, folder)),
+    }
+    let description = invalid_description(&file.description);
+    notes.extend(description.map(|fault| frontmatter.at_value(Key::Description, fault).into()));
+    if let Ok(Pod::Hash(map)) = &frontmatter.strict {
+        for field in &frontmatter.fields {
+            let fault = map.get(field.key).and_then(|value| invalid_option(field.key, value));
+            notes.extend(fault.map(|fault| fault.within(frontmatter.text, field.key_range(frontmatter.text)).into()));
+        }
+    }
+    notes
+}
+
+pub fn invalid_name(name: &str) -> Option<Fault> {
+    let length = name.chars().count();
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
+    let message = if !name.is_ascii() {
+        "Copilot CLI and VS Code refuse a name that is not ASCII. Use a to z, digits and hyphens.".to_owned()
+    } else if length > MAX_NAME_CHARS {
+        format!("The name has {length} characters, and Copilot CLI refuses one of more than {MAX_NAME_CHARS}.")
+    } else if !name.split('-').all(is_word) {
+        "The Agent Skills specification allows only lower-case letters, digits and single inner hyphens in a name."
+            .to_owned()
+    } else {
+        return None;
+    };
+    Some(Fault::new(Code::InvalidName, message))
+}
+
+pub fn invalid_description(description: &str) -> Option<Fault> {
+    let length = description.chars().count();
+    if length == 0 {
+        let message = "There is no description, so Codex refuses this skill, and Gemini CLI skips it. Say what the \
+                       skill does and when to use it.";
+        return Some(Fault::new(Code::MissingDescription, message));
+    }
+    (length > MAX_DESCRIPTION_CHARS).then(|| {
+        let cut = match length > MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE {
+            true => format!(", and Claude Code cuts it at {}", thousands(MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE)),
+            false => String::new(),
+        };
+        let (length, limit) = (thousands(length), thousands(MAX_DESCRIPTION_CHARS));
+        let message = format!("The description has {length} characters. Copilot CLI refuses one over {limit}{cut}.");
+        Fault::new(Code::ValueTooLong, message)
+    })
+}
+
+fn name_mismatch(name: &str, folder: &str) -> Option<Fault> {
+    (!name.nfc().eq(folder.nfc())).then(|| {
+        let message = format!(
+            "The Agent Skills specification requires the name to be that of its folder, \"{}\", which VS Code uses \
+             instead. Rename one of them.",
+            one_line(folder, 80)
+        );
+        Fault::new(Code::NameMismatch, message)
+    })
+}
+
+fn missing_name(frontmatter: &Frontmatter, folder: &str) -> Note {
+    let fault = Fault::new(Code::MissingName, "The Agent Skills specification requires a name.");
+    let at = frontmatter.fence.block.start;
+    let line = format!("{}name: {}{}", indent(frontmatter), scalar(folder), line_end(frontmatter));
+    // Copilot CLI accepts a missing name, and refuses some that a folder can have.
+    let can_add = frontmatter.field(Key::Name).is_none() && invalid_name(folder).is_none();
+    let repair = can_add.then(|| Repair::new("Add the folder's name", at..at, line));
+    Note::repairable(frontmatter.at_value(Key::Name, fault), repair)
+}
+
+fn invalid_option(key: &str, value: &Pod) -> Option<Fault> {
+    let is_nested = |value: &Pod| matches!(value, Pod::Array(_) | Pod::Hash(_));
+    let (code, rule) = match (key, value) {
+        ("compatibility", Pod::String(text)) if text.chars().count() > MAX_COMPATIBILITY_CHARS => {
+            (Code::ValueTooLong, format!("allows {MAX_COMPATIBILITY_CHARS} characters in compatibility"))
+        }
+        ("compatibility", _) if is_nested(value) => (Code::NotAString, "requires compatibility to be text".to_owned()),
+        ("metadata", Pod::Hash(_) | Pod::Null) => return None,
+        ("metadata", _) => (Code::InvalidMetadata, "requires metadata to be a map of keys to text".to_owned()),
+        _ => return None,
+    };
+    Some(Fault::new(code, format!("The Agent Skills specification {rule}.")))
+}

@@ -1,0 +1,178 @@
+//! Pinning or disabling one skill, or undoing that: which `knowhow.json` to edit, and what to write in it.
+
+mod edit;
+
+use knowhow_base::files::{FileSystem, Kind, read_one, single};
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::one_line;
+use knowhow_base::{encoding, glob, path};
+use knowhow_core::catalog::actions::{Change, futility};
+use knowhow_core::engine::Engine;
+use knowhow_core::library::{Skill, selects};
+use knowhow_skill::address;
+use knowhow_sources::config::{Config, MAX_CONFIG_BYTES, Owner, Selector, selector, selector_text};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::check::Subject;
+use crate::check::fix::Rewrite;
+
+/// Why a change must be made by hand, and the file to make it in.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Obstacle {
+    pub message: String,
+    pub location: Option<String>,
+}
+
+/// The key of the list that a change edits.
+fn key(change: Change) -> &'static str {
+    if matches!(change, Change::Pin | Change::Unpin) { "pinned" } else { "disabled" }
+}
+
+fn list(change: Change, config: &Config) -> &[Selector] {
+    if matches!(change, Change::Pin | Change::Unpin) { &config.pinned } else { &config.disabled }
+}
+
+/// The files as they should be after the change; none if they already are.
+pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Change) -> Result<Vec<Rewrite>, Obstacle> {
+    let library = &engine.library;
+    let refused = |Refusal(message)| Obstacle { message, location: None };
+    let (position, _) = library.resolve(uri).map_err(|address| refused(library.not_found(&address.name, |_| true)))?;
+    let target = Target::new(engine, &library.skills[position]);
+    if let Some(message) = futility(target.skill, change) {
+        return Err(Obstacle { message, location: target.skill.location().map(str::to_owned) });
+    }
+
+    let is_adding = matches!(change, Change::Pin | Change::Disable);
+    let mut rewrites = Vec::new();
+    for (folder, location) in engine.scan.config_locations() {
+        let saved = engine.scan.configs.of(folder);
+        let is_listed = list(change, saved).iter().any(|selector| target.is_selected(folder, selector));
+        let must_edit = if is_adding { folder == target.folder() && !is_listed } else { is_listed };
+        if must_edit {
+            let file = ConfigFile { engine, folder, location: &location };
+            let rewrite = file.rewrite(fs, |text| match is_adding {
+                true => target.add(text, folder, change),
+                false => target.remove(text, folder, change),
+            });
+            rewrites.push(rewrite.await?);
+        }
+    }
+    Ok(rewrites)
+}
+
+const NOT_EDITABLE: &str = "Correct its errors first, so that nothing in it is lost.";
+
+struct Target<'a> {
+    engine: &'a Engine,
+    skill: &'a Skill,
+    uri: String,
+    /// Its file, and the links and identical copies that count as the same skill.
+    copies: Vec<Subject<'a>>,
+}
+
+impl<'a> Target<'a> {
+    fn new(engine: &'a Engine, skill: &'a Skill) -> Self {
+        let is_copy = |subject: &Subject| {
+            let is_same_file = skill.local().is_some_and(|local| local.found.real() == subject.found.real());
+            let is_identical = subject.saved.is_some_and(|file| file.digest == skill.file.digest);
+            is_same_file || (skill.local().is_some() && is_identical && subject.name() == skill.name())
+        };
+        let copies = Subject::all(&engine.scan).filter(is_copy).collect();
+        Self { engine, skill, uri: skill.uri(&engine.library.workspace), copies }
+    }
+
+    /// A personal or remote skill has none, so it goes in the user's file.
+    fn folder(&self) -> Option<usize> {
+        self.skill.local().and_then(|local| local.root.folder)
+    }
+
+    fn is_selected(&self, folder: Option<usize>, selector: &Selector) -> bool {
+        if let Some(remote) = self.skill.remote() {
+            let is_governed = folder.is_none() || folder == remote.server.configured.file.folder;
+            return is_governed && (selector.matches(&self.uri) || selector.matches(self.skill.name()));
+        }
+        let mut governed = self.copies.iter().filter(|copy| folder.is_none() || copy.root.folder == folder);
+        governed.any(|copy| selects(selector, copy.name(), || copy.source()))
+    }
+
+    /// A name, where that means no other skill. In the user's file it would also mean those of every workspace.
+    fn entry(&self) -> String {
+        let (library, name) = (&self.engine.library, self.skill.name());
+        let is_unique = library.skills.iter().filter(|skill| skill.name() == name).count() == 1;
+        match self.skill.local() {
+            None => self.uri.clone(),
+            Some(_) if self.folder().is_some() && is_unique && glob::is_literal(name) && !name.contains('/') => {
+                name.to_owned()
+            }
+            Some(_) => self.skill.source(&library.workspace),
+        }
+    }
+
+    fn add(&self, text: &str, folder: Option<usize>, change: Change) -> Result<String, String> {
+        let entry = self.entry();
+        if !selector(&entry, 0..0).is_ok_and(|selector| self.is_selected(folder, &selector)) {
+            return Err(format!("\"{}\" cannot be written as an entry. Rename the skill.", one_line(&entry, 80)));
+        }
+        edit::add(text, key(change), &entry).ok_or_else(|| NOT_EDITABLE.to_owned())
+    }
+
+    fn remove(&self, text: &str, folder: Option<usize>, change: Change) -> Result<String, String> {
+        let mut own = vec![self.uri.clone(), self.skill.name().to_owned()];
+        for copy in &self.copies {
+            own.extend([copy.name().to_owned(), address::uri(address::LOCAL, copy.name()), copy.source()]);
+            own.extend(copy.standard_folder().map(|_| path::parent(&copy.source()).to_owned()));
+        }
+        let after = edit::remove(text, key(change), |entry| own.iter().any(|own| own == selector_text(entry)));
+        let after = after.ok_or(NOT_EDITABLE)?;
+        match list(change, &Config::parse(&after, Owner::User)).iter().find(|left| self.is_selected(folder, left)) {
+            Some(left) => Err(format!(
+                "\"{}\" in \"{}\" covers this skill, and may cover others. Change that entry.",
+                one_line(&left.text, 80),
+                key(change)
+            )),
+            None => Ok(after),
+        }
+    }
+}
+
+struct ConfigFile<'a> {
+    engine: &'a Engine,
+    folder: Option<usize>,
+    location: &'a str,
+}
+
+impl ConfigFile<'_> {
+    async fn rewrite(
+        &self,
+        fs: &impl FileSystem,
+        edit: impl FnOnce(&str) -> Result<String, String>,
+    ) -> Result<Rewrite, Obstacle> {
+        let path = self.engine.library.workspace.label(self.folder, self.location);
+        let obstacle = |cause: String| Obstacle {
+            message: format!("{path} was not changed. {cause}"),
+            location: Some(self.location.to_owned()),
+        };
+        let (location, before) = self.current(fs).await.map_err(obstacle)?;
+        let after = edit(&encoding::decode(&before).map_err(|fault| obstacle(fault.message))?).map_err(obstacle)?;
+        Ok(Rewrite { after: encoding::encode_like(&before, &after), path, location, before, changes: Vec::new() })
+    }
+
+    /// Its real path and its content.
+    async fn current(&self, fs: &impl FileSystem) -> Result<(String, Vec<u8>), String> {
+        if fs.stat(&[self.location]).await.iter().all(|stat| stat.kind == Kind::Missing) {
+            return Ok((self.location.to_owned(), Vec::new()));
+        }
+        let real = async |location: &str| {
+            let real = single(fs.resolve(&[location]).await).map_err(|cause| format!("It cannot be read: {cause}."))?;
+            Ok::<_, String>(path::normalize(&real))
+        };
+        let location = real(self.location).await?;
+        // A cloned repository must not be able to direct this write at a private file.
+        if self.folder.is_some() && !path::contains(&real(path::parent(self.location)).await?, &location) {
+            return Err("It links to a file outside the workspace.".to_owned());
+        }
+        let content = read_one(fs, &location, MAX_CONFIG_BYTES).await.map_err(|fault| fault.message)?;
+        Ok((location, content))
+    }
+}

@@ -1,0 +1,133 @@
+//! Problems are data: one bad input yields one of these, and everything else still loads.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::lines::line_number;
+
+/// Stable names, explained in docs/problems.md.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Unreadable,
+    SpecialFile,
+    FileTooLarge,
+    NotText,
+    FrontmatterTooLarge,
+    TooDeep,
+    TooMany,
+    InvalidConfig,
+    BrokenLink,
+    LinkOutOfReach,
+    InvalidYaml,
+    UnclosedFrontmatter,
+    TextBeforeFrontmatter,
+    InvalidValue,
+    InvalidGlob,
+    UnknownKey,
+    MissingFrontmatter,
+    IrregularFence,
+    MisspelledKey,
+    NotAString,
+    MisreadValue,
+    MissingName,
+    InvalidName,
+    NameMismatch,
+    MissingDescription,
+    ValueTooLong,
+    InvalidMetadata,
+    MissingFile,
+    ShadowedName,
+    DriftedCopy,
+    OverBudget,
+    MatchesNothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Code {
+    /// An error means that something was not loaded.
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::Unreadable
+            | Self::SpecialFile
+            | Self::FileTooLarge
+            | Self::NotText
+            | Self::FrontmatterTooLarge
+            | Self::TooDeep
+            | Self::TooMany
+            | Self::InvalidConfig => Severity::Error,
+            _ => Severity::Warning,
+        }
+    }
+}
+
+/// What is wrong with a file, wherever that file lies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    pub code: Code,
+    pub line: u32,
+    /// Bytes of the decoded text, where more is known than the line.
+    pub range: Option<Range<usize>>,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, line: 1, range: None, message: message.into() }
+    }
+
+    pub fn on_line(self, line: u32) -> Self {
+        Self { line, ..self }
+    }
+
+    pub fn within(self, text: &str, range: Range<usize>) -> Self {
+        Self { line: line_number(text, range.start), range: Some(range), ..self }
+    }
+
+    pub fn unreadable(cause: &str) -> Self {
+        Self::new(Code::Unreadable, format!("It cannot be read: {cause}."))
+    }
+
+    pub fn at(&self, path: &str, location: &str) -> Problem {
+        Problem {
+            severity: self.code.severity(),
+            path: path.to_owned(),
+            line: self.line,
+            code: self.code,
+            message: self.message.clone(),
+            location: location.to_owned(),
+        }
+    }
+}
+
+/// Ordered as it is shown: errors first, then by place.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+pub struct Problem {
+    pub severity: Severity,
+    /// The path as users know it.
+    pub path: String,
+    /// Counted from 1.
+    pub line: u32,
+    pub code: Code,
+    pub message: String,
+    /// The absolute path.
+    pub location: String,
+}
+
+/// Why a request was not met, in sentences for whoever made it.
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+pub struct Refusal(pub String);
+
+impl Refusal {
+    pub fn untrusted() -> Self {
+        Self("No skill is sent, because this workspace is not trusted.".to_owned())
+    }
+}

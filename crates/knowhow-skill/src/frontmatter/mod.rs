@@ -1,0 +1,110 @@
+//! Frontmatter, read as its author meant it: what strict YAML refuses still loads.
+
+mod fence;
+mod fields;
+mod forgiven;
+mod key;
+pub mod value;
+pub mod yaml;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use gray_matter::Pod;
+use knowhow_base::lines::trimmed;
+use knowhow_base::problem::{Code, Fault};
+
+pub use self::fence::Fence;
+pub use self::fields::Field;
+pub use self::key::Key;
+
+const MAX_FRONTMATTER_BYTES: usize = 16 * 1024;
+
+pub struct Frontmatter<'a> {
+    pub text: &'a str,
+    pub fence: Fence,
+    pub fields: Vec<Field<'a>>,
+    /// What a strict reader makes of it.
+    pub strict: Result<Pod, yaml::Refusal>,
+}
+
+impl<'a> Frontmatter<'a> {
+    pub fn find(text: &'a str) -> Result<Option<Self>, Fault> {
+        let Some(fence) = fence::find(text) else { return Ok(None) };
+        if fence.block.len() > MAX_FRONTMATTER_BYTES {
+            let message = "Its frontmatter is over the limit of 16 KiB. Move the long text into the body.";
+            return Err(Fault::new(Code::FrontmatterTooLarge, message));
+        }
+        let block = &text[fence.block.clone()];
+        let strict = yaml::parse(block);
+        let is_json = strict.is_ok() && block.trim_start().starts_with('{');
+        let fields = if is_json { Vec::new() } else { fields::scan(text, fence.block.clone(), strict.is_ok()) };
+        Ok(Some(Self { text, fence, fields, strict }))
+    }
+
+    /// The last one wins, and the documented spelling beats any other.
+    pub fn field(&self, key: Key) -> Option<&Field<'a>> {
+        let spellings = self.fields.iter().filter(|field| Key::recognize(field.key) == Some(key));
+        spellings.max_by_key(|field| field.key == key.spelling())
+    }
+
+    /// Places a fault on a key's value, or on the opening fence if there is no such key.
+    pub fn at_value(&self, key: Key, fault: Fault) -> Fault {
+        let range = self.field(key).map_or_else(|| self.opening(), |field| field.value_range(self.text));
+        fault.within(self.text, range)
+    }
+
+    /// The opening `---`.
+    pub fn opening(&self) -> Range<usize> {
+        trimmed(self.text, self.fence.start..self.fence.block.start)
+    }
+
+    /// Prose, in which ` #` is text. Empty if missing.
+    pub fn prose(&self, key: Key) -> String {
+        value::text(&self.typed(key))
+    }
+
+    /// A short value, after which ` #` starts a comment. Empty if missing.
+    pub fn word(&self, key: Key) -> String {
+        value::word(&self.typed(key))
+    }
+
+    pub fn list(&self, key: Key) -> Vec<String> {
+        value::list(&self.typed(key))
+    }
+
+    pub fn flag(&self, key: Key) -> Result<Option<bool>, Fault> {
+        let word = self.word(key);
+        match value::flag(&word) {
+            None if !word.is_empty() => {
+                let message = format!("{} must be true or false, so it is ignored.", key.spelling());
+                Err(self.at_value(key, Fault::new(Code::InvalidValue, message)))
+            }
+            flag => Ok(flag),
+        }
+    }
+
+    fn typed(&self, key: Key) -> Cow<'a, str> {
+        match (self.field(key), &self.strict) {
+            (Some(field), _) => Cow::Borrowed(self.without_anchor(&self.text[field.value.clone()])),
+            // Valid YAML in a form that the line scanner does not follow, such as JSON.
+            (None, Ok(Pod::Hash(map))) => {
+                let json = map.get(key.spelling()).and_then(|pod| pod.deserialize::<serde_json::Value>().ok());
+                Cow::Owned(json.map(|json| json.to_string()).unwrap_or_default())
+            }
+            (None, _) => Cow::Borrowed(""),
+        }
+    }
+
+    /// `&word` is an anchor only if something refers to it; otherwise it is how the text starts.
+    fn without_anchor(&self, typed: &'a str) -> &'a str {
+        match typed.trim_start().strip_prefix('&').and_then(|rest| rest.split_once(' ')) {
+            Some((anchor, rest))
+                if !anchor.is_empty() && self.text[self.fence.block.clone()].contains(&format!(" *{anchor}")) =>
+            {
+                rest
+            }
+            _ => typed,
+        }
+    }
+}

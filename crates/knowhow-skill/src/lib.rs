@@ -1,0 +1,7 @@
+//! Reading one skill: its file, its frontmatter, its address and its arguments.
+
+pub mod address;
+pub mod arguments;
+pub mod frontmatter;
+pub mod skill_file;
+pub mod spec;

@@ -1,0 +1,105 @@
+//! What one Markdown file says about itself. The body stays on disk until a message needs it.
+
+use std::cell::OnceCell;
+
+use knowhow_base::glob::{self, PathFilter};
+use knowhow_base::problem::{Code, Fault};
+use knowhow_base::{encoding, tokens, wording};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::xxh64;
+
+use crate::frontmatter::{Frontmatter, Key};
+
+pub const MAX_SKILL_BYTES: usize = 2 * 1024 * 1024;
+const MAX_NAME_CHARS: usize = 200;
+const MAX_PATHS: usize = 100;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct SkillFile {
+    pub name: Option<String>,
+    pub description: String,
+    pub when_to_use: String,
+    pub argument_hint: Option<String>,
+    pub paths: Vec<String>,
+    pub always_apply: bool,
+    /// `disable-model-invocation: true`.
+    pub user_only: bool,
+    /// `user-invocable: false`.
+    pub model_only: bool,
+    pub has_frontmatter: bool,
+    /// In the decoded text.
+    pub body_start: usize,
+    pub body_tokens: usize,
+    pub digest: u64,
+    pub warnings: Vec<Fault>,
+    #[serde(skip)]
+    path_filter: OnceCell<PathFilter>,
+}
+
+pub fn digest(bytes: &[u8]) -> u64 {
+    xxh64(bytes, 0)
+}
+
+impl SkillFile {
+    /// The file's facts and its body, verbatim.
+    pub fn parse(bytes: &[u8]) -> Result<(Self, String), Fault> {
+        let text = encoding::decode(bytes)?;
+        let mut file = Frontmatter::find(&text)?.map(|found| Self::described_by(&found)).unwrap_or_default();
+        let body = text[file.body_start..].to_owned();
+        file.body_tokens = tokens::estimate(&body);
+        file.digest = digest(bytes);
+        Ok((file, body))
+    }
+
+    /// The body in `bytes`, which were read later than this file and may have been edited since.
+    pub fn body(&self, bytes: &[u8]) -> Result<String, Fault> {
+        if digest(bytes) == self.digest
+            && let Some(body) = encoding::decode(bytes)?.get(self.body_start..)
+        {
+            return Ok(body.to_owned());
+        }
+        Self::parse(bytes).map(|(_, body)| body)
+    }
+
+    /// The description, followed by `when_to_use`.
+    pub fn purpose(&self) -> String {
+        [self.description.as_str(), &self.when_to_use].join(" ").trim().to_owned()
+    }
+
+    pub fn path_filter(&self) -> &PathFilter {
+        self.path_filter.get_or_init(|| PathFilter::new(&self.paths))
+    }
+
+    /// Without the facts that depend on the body.
+    pub fn described_by(frontmatter: &Frontmatter) -> Self {
+        let mut warnings: Vec<Fault> = frontmatter.warning().into_iter().collect();
+        let mut flag = |key| frontmatter.flag(key).map_err(|fault| warnings.push(fault)).ok().flatten();
+        let present = |value: String| (!value.is_empty()).then_some(value);
+        Self {
+            name: present(wording::one_line(&frontmatter.word(Key::Name), MAX_NAME_CHARS)),
+            description: frontmatter.prose(Key::Description),
+            when_to_use: frontmatter.prose(Key::WhenToUse),
+            argument_hint: present(frontmatter.prose(Key::ArgumentHint)),
+            always_apply: flag(Key::AlwaysApply) == Some(true),
+            user_only: flag(Key::DisableModelInvocation) == Some(true),
+            model_only: flag(Key::UserInvocable) == Some(false),
+            paths: paths(frontmatter, &mut warnings),
+            has_frontmatter: true,
+            body_start: frontmatter.fence.body_start,
+            warnings,
+            ..Self::default()
+        }
+    }
+}
+
+fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<Fault>) -> Vec<String> {
+    let mut paths: Vec<String> =
+        frontmatter.list(Key::Paths).iter().map(|path| path.replace(r"\\", "/").replace('\\', "/")).collect();
+    let mut warn = |fault: Fault| warnings.push(frontmatter.at_value(Key::Paths, fault));
+    if paths.len() > MAX_PATHS {
+        warn(Fault::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
+        paths.truncate(MAX_PATHS);
+    }
+    paths.iter().filter_map(|path| glob::parse(path).err()).for_each(warn);
+    paths
+}

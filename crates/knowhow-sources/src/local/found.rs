@@ -1,0 +1,71 @@
+//! What a walk found.
+
+use std::rc::Rc;
+
+use knowhow_base::path;
+use knowhow_base::problem::Problem;
+use knowhow_skill::spec::is_skill_file;
+use serde::{Deserialize, Serialize};
+
+use super::roots::Root;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Shape {
+    /// A `SKILL.md`, whose folder holds its supporting files.
+    Folder,
+    /// A single file, the only one in its subfolder.
+    Alone,
+    /// A single file directly in a root, or beside others.
+    #[default]
+    Loose,
+}
+
+/// A file that may be a skill.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Found {
+    /// Its position among the roots.
+    pub root: usize,
+    /// The path by which it was reached.
+    pub location: String,
+    /// The real path, if a link leads to it.
+    linked: Option<String>,
+    /// The real folder of a `SKILL.md` that is a link to a file of another name.
+    linked_from: Option<String>,
+    pub shape: Shape,
+}
+
+impl Found {
+    /// `real_folder` is where it was listed, and `real` is where it leads.
+    pub fn new(root: usize, location: String, real_folder: &str, real: String, shape: Shape) -> Self {
+        let is_renamed = shape == Shape::Folder && !is_skill_file(path::file_name(&real));
+        let linked_from = is_renamed.then(|| real_folder.to_owned());
+        Self { root, linked: (real != location).then_some(real), location, linked_from, shape }
+    }
+
+    pub fn real(&self) -> &str {
+        self.linked.as_deref().unwrap_or(&self.location)
+    }
+
+    /// The real folder of its supporting files.
+    pub fn own_folder(&self) -> Option<&str> {
+        (self.shape == Shape::Folder).then(|| self.linked_from.as_deref().unwrap_or(path::parent(self.real())))
+    }
+
+    /// For a file whose frontmatter gives none.
+    pub fn default_name(&self) -> &str {
+        match self.shape {
+            Shape::Loose => path::stem(&self.location),
+            Shape::Folder | Shape::Alone => path::file_name(path::parent(&self.location)),
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Walked {
+    /// Of each workspace folder.
+    pub real_folders: Vec<String>,
+    pub roots: Vec<Rc<Root>>,
+    /// In order of precedence.
+    pub found: Vec<Rc<Found>>,
+    pub problems: Vec<Problem>,
+}

@@ -1,0 +1,155 @@
+//! The search through a workspace folder for packages that have skills of their own.
+
+use std::rc::Rc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use knowhow_base::files::{Entry, FileSystem, Kind, Stat};
+use knowhow_base::path;
+use knowhow_skill::spec::is_skill_file;
+use serde::{Deserialize, Serialize};
+
+use super::memo::{Disk, Memo, Probe};
+use super::probes::{Listing, Settings};
+use super::rules::{WORKSPACE_ROOTS, holds_skill_file};
+
+const MAX_PACKAGE_DEPTH_FOLDERS: usize = 4;
+pub const MAX_SEARCHED_FOLDERS: usize = 50_000;
+
+/// Paths are relative to the workspace folder.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Finds {
+    /// Each package with one of its roots, in order of precedence.
+    pub package_roots: Vec<(String, String)>,
+    /// Other folders that look as if they held skills.
+    pub strays: Vec<String>,
+    pub gave_up: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct PackageSearch {
+    outlines: Memo<Outline>,
+    ignore_files: Memo<Settings>,
+    /// For each workspace folder.
+    pub finds: Vec<Finds>,
+}
+
+/// A listing without ordinary Markdown files, of which a workspace may hold any number.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Outline(Vec<Entry>);
+
+impl Probe for Outline {
+    async fn fetch(fs: &impl FileSystem, folders: &[(&str, Stat)]) -> Vec<Self> {
+        let matters =
+            |entry: &Entry| entry.kind == Kind::Folder || path::is_hidden(&entry.name) || is_skill_file(&entry.name);
+        let outline =
+            |listing: Listing| Self(listing.entries().iter().filter(|entry| matters(entry)).cloned().collect());
+        Listing::fetch(fs, folders).await.into_iter().map(outline).collect()
+    }
+
+    fn is_failure(&self) -> bool {
+        false
+    }
+}
+
+struct Visit {
+    relative: String,
+    location: String,
+    /// From the outermost in, each with the length of its folder's relative path.
+    ignores: Vec<Rc<(usize, Gitignore)>>,
+}
+
+impl PackageSearch {
+    /// Tells whether the finds are different.
+    pub async fn update(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String], same_folders: bool) -> bool {
+        let changed = self.outlines.revalidate(disk).await | self.ignore_files.revalidate(disk).await;
+        (changed || !same_folders) && self.search_all(disk, folders).await
+    }
+
+    async fn search_all(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String]) -> bool {
+        self.outlines.start_pass();
+        self.ignore_files.start_pass();
+        let mut finds = Vec::new();
+        for folder in folders {
+            finds.push(self.search(disk, folder).await);
+        }
+        self.outlines.sweep(|_| ());
+        self.ignore_files.sweep(|_| ());
+        std::mem::replace(&mut self.finds, finds) != self.finds
+    }
+
+    pub fn take_unsaved(&mut self) -> bool {
+        self.outlines.take_unsaved() | self.ignore_files.take_unsaved()
+    }
+
+    async fn search(&mut self, disk: &Disk<'_, impl FileSystem>, top: &str) -> Finds {
+        let mut finds = Finds::default();
+        let mut level = vec![Visit { relative: String::new(), location: top.to_owned(), ignores: Vec::new() }];
+        self.add_ignores(disk, &mut level[0], ".git/info/exclude").await;
+        let mut allowance = MAX_SEARCHED_FOLDERS;
+        for _ in 0..=MAX_PACKAGE_DEPTH_FOLDERS {
+            finds.gave_up |= level.len() > allowance;
+            level.truncate(allowance);
+            allowance -= level.len();
+            self.outlines.learn(disk, level.iter().map(|visit| visit.location.as_str())).await;
+            let mut next = Vec::new();
+            for mut visit in level {
+                if self.entries(&visit).iter().any(|entry| entry.name == ".gitignore") {
+                    self.add_ignores(disk, &mut visit, ".gitignore").await;
+                }
+                inspect(&visit, self.entries(&visit), &mut finds, &mut next);
+            }
+            level = next;
+        }
+        finds
+    }
+
+    fn entries(&self, visit: &Visit) -> &[Entry] {
+        self.outlines.get(&visit.location).map_or(&[], |outline| &outline.0)
+    }
+
+    async fn add_ignores(&mut self, disk: &Disk<'_, impl FileSystem>, visit: &mut Visit, name: &str) {
+        let file = path::join(&visit.location, name);
+        self.ignore_files.learn(disk, [file.as_str()].into_iter()).await;
+        let Some(Settings(Ok(text))) = self.ignore_files.get(&file) else { return };
+        let mut builder = GitignoreBuilder::new(".");
+        for line in text.lines() {
+            // Git, too, skips a line that is no pattern.
+            let _ = builder.add_line(None, line);
+        }
+        visit.ignores.extend(builder.build().map(|rules| Rc::new((visit.relative.len(), rules))));
+    }
+}
+
+fn inspect(visit: &Visit, entries: &[Entry], finds: &mut Finds, next: &mut Vec<Visit>) {
+    let is_top = visit.relative.is_empty();
+    if !is_top {
+        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+        for root in WORKSPACE_ROOTS.into_iter().filter(|root| path::is_hidden(root) && has(path::parent(root))) {
+            finds.package_roots.push((visit.relative.clone(), path::join(&visit.relative, root)));
+        }
+        if holds_skill_file(entries) {
+            let parent = path::parent(&visit.relative);
+            finds.strays.push(if parent.is_empty() { &visit.relative } else { parent }.to_owned());
+        }
+    }
+    for entry in entries.iter().filter(|entry| entry.kind == Kind::Folder) {
+        let relative = path::join(&visit.relative, &entry.name);
+        if path::is_hidden(&entry.name) {
+            // Other agents have roots of their own, such as `.gemini/skills`.
+            finds.strays.extend(is_top.then(|| path::join(&relative, "skills")));
+        } else if !WORKSPACE_ROOTS.contains(&relative.as_str()) && !is_ignored(visit, &relative) {
+            finds.strays.extend((entry.name == "skills").then(|| relative.clone()));
+            next.push(Visit {
+                location: path::join(&visit.location, &entry.name),
+                relative,
+                ignores: visit.ignores.clone(),
+            });
+        }
+    }
+}
+
+fn is_ignored(parent: &Visit, relative: &str) -> bool {
+    let mut verdicts =
+        parent.ignores.iter().rev().map(|ignore| ignore.1.matched(relative[ignore.0..].trim_start_matches('/'), true));
+    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+}

@@ -1,0 +1,95 @@
+//! The questions that a scan asks about a path.
+
+use knowhow_base::files::{Entry, Failure, FileSystem, Kind, Stat, read_files};
+use knowhow_base::problem::{Code, Fault};
+use knowhow_base::{encoding, path};
+use serde::{Deserialize, Serialize};
+
+use super::memo::Probe;
+use super::rules::{is_markdown, is_never_searched};
+
+const MAX_SETTINGS_BYTES: usize = 1024 * 1024;
+
+/// A folder's subfolders, links and Markdown files, in name order.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Listing(pub Result<Vec<Entry>, Failure>);
+
+impl Probe for Listing {
+    async fn fetch(fs: &impl FileSystem, folders: &[(&str, Stat)]) -> Vec<Self> {
+        let matters = |entry: &Entry| match entry.kind {
+            Kind::Folder | Kind::Link => !is_never_searched(&entry.name),
+            _ => is_markdown(&entry.name) || entry.name == ".gitignore",
+        };
+        let tidy = |mut entries: Vec<Entry>| {
+            entries.retain(matters);
+            entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            entries.shrink_to_fit();
+            entries
+        };
+        fs.list(&paths(folders)).await.into_iter().map(|entries| Self(entries.map(tidy))).collect()
+    }
+
+    fn is_failure(&self) -> bool {
+        self.0.is_err()
+    }
+}
+
+impl Listing {
+    pub fn entries(&self) -> &[Entry] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+/// Where a path leads.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Target {
+    Missing,
+    Failed(Failure),
+    Found { real: String, kind: Kind },
+}
+
+impl Probe for Target {
+    async fn fetch(fs: &impl FileSystem, links: &[(&str, Stat)]) -> Vec<Self> {
+        let target = |((_, stat), real): (&(&str, Stat), Result<String, Failure>)| match real {
+            _ if stat.kind == Kind::Missing => Self::Missing,
+            Ok(real) => Self::Found { real: path::normalize(&real), kind: stat.kind },
+            Err(cause) => Self::Failed(cause),
+        };
+        links.iter().zip(fs.resolve(&paths(links)).await).map(target).collect()
+    }
+
+    fn is_failure(&self) -> bool {
+        matches!(self, Self::Failed(_))
+    }
+}
+
+impl Target {
+    pub fn folder(&self) -> Option<&str> {
+        match self {
+            Self::Found { real, kind: Kind::Folder } => Some(real),
+            _ => None,
+        }
+    }
+}
+
+/// The text of a configuration or ignore file; empty if there is none.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Settings(pub Result<String, Fault>);
+
+impl Probe for Settings {
+    async fn fetch(fs: &impl FileSystem, files: &[(&str, Stat)]) -> Vec<Self> {
+        let settings = |((_, stat), bytes): (&(&str, Stat), Result<Vec<u8>, Fault>)| match stat.kind {
+            Kind::Missing => Self(Ok(String::new())),
+            _ => Self(bytes.and_then(|bytes| Ok(encoding::decode(&bytes)?.into_owned()))),
+        };
+        files.iter().zip(read_files(fs, files, MAX_SETTINGS_BYTES).await).map(settings).collect()
+    }
+
+    fn is_failure(&self) -> bool {
+        self.0.as_ref().is_err_and(|fault| fault.code == Code::Unreadable)
+    }
+}
+
+fn paths<'a>(batch: &[(&'a str, Stat)]) -> Vec<&'a str> {
+    batch.iter().map(|(path, _)| *path).collect()
+}

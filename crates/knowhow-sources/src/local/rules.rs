@@ -1,0 +1,55 @@
+//! What the names of files and folders mean to a scan.
+
+use knowhow_base::files::{Entry, Kind};
+use knowhow_base::path;
+use knowhow_skill::spec::is_skill_file;
+
+/// In order of precedence.
+pub const WORKSPACE_ROOTS: [&str; 5] = [".claude/skills", "skills", ".github/skills", ".ai/skills", ".agents/skills"];
+pub const PERSONAL_ROOTS: [&str; 3] = [".claude/skills", ".agents/skills", ".copilot/skills"];
+pub const MAX_DEPTH_FOLDERS: usize = 16;
+
+const SUPPORTING_FOLDERS: [&str; 8] =
+    ["assets", "references", "examples", "templates", "scripts", "tests", "evals", "fixtures"];
+const DOCUMENTS: [&str; 6] = ["readme", "changelog", "license", "contributing", "agents", "claude"];
+
+/// The parts of a configured root, without a tail such as `**/*.md`: all that is under a root is searched anyway.
+pub fn root_parts(pattern: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    while parts.pop_if(|last| matches!(*last, "**" | "*.md" | "SKILL.md")).is_some() {}
+    parts
+}
+
+pub fn is_markdown(name: &str) -> bool {
+    // macOS writes a binary `._NAME` beside each file on a foreign disk or in an archive, and Emacs locks with `.#NAME`.
+    let is_artefact = name.starts_with("._") || name.starts_with(".#");
+    !is_artefact && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+}
+
+pub fn holds_skill_file(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| entry.kind != Kind::Folder && is_skill_file(&entry.name))
+}
+
+/// A file such as `README.md` or `README.zh-CN.md`, which is a skill only if its frontmatter names it.
+pub fn is_document(name: &str) -> bool {
+    let mut parts = path::stem(name).splitn(2, '.');
+    let (first, is_translation) = (parts.next().unwrap_or_default(), parts.next().is_some());
+    if is_translation { first.eq_ignore_ascii_case("readme") } else { is_one_of(&DOCUMENTS, first) }
+}
+
+/// Inside a skill, a `SKILL.md` under one of these is a sample.
+pub fn is_supporting_folder(name: &str) -> bool {
+    is_one_of(&SUPPORTING_FOLDERS, name)
+}
+
+pub fn is_never_searched(name: &str) -> bool {
+    name == "node_modules" || is_git(name)
+}
+
+pub fn is_git(name: &str) -> bool {
+    name.eq_ignore_ascii_case(".git")
+}
+
+fn is_one_of(names: &[&str], name: &str) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}

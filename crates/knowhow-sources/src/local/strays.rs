@@ -1,0 +1,99 @@
+//! Skills that lie outside every root, and the `roots` entries that would add them.
+
+use std::collections::BTreeMap;
+
+use knowhow_base::files::FileSystem;
+use knowhow_base::path;
+use knowhow_base::wording::counted;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Scan;
+use super::found::Shape;
+use super::memo::Disk;
+use super::roots::Root;
+use super::tree::Tree;
+use super::walk::walk;
+use crate::config::CONFIG_FILE;
+
+/// From this many sibling folders on, one glob is suggested for them all.
+const SIBLINGS_WORTH_A_GLOB: usize = 3;
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Suggestion {
+    /// The entry for `roots`.
+    pub root: String,
+    pub skills: usize,
+    pub message: String,
+}
+
+impl Scan {
+    pub async fn suggestions(&self, fs: &impl FileSystem) -> Vec<Suggestion> {
+        let mut roots = self.stray_roots();
+        // A link to a skill should not get the credit for it.
+        roots.sort_by_key(|root| self.workspace.source(root.folder, &root.location).starts_with('.'));
+        let walked = walk(&mut Tree::default(), &Disk { fs, now: 0.0 }, &self.workspace, roots).await;
+
+        let mut known: FxHashSet<&str> = self.walked.found.iter().map(|found| found.real()).collect();
+        let mut counts: BTreeMap<(Option<usize>, String), usize> = BTreeMap::new();
+        for found in walked.found.iter().filter(|found| found.shape == Shape::Folder && known.insert(found.real())) {
+            let root = &walked.roots[found.root];
+            *counts.entry((root.folder, self.workspace.source(root.folder, &root.location))).or_default() += 1;
+        }
+
+        let siblings = counts.keys().filter(|(_, stray)| is_second_level(stray)).count();
+        let mut entries: BTreeMap<(Option<usize>, String), usize> = BTreeMap::new();
+        for ((folder, stray), count) in counts {
+            *entries.entry((folder, entry_for(&stray, siblings))).or_default() += count;
+        }
+        let mut suggestions: Vec<_> =
+            entries.into_iter().map(|((folder, root), skills)| self.suggestion(folder, root, skills)).collect();
+        suggestions.sort_by_key(|suggestion| std::cmp::Reverse(suggestion.skills));
+        suggestions
+    }
+
+    /// The outermost folders that look as if they held skills, apart from those in a root.
+    fn stray_roots(&self) -> Vec<Root> {
+        let mut roots = Vec::new();
+        let real_roots: FxHashSet<&str> = self.walked.roots.iter().map(|root| root.location.as_str()).collect();
+        for (folder, (top, finds)) in self.workspace.folders.iter().zip(&self.packages.finds).enumerate() {
+            let mut strays: Vec<String> = finds.strays.iter().map(|stray| path::join(top, stray)).collect();
+            strays.sort_unstable();
+            let mut covered = real_roots.clone();
+            for stray in &strays {
+                let mut ends = stray.match_indices('/').map(|(slash, _)| slash).chain([stray.len()]);
+                if !ends.any(|end| covered.contains(&stray[..end])) {
+                    covered.insert(stray);
+                    roots.push(Root { location: stray.clone(), folder: Some(folder), package: None });
+                }
+            }
+        }
+        roots
+    }
+
+    fn suggestion(&self, folder: Option<usize>, root: String, skills: usize) -> Suggestion {
+        let top = folder.map_or("", |folder| &self.workspace.folders[folder]);
+        let file = self.workspace.label(folder, &path::join(top, CONFIG_FILE));
+        let entry = serde_json::Value::from(root.as_str());
+        let (count, them) = (counted(skills, "skill"), if skills == 1 { "it" } else { "them" });
+        let message = format!("{count} outside the roots. To add {them}, put {entry} in \"roots\" in {file}.");
+        Suggestion { root, skills, message }
+    }
+}
+
+fn is_second_level(stray: &str) -> bool {
+    matches!(stray.split_once('/'), Some((first, "skills")) if !path::is_hidden(first))
+}
+
+fn entry_for(stray: &str, second_level_siblings: usize) -> String {
+    let mut parts: Vec<String> = stray.split('/').map(globset::escape).collect();
+    let has_siblings = parts.len() > 2 || (is_second_level(stray) && second_level_siblings >= SIBLINGS_WORTH_A_GLOB);
+    if let [.., owner, last] = parts.as_mut_slice()
+        && last == "skills"
+        && has_siblings
+    {
+        "*".clone_into(owner);
+    }
+    parts.join("/")
+}

@@ -1,0 +1,178 @@
+//! Where a task leaves its errands, and finds their receipts when it is run again.
+
+use std::cell::{Cell, RefCell};
+
+use knowhow_skill::spec::{MAX_FILE_BYTES, MAX_FILES};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::errand::Errand;
+use super::listing::Entry;
+use super::servers::{Definition, Server};
+use super::session::Trouble;
+use super::store::Decision;
+
+#[derive(Default)]
+pub struct Desk {
+    /// The time of the last refresh.
+    pub now: Cell<f64>,
+    /// `None` unless the host may connect for this task.
+    receipts: RefCell<Option<Vec<Receipt>>>,
+    wants: RefCell<Vec<Want>>,
+    records: RefCell<Vec<Decision>>,
+    /// The entries filed for a task that has yet to end, with their servers' keys. Another process may save its own
+    /// copy of a listing over them before the task has read them back.
+    pub(super) filed: RefCell<Vec<(String, Entry)>>,
+    /// The size of each file read, by skill and path, since a dynamic skill declares none.
+    sizes: RefCell<FxHashMap<String, FxHashMap<String, usize>>>,
+}
+
+/// What one run of a task has left for the host.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Left {
+    pub wants: Vec<Want>,
+    /// To be written if this run's result is the one that the user gets.
+    pub records: Vec<Decision>,
+}
+
+/// An errand for the host to run.
+#[derive(Debug, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Want {
+    /// The same for the same errand, so that tasks can share one.
+    pub id: String,
+    /// The server's key.
+    pub server: String,
+    pub label: String,
+    pub definition: Definition,
+    /// Someone asked for this very thing. A message does not wait long for anything else.
+    pub asked: bool,
+    pub is_listing: bool,
+    /// As JSON.
+    pub errand: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct Receipt {
+    pub id: String,
+    /// The digest of what was fetched, which is now in the cache.
+    pub digest: Option<String>,
+    pub trouble: Option<Trouble>,
+}
+
+pub enum Answer {
+    /// The host may not connect, or has yet to.
+    NotYet,
+    Done(Option<String>),
+    Failed(Trouble),
+}
+
+/// Which servers to list again.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Due {
+    Unlisted,
+    /// The same, for a message that does not name them, and so does not wait long.
+    UnlistedIfQuick,
+    Stale,
+    /// The stale ones, and those that failed, which may be running by now.
+    Doubtful,
+    /// The same, without those that have lately kept someone waiting in vain.
+    DoubtfulUnlessHung,
+    All,
+}
+
+impl Desk {
+    /// Lets the next task leave errands. `receipts` are for those of its earlier runs.
+    pub fn open(&self, receipts: Vec<Receipt>) {
+        self.receipts.replace(Some(receipts));
+    }
+
+    pub fn close(&self) -> Left {
+        self.receipts.take();
+        if !self.is_waiting() {
+            self.filed.take();
+        }
+        Left { wants: self.wants.take(), records: self.records.take() }
+    }
+
+    pub fn leave(&self, record: Decision) {
+        self.records.borrow_mut().extend(self.is_open().then_some(record));
+    }
+
+    /// Whether this run of the task has left an errand, so that what it knows may be out of date.
+    pub fn is_waiting(&self) -> bool {
+        !self.wants.borrow().is_empty()
+    }
+
+    /// Counts a file, unless that would take its skill past the limits.
+    pub fn tally(&self, skill: &str, path: &str, size: usize) -> bool {
+        let mut sizes = self.sizes.borrow_mut();
+        let sizes = sizes.entry(skill.to_owned()).or_default();
+        sizes.remove(path);
+        let fits = sizes.len() < MAX_FILES && sizes.values().sum::<usize>() + size <= MAX_FILE_BYTES;
+        sizes.extend(fits.then(|| (path.to_owned(), size)));
+        fits
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.receipts.borrow().is_some()
+    }
+}
+
+impl Server {
+    /// Leaves the errand unless it has been run for this task. Nothing is ever asked of a server that is not allowed.
+    pub fn ask(&self, errand: &Errand, asked: bool) -> Answer {
+        let (answer, id) = (self.answer(errand), self.errand_id(errand));
+        let mut wants = self.desk.wants.borrow_mut();
+        if let (Answer::NotYet, Ok(definition)) = (&answer, &self.configured.definition)
+            && self.is_allowed()
+            && self.desk.is_open()
+            && (asked || !self.has_just_failed())
+            && wants.iter().all(|want| want.id != id)
+        {
+            let (server, label, definition) = (self.key.clone(), self.label.clone(), definition.clone());
+            let is_listing = matches!(errand, Errand::List { .. });
+            let errand = serde_json::to_string(errand).unwrap_or_default();
+            wants.push(Want { id, server, label, definition, asked, is_listing, errand });
+        }
+        answer
+    }
+
+    pub fn answer(&self, errand: &Errand) -> Answer {
+        let id = self.errand_id(errand);
+        match self.desk.receipts.borrow().iter().flatten().find(|receipt| receipt.id == id) {
+            Some(Receipt { trouble: Some(trouble), .. }) => Answer::Failed(trouble.clone()),
+            Some(receipt) => Answer::Done(receipt.digest.clone()),
+            None => Answer::NotYet,
+        }
+    }
+
+    pub fn list_if(&self, due: Due) {
+        let now = self.desk.now.get();
+        let is_due = match (due, &self.listing) {
+            (Due::All, _) | (_, None) => true,
+            (Due::Unlisted | Due::UnlistedIfQuick, Some(_)) => false,
+            (Due::Stale, Some(listing)) => listing.is_stale(now),
+            (Due::DoubtfulUnlessHung, Some(listing)) if listing.has_hung_lately(now) => false,
+            (Due::Doubtful | Due::DoubtfulUnlessHung, Some(listing)) => {
+                listing.failure.is_some() || listing.is_stale(now)
+            }
+        };
+        if is_due {
+            let approved = self.entries().iter().filter(|entry| self.approved(entry).is_some());
+            self.ask(&Errand::List { approved: approved.cloned().collect() }, due != Due::UnlistedIfQuick);
+        }
+    }
+
+    fn has_just_failed(&self) -> bool {
+        let now = self.desk.now.get();
+        let failed = self.listing.as_ref().filter(|listing| listing.failure.is_some());
+        failed.is_some_and(|listing| !listing.is_stale(now) || listing.has_hung_lately(now))
+    }
+
+    fn errand_id(&self, errand: &Errand) -> String {
+        format!("{} {}", self.key, errand.id())
+    }
+}

@@ -1,0 +1,124 @@
+//! The configured servers, and whether each may be used.
+
+pub(super) mod config;
+mod definition;
+mod description;
+mod entry;
+mod env_file;
+mod launch;
+mod policy;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use knowhow_base::problem::Refusal;
+use knowhow_base::wording::one_line;
+use knowhow_base::workspace::Workspace;
+use knowhow_rank::DocumentId;
+use knowhow_skill::address::LOCAL;
+use serde::{Deserialize, Serialize};
+
+use self::config::Configured;
+pub use self::definition::{Definition, Input, Transport};
+pub use self::entry::{ServerEntry, ServerState};
+pub use self::launch::{Launch, Variables};
+pub(super) use self::policy::OWN_SERVER;
+pub use self::policy::Policy;
+use self::policy::is_own_server;
+use super::approval::Approved;
+use super::desk::Desk;
+use super::listing::{Entry, Listing};
+use super::store::{self, Decision, Stored};
+use super::{Remotes, Setting};
+
+const MAX_LABEL_CHARS: usize = 64;
+
+#[derive(Clone)]
+pub struct Server {
+    /// Knowhow's own name for it, which no other server has.
+    pub label: String,
+    /// A hash of its name and definition. All that is stored about it goes by this.
+    pub key: String,
+    pub configured: Configured,
+    pub consent: Stored<Consent>,
+    /// Only an allowed server has one.
+    pub listing: Option<Listing>,
+    /// One for each entry.
+    pub documents: Vec<DocumentId>,
+    /// By the location of the record.
+    pub approvals: BTreeMap<String, Stored<Approved>>,
+    pub setting: Setting,
+    pub desk: Rc<Desk>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Consent {
+    allowed: bool,
+    /// These two are for whoever reads the record.
+    server: String,
+    file: String,
+}
+
+impl Server {
+    /// The same server in a second file counts once. Another of the same name gets a number.
+    pub(super) fn add(servers: &mut Vec<Self>, configured: Configured, remotes: &Remotes) {
+        let key = store::key(&serde_json::to_string(&(&configured.name, &configured.definition)).unwrap_or_default());
+        if servers.iter().any(|server| server.key == key) {
+            return;
+        }
+        let name = one_line(&configured.name, MAX_LABEL_CHARS);
+        let mut labels = std::iter::once(name.clone()).chain((2..=u32::MAX).map(|number| format!("{name}-{number}")));
+        let is_free = |label: &String| {
+            !label.is_empty() && !label.eq_ignore_ascii_case(LOCAL) && servers.iter().all(|other| other.label != *label)
+        };
+        servers.push(Self {
+            label: labels.find(is_free).unwrap_or_default(),
+            key,
+            configured,
+            consent: Stored::Absent,
+            listing: None,
+            documents: Vec::new(),
+            approvals: BTreeMap::new(),
+            setting: remotes.setting.clone(),
+            desk: remotes.desk.clone(),
+        });
+    }
+
+    /// A server that must not be used loses its definition, so that nothing can start it.
+    pub(super) fn apply_rules(&mut self, workspace: &Workspace, policy: Option<&Policy>) {
+        let Configured { name, definition: Ok(definition), .. } = &self.configured else { return };
+        let reason = match policy.and_then(|policy| policy.forbids(name, definition)) {
+            _ if is_own_server(definition) => OWN_SERVER.to_owned(),
+            _ if !workspace.trusted => "No server is used in a workspace that is not trusted.".to_owned(),
+            Some(setting) => format!("The setting {setting} forbids it."),
+            None => return,
+        };
+        self.configured.definition = Err(reason);
+    }
+
+    pub fn is_allowed(&self) -> bool {
+        self.configured.definition.is_ok() && self.consent.valid().is_some_and(|consent| consent.allowed)
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        self.listing.as_ref().map_or(&[], |listing| &listing.entries)
+    }
+
+    /// Why its entry at `uri` was left out, if it was.
+    pub fn refusal(&self, uri: &str) -> Option<String> {
+        let listing = self.listing.as_ref().filter(|listing| listing.refused.iter().any(|refused| refused == uri))?;
+        let warning = listing.warnings.iter().find(|warning| warning.starts_with(uri));
+        Some(warning.map_or("Its entry for that skill cannot be used.", String::as_str).to_owned())
+    }
+
+    pub fn decide(&self, allowed: bool) -> Result<Decision, Refusal> {
+        if allowed && let Err(reason) = &self.configured.definition {
+            return Err(Refusal(self.says(reason)));
+        }
+        let consent = Consent { allowed, server: self.label.clone(), file: self.configured.file.location.clone() };
+        let summary = format!("{} the MCP server {}.", if allowed { "Allowed" } else { "Denied" }, self.label);
+        let decision =
+            self.consent.replace(store::consent_location(&self.setting, &self.key), Some(consent), summary)?;
+        Ok(Decision { forget: (!allowed).then(|| self.key.clone()), ..decision })
+    }
+}

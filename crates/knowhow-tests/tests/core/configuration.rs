@@ -1,0 +1,97 @@
+use knowhow_core::message::Message;
+
+use crate::project::{NONE, Project, USER_CONFIG, say};
+
+#[test]
+fn a_workspace_governs_only_its_own_skills() {
+    let mut project = Project::new();
+    project.skill("skills/deploy", "", 0).skill("/home/.claude/skills/deploy", "", 0).skill(
+        "/home/.claude/skills/diary",
+        "",
+        0,
+    );
+    project.file("knowhow.json", r#"{"pinned": ["diary"], "disabled": ["dep*"]}"#);
+    assert_eq!(project.sent(say("hello")), NONE);
+    assert!(project.prompt(say("/use deploy")).text.contains("Body of /home/.claude/skills/deploy."));
+
+    project.file(USER_CONFIG, r#"{"pinned": ["skill://local/diary"]}"#);
+    assert_eq!(project.sent(say("hello")), ["diary Pinned"]);
+}
+
+#[test]
+fn a_workspace_cannot_name_a_root_outside_it() {
+    let mut project = Project::new();
+    project.file("/home/notes/a.md", "private").file("/other/b.md", "private").link("out", "/other");
+    project.file(
+        "knowhow.json",
+        r#"{"roots": ["/home/notes", "~/notes", "../other", "a\\..\\..\\other", "C:\\x", "out", "o*", ".git"]}"#,
+    );
+    assert_eq!(project.names(), NONE);
+    assert_eq!(project.problems().iter().filter(|problem| *problem == "knowhow.json InvalidConfig").count(), 5);
+}
+
+#[test]
+fn the_budget_comes_from_the_nearest_setting() {
+    let mut project = Project::new();
+    assert_eq!(project.prompt(say("")).budget, 16_000);
+    assert_eq!(project.prompt(Message { window: Some(8000), ..say("") }).budget, 2000);
+    assert_eq!(project.file(USER_CONFIG, r#"{"budget": 50000}"#).prompt(say("")).budget, 50_000);
+    assert_eq!(project.file("knowhow.json", r#"{"budget": 40000}"#).prompt(say("")).budget, 32_000);
+    assert_eq!(project.prompt(Message { budget: Some(99), ..say("") }).budget, 99);
+}
+
+#[test]
+fn a_bad_entry_costs_only_itself() {
+    let mut project = Project::new();
+    project.skill("docs/a/b/how", "", 0).skill("skills/old", "", 0).skill(".agents/skills/old", "", 0);
+    let config = "\u{feff}{\r\n// ours\r\n\"roots\": [\"**/b/**\", {}, \"[\"],\r\n\"budget\": -1, \"pins\": [], \"disabled\": \"skills/old\",\r\n}";
+    project.file("knowhow.json", config);
+    assert_eq!(project.sent(say("hello")), ["old All", "how All"]);
+    assert!(project.prompt(say("hello")).text.contains("Body of .agents/skills/old."));
+    let lines: Vec<_> =
+        project.catalog("").problems.iter().map(|problem| format!("{} {:?}", problem.line, problem.code)).collect();
+    assert_eq!(lines, ["3 InvalidConfig", "4 InvalidConfig", "3 InvalidGlob", "4 UnknownKey"]);
+}
+
+#[test]
+fn a_broken_file_is_reported_with_every_message() {
+    let mut project = Project::new();
+    let prompt = project.skill("skills/a", "", 0).file("knowhow.json", "{\n\"pinned\": [").prompt(say("hello"));
+    assert_eq!(prompt.injected.len(), 1);
+    assert!(prompt.notices[0].message.starts_with("knowhow.json, line 2: It is not valid JSON"));
+}
+
+#[test]
+fn a_slip_in_the_json_is_named() {
+    for (config, cause) in [
+        (r#"{"roots": ["more\users"]}"#, "a backslash starts an escape"),
+        (r#"{"roots": ["more\"]}"#, "a backslash hides a closing quote"),
+        (r#"{"pinned": [“a”]}"#, "curly quotes"),
+        ("{\"pinned\": [], // don’t", "Unterminated object"),
+        ("```json\n{}\n```", "a Markdown code block"),
+    ] {
+        let problems = Project::new().file("knowhow.json", config).catalog("").problems;
+        assert!(problems[0].message.contains(cause), "{config}: {problems:?}");
+    }
+}
+
+#[test]
+fn a_lone_backslash_separates_folders() {
+    let mut project = Project::new();
+    project.skill("more/skills/kept", "", 0).skill("more/skills/tidy", "", 0).skill("more/skills/café", "", 0);
+    let config =
+        r#"{"roots": ["more\skills"], "disabled": ["more\\skills\tidy", "none\n", "more\\skills\/caf\u00e9"]}"#;
+    assert_eq!(project.file("knowhow.json", config).sent(say("hello")), ["kept All"]);
+    assert_eq!(project.problems(), NONE);
+}
+
+#[test]
+fn an_entry_matches_whether_its_accents_are_composed_or_not() {
+    for (folder, entry) in [("cafe\u{301}", "café"), ("café", "cafe\u{301}"), ("cafe\u{301}s", "café*")] {
+        let mut project = Project::new();
+        project
+            .skill(&format!("skills/{folder}"), "", 0)
+            .file("knowhow.json", format!(r#"{{"disabled": ["{entry}"]}}"#));
+        assert_eq!(project.sent(say("hello")), NONE);
+    }
+}
