@@ -8,6 +8,7 @@ mod counts;
 mod gate;
 mod index;
 mod lexicon;
+mod message;
 mod pair_filter;
 mod pool;
 mod query;
@@ -20,6 +21,7 @@ mod words;
 use serde::{Deserialize, Serialize};
 
 pub use index::Index;
+pub use message::{ParsedMessage, Passage, Source, Stance, without_joining_words};
 
 /// The text that a skill is ranked on.
 #[derive(Clone, Copy, Debug)]

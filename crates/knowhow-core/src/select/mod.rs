@@ -2,9 +2,10 @@
 
 mod in_play;
 mod named;
+mod references;
 
 use knowhow_base::problem::Refusal;
-use knowhow_rank::{Candidate, Index, Ranking};
+use knowhow_rank::{Candidate, Index, ParsedMessage, Ranking};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::in_play::InPlay;
@@ -42,6 +43,8 @@ pub struct Selection<'a> {
     pub overflows: bool,
     pub unmet: Option<Refusal>,
     pub ignored: Vec<Refusal>,
+    /// The skills that the message says not to use, or to stop using.
+    pub ruled_out: Vec<usize>,
     /// Servers' skills that would have been sent if they were approved.
     pub unapproved: Vec<usize>,
 }
@@ -65,9 +68,10 @@ impl<'a> Selection<'a> {
             overflows: false,
             unmet: None,
             ignored: Vec::new(),
+            ruled_out: Vec::new(),
             unapproved: Vec::new(),
         };
-        if !message.from_subagent && named::may_name_a_skill(&message.text) {
+        if !message.from_subagent {
             selection.choose_named(&message.text);
         }
         let favoured = selection.choose_standing();
@@ -126,8 +130,9 @@ impl<'a> Selection<'a> {
     }
 
     fn choose_named(&mut self, text: &str) {
-        let requests = named::requests(self.library, text);
+        let requests = named::requests(self.library, &ParsedMessage::new(text));
         (self.unmet, self.ignored) = (requests.unmet, requests.ignored);
+        self.ruled_out = requests.ruled_out;
         for named in requests.named {
             let stand_in = self.stand_ins.get(&named.skill).copied();
             let stand_in = stand_in.filter(|&skill| named.by_name && !self.library.skills[skill].file.model_only);
@@ -177,7 +182,7 @@ impl<'a> Selection<'a> {
         };
         // Naming a shadowed skill must not bring in the namesake that the user passed over.
         let mut clear = self.clear_matches(index, text);
-        clear.retain(|&skill| !is_named(self.library.skills[skill].name()));
+        clear.retain(|&skill| !is_named(self.library.skills[skill].name()) && !self.ruled_out.contains(&skill));
         clear.into_iter().for_each(|skill| self.choose(skill, Reason::Ranked, ""));
     }
 

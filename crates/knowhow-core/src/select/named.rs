@@ -1,115 +1,198 @@
-//! The ways in which a user asks for a skill: `/use name`, `$name`, or its URI.
+//! The ways in which a user asks for a skill, or rules it out: `/use name`, `$name`, "use the name skill", or its URI.
+
+use std::ops::Range;
 
 use knowhow_base::problem::Refusal;
-use knowhow_base::wording::is_unspaced;
-use knowhow_skill::address::{PUNCTUATION, SCHEME, uris};
+use knowhow_rank::{ParsedMessage, Stance, without_joining_words};
+use knowhow_skill::address::PUNCTUATION;
 use knowhow_sources::mcp::desk::Due;
 
+use super::references::{self, Form, Reference, Target, leading_skill, loose_spelling};
 use crate::library::{Library, Skill, State};
 use crate::message::Asker;
 
-const MAX_URIS: usize = 32;
+/// Only so many unknown names in a message are compared with the library's.
+const MAX_NEAR_MISSES: usize = 3;
+/// A name may have one slip for each so many of its characters, and still count as a near miss.
+const CHARS_PER_SLIP: usize = 4;
+const MAX_SLIPS: usize = 2;
 
+/// What a message says about particular skills.
 #[derive(Default)]
 pub struct Requests {
     pub named: Vec<Named>,
+    /// The skills that the user says not to use, or to stop using.
+    pub ruled_out: Vec<usize>,
     /// A `/use` that cannot be met, which leaves the message without a point.
     pub unmet: Option<Refusal>,
-    /// A `$name` or URI that cannot be met.
+    /// Other requests that cannot be met.
     pub ignored: Vec<Refusal>,
 }
 
+/// A skill that the user asks for.
 pub struct Named {
     pub skill: usize,
-    /// By its bare name, which a package's own skill may hold for now.
+    /// It was given by its bare name, which a package's own skill may hold for now.
     pub by_name: bool,
     pub arguments: String,
     pub asker: Asker,
 }
 
-pub fn may_name_a_skill(text: &str) -> bool {
-    text.trim_start().starts_with(['/', '$']) || text.contains(SCHEME)
+/// A reference that asks for a skill.
+struct Order {
+    target: Target,
+    asker: Asker,
+    range: Range<usize>,
+    takes_arguments: bool,
+    opens_message: bool,
 }
 
-pub fn requests(library: &Library, text: &str) -> Requests {
+pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
     let mut requests = Requests::default();
-    let text = text.trim();
-    if let Some(rest) = text.strip_prefix("/use").filter(|rest| rest.chars().next().is_none_or(char::is_whitespace)) {
-        let rest = rest.trim_start();
-        let target = rest.split_whitespace().next().unwrap_or_default();
-        let not_found = || match target {
-            "" => Refusal("Name the skill to send: /use NAME [arguments].".to_owned()),
-            _ => library.missing(target, |skill| !skill.file.model_only),
+    let text = message.text();
+    let mut orders = Vec::new();
+    match use_command(library, text) {
+        Some(Ok(order)) => orders.push(order),
+        Some(Err(refusal)) => requests.unmet = Some(refusal),
+        None => {}
+    }
+
+    let mut previous = orders.first().map(|order| (order.range.end, Stance::Order));
+    let mut near_misses = 0;
+    for reference in references::find(library, message) {
+        let stance = match previous {
+            Some((end, _)) if reference.range.start < end => continue,
+            Some((end, stance)) if is_list_separator(&text[end..reference.range.start]) => stance,
+            _ => stance_towards(message, &reference),
         };
-        let named = leading_skill(library, rest);
-        if !target.is_empty() && named.as_ref().is_none_or(|named| library.skills[named.skill].remote().is_some()) {
-            let by_name = named.as_ref().filter(|named| named.by_name).map(|named| library.skills[named.skill].name());
-            library.seek(by_name.unwrap_or(target), Due::Unlisted, true);
-        }
-        match named.ok_or_else(not_found).and_then(|named| admit(library, named)) {
-            Ok(named) => requests.named.push(Named { asker: Asker::User, ..named }),
-            Err(refusal) => requests.unmet = Some(refusal),
-        }
-    } else if let Some(named) = text.strip_prefix('$').and_then(|rest| leading_skill(library, rest)) {
-        requests.add(admit(library, named));
-    }
-    for uri in uris(text).take(MAX_URIS) {
-        let shortened = uri.split(is_unspaced).next().unwrap_or(uri).trim_end_matches(PUNCTUATION);
-        let found = (library.resolve(uri))
-            .or_else(|_| library.resolve(uri.trim_end_matches(PUNCTUATION)))
-            .or_else(|_| library.resolve(shortened));
-        requests.add(match found {
-            Ok((skill, _)) => {
-                admit(library, Named { skill, by_name: false, arguments: String::new(), asker: Asker::Mention })
+        previous = Some((reference.range.end, stance));
+        match (reference.target, stance) {
+            (_, Stance::Mention) | (None, Stance::RuledOut) => {}
+            (Some(target), Stance::RuledOut) => requests.ruled_out.push(target.skill),
+            (Some(target), _) => match admit(&library.skills[target.skill], stance) {
+                Ok(()) => orders.push(Order {
+                    target,
+                    asker: Asker::Mention,
+                    takes_arguments: reference.form != Form::Uri,
+                    opens_message: text[..reference.range.start].trim().is_empty(),
+                    range: reference.range,
+                }),
+                Err(refusal) => requests.ignore(refusal),
+            },
+            (None, _) if reference.form == Form::Uri => {
+                requests.ignore(library.missing(reference.spelling, is_for_users))
             }
-            Err(_) => Err(library.missing(uri, |skill| !skill.file.model_only)),
-        });
+            (None, Stance::Order) if near_misses < MAX_NEAR_MISSES => {
+                near_misses += 1;
+                if is_near_miss(library, reference.spelling) {
+                    requests.ignore(library.not_found(reference.spelling, is_for_users));
+                }
+            }
+            (None, _) => {}
+        }
     }
+
+    for (at, order) in orders.iter().enumerate() {
+        let Target { skill, by_name } = order.target;
+        let next = orders[at + 1..].iter().find(|next| next.takes_arguments && next.target.skill != skill);
+        let arguments = arguments(message, order, next).to_owned();
+        requests.named.push(Named { skill, by_name, arguments, asker: order.asker.clone() });
+    }
+    requests.ruled_out.retain(|&skill| orders.iter().all(|order| order.target.skill != skill));
     requests
 }
 
 impl Requests {
-    fn add(&mut self, request: Result<Named, Refusal>) {
-        match request {
-            Ok(named) => self.named.push(named),
-            Err(refusal) if self.unmet.as_ref() == Some(&refusal) || self.ignored.contains(&refusal) => {}
-            Err(refusal) => self.ignored.push(refusal),
+    fn ignore(&mut self, refusal: Refusal) {
+        if self.unmet.as_ref() != Some(&refusal) && !self.ignored.contains(&refusal) {
+            self.ignored.push(refusal);
         }
     }
 }
 
-fn admit(library: &Library, named: Named) -> Result<Named, Refusal> {
-    match &library.skills[named.skill] {
-        skill if skill.state == State::Disabled => Err(skill.refusal_as_disabled()),
-        skill if skill.file.model_only => {
-            Err(Refusal(format!("The skill {} is for the model alone (user-invocable: false).", skill.name())))
-        }
-        _ => Ok(named),
+/// Reads `/use NAME`, if the message opens with it.
+fn use_command(library: &Library, text: &str) -> Option<Result<Order, Refusal>> {
+    let rest = text.trim_start().strip_prefix("/use")?;
+    if rest.starts_with(|c: char| !c.is_whitespace()) {
+        return None;
+    }
+    let rest = rest.trim_start();
+    let Some(typed) = rest.split_whitespace().next() else {
+        return Some(Err(Refusal("Name the skill to send: /use NAME [arguments].".to_owned())));
+    };
+    let Some((target, length)) = leading_skill(library, rest) else {
+        library.seek(typed, Due::Unlisted, true);
+        return Some(Err(library.missing(typed, is_for_users)));
+    };
+    let skill = &library.skills[target.skill];
+    if skill.remote().is_some() {
+        library.seek(if target.by_name { skill.name() } else { typed }, Due::Unlisted, true);
+    }
+    let range = 0..text.len() - rest.len() + length;
+    let order = Order { target, asker: Asker::User, range, takes_arguments: true, opens_message: true };
+    Some(admit(skill, Stance::Order).map(|()| order))
+}
+
+/// Whether two names with this between them are items of one list, as in "$lint, $test and $ship".
+fn is_list_separator(between: &str) -> bool {
+    let mut words = between.split([' ', ',', '`', '、']).filter(|word| !word.is_empty());
+    words.all(|word| matches!(word, "and" | "or" | "nor" | "the" | "&" | "+" | "/" | "和"))
+}
+
+/// Prose that happens to hold a name is no order, so the forms without `$` or a URI need a verb.
+fn stance_towards(message: &ParsedMessage, reference: &Reference) -> Stance {
+    let stance = message.stance(reference.range.clone());
+    match (reference.form, stance) {
+        (Form::Dollar | Form::Uri, _) | (_, Stance::RuledOut) => stance,
+        (Form::Phrase, Stance::Order) if message.follows_order_verb(reference.range.clone()) => stance,
+        _ => Stance::Mention,
     }
 }
 
-/// The skill that `text` starts with, and the rest as its arguments. A name may hold spaces, so the longest wins.
-fn leading_skill(library: &Library, text: &str) -> Option<Named> {
-    let named =
-        |skill, by_name, rest: &str| Named { skill, by_name, arguments: rest.trim().to_owned(), asker: Asker::Mention };
-    let after_name = |skill: &Skill| {
-        let rest = text.strip_prefix(skill.name())?;
-        let changes_script = rest.starts_with(is_unspaced) && !skill.name().ends_with(is_unspaced);
-        let has_wide_mark = rest.starts_with(|c| is_unspaced(c) && PUNCTUATION.contains(&c));
-        let rest = rest.trim_start_matches(PUNCTUATION);
-        let ends_here = changes_script || has_wide_mark || rest.chars().next().is_none_or(char::is_whitespace);
-        (!skill.qualified && ends_here).then_some(rest)
-    };
-    let by_name =
-        library.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, after_name(skill)?)));
-    if let Some((position, rest)) = by_name.min_by_key(|(_, rest)| rest.len()) {
-        return Some(named(position, true, rest));
+fn is_for_users(skill: &Skill) -> bool {
+    !skill.file.model_only
+}
+
+/// A manual-only skill may do something that cannot be undone, so it takes a plain order.
+fn admit(skill: &Skill, stance: Stance) -> Result<(), Refusal> {
+    let name = skill.name();
+    if skill.state == State::Disabled {
+        return Err(skill.refusal_as_disabled());
     }
-    let quoted = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.split_once(quote));
-    let (target, rest) = quoted.or_else(|| text.split_once(char::is_whitespace)).unwrap_or((text, ""));
-    let position = match target.starts_with(SCHEME) {
-        true => library.resolve(target).ok()?.0,
-        false => library.position(target)?,
-    };
-    Some(named(position, false, rest))
+    if !is_for_users(skill) {
+        return Err(Refusal(format!("The skill {name} is for the model alone (user-invocable: false).")));
+    }
+    if skill.file.user_only && stance != Stance::Order {
+        return Err(Refusal(format!(
+            "The skill {name} was not sent, because it is manual only and the message does not clearly ask for it. \
+             To run it, write \"use ${name}\"."
+        )));
+    }
+    Ok(())
+}
+
+/// Whether `typed` is a skill's name with a slip in it. `$HOME` and `$5` are not meant as names.
+fn is_near_miss(library: &Library, typed: &str) -> bool {
+    if !typed.contains(char::is_lowercase) {
+        return false;
+    }
+    let typed = loose_spelling(typed);
+    let slips = (typed.chars().count() / CHARS_PER_SLIP).min(MAX_SLIPS);
+    let offered = library.skills.iter().filter(|skill| skill.state != State::Disabled && is_for_users(skill));
+    offered
+        .filter(|skill| skill.name().len().abs_diff(typed.len()) <= slips)
+        .any(|skill| strsim::osa_distance(&typed, &loose_spelling(skill.name())) <= slips)
+}
+
+/// A name that opens the message takes all that follows, up to the next skill. Any other takes the rest of its clause.
+fn arguments<'a>(message: &ParsedMessage<'a>, order: &Order, next: Option<&Order>) -> &'a str {
+    let end = next.map_or(message.text().len(), |next| next.range.start);
+    if !order.takes_arguments {
+        return "";
+    }
+    if !order.opens_message {
+        return message.arguments(order.range.clone(), end);
+    }
+    let rest = message.text()[order.range.end..end].trim_start_matches(PUNCTUATION).trim();
+    if next.is_some() { without_joining_words(rest) } else { rest }
 }

@@ -11,6 +11,7 @@ mod freshness;
 mod frontmatter;
 mod loading;
 mod memory_fs;
+mod naming;
 mod pinning;
 mod project;
 mod properties;

@@ -77,9 +77,7 @@ fn a_skill_is_named_in_three_ways() {
         assert_eq!(project.sent(say(text))[0], "Meeting Notes Named", "{text}");
     }
     let from_subagent = Message { from_subagent: true, ..say("/use Meeting") };
-    for message in
-        [say("$meeting"), say("use $Meeting"), say("$Meetings"), say("$inner"), say("/use inner"), from_subagent]
-    {
+    for message in [say("$meeting"), say("$Meetings"), say("$inner"), say("/use inner"), from_subagent] {
         assert!(!project.sent(message.clone()).iter().any(|sent| sent.ends_with("Named")), "{}", message.text);
     }
     let notice = project.prompt(say("/use photo-resise")).notices.remove(0);
