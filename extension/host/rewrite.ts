@@ -1,19 +1,26 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
-import { writeFileSync } from "atomically";
-import type { Rewrite } from "#core";
+// Carries out the changes to the user's files that the core has planned. Each returns the reason if it changed nothing.
+import { existsSync, lstatSync, readFileSync } from "node:fs";
+import type { Draft, Rewrite } from "#core";
 import { causeOf } from "./disk";
+import { writeWholeFile } from "./write-file";
 
-const WRITABLE_BY_OWNER = 0o200;
-
-/** Replaces a file on disk in one step, keeping its mode and owner. Returns the reason if it was left as it was. */
+/** Replaces a file's content, unless it is no longer what the plan started from. */
 export function applyRewrite({ location, before, after }: Rewrite): string | undefined {
   try {
-    const exists = existsSync(location);
-    // Renaming over a file would get around its being read-only.
-    if (exists && !(statSync(location).mode & WRITABLE_BY_OWNER)) return "it is read-only";
-    if (exists) accessSync(location, constants.W_OK);
-    if (!(exists ? readFileSync(location) : Buffer.alloc(0)).equals(before)) return "it was edited meanwhile";
-    writeFileSync(location, after);
+    const current = existsSync(location) ? readFileSync(location) : Buffer.alloc(0);
+    if (!current.equals(before)) return "it was edited meanwhile";
+    writeWholeFile(location, after);
+    return undefined;
+  } catch (error) {
+    return causeOf(error);
+  }
+}
+
+/** Creates the file of a new skill, unless something has its name. */
+export function createSkillFile({ location, text }: Draft): string | undefined {
+  try {
+    if (lstatSync(location, { throwIfNoEntry: false })) return "it already exists";
+    writeWholeFile(location, text);
     return undefined;
   } catch (error) {
     return causeOf(error);

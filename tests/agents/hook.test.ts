@@ -141,7 +141,7 @@ describe("a conversation", () => {
     writeFiles(folder, { "skills/new/SKILL.md": skill("New", "NEW-BODY") });
     const killer = `const fs = require("fs"), write = fs.writeFileSync;
       fs.writeFileSync = (file, content, options) => {
-        if (!file.includes("conversations")) return write(file, content, options);
+        if (!/conversations.*tmp$/.test(file)) return write(file, content, options);
         write(file, content.slice(0, 20), options);
         process.kill(process.pid, "SIGKILL");
       };`;
@@ -164,8 +164,13 @@ describe("a conversation", () => {
   test("gets its skills when nothing can be written", async () => {
     // A file in the cache folder's place stops even root.
     const session = new HookSession("local", project(), scratchFolder({ ".cache": "" }, "home"));
-    expect(await session.say("hello")).toContain("STYLE-BODY");
-    expect(await session.say("go on")).toContain("STYLE-BODY");
+    for (const message of ["hello", "go on"]) {
+      expect(await knowhow(["hook", "copilot"], { home: session.home, stdin: session.input(message) })).toEqual({
+        status: 0,
+        stdout: expect.stringContaining("STYLE-BODY"),
+        stderr: expect.stringContaining("A record could not be saved"),
+      });
+    }
   });
 });
 

@@ -14,6 +14,8 @@ export interface CliOptions {
   env?: Record<string, string>;
   /** A cap on all that the process allocates, which Linux enforces. */
   maxMegabytes?: number;
+  /** A cap on the size of each file that the process writes. Like a nearly full disk, it cuts a write short. */
+  maxFileBytes?: number;
 }
 
 export interface CliResult {
@@ -23,11 +25,17 @@ export interface CliResult {
   stderr: string;
 }
 
+/** The words to put before a command so that it cannot write a larger file. The shell counts in blocks of 512 bytes. */
+export function withFileSizeCap(bytes: number): string[] {
+  return ["sh", "-c", `trap '' XFSZ && ulimit -f ${Math.floor(bytes / 512)} && exec "$@"`, "sh"];
+}
+
 export function knowhow(args: string[], options: CliOptions = {}): Promise<CliResult> {
-  const { home = scratchFolder({}, "home"), cwd = home, stdin, maxMegabytes } = options;
+  const { home = scratchFolder({}, "home"), cwd = home, stdin, maxMegabytes, maxFileBytes } = options;
   const env = { ...homeEnvironment(home), ...options.env };
   const cap = maxMegabytes ? ["sh", "-c", `ulimit -d ${maxMegabytes * 1000} && exec "$@"`, "sh"] : [];
-  const [program, ...words] = [...cap, process.execPath, CLI, ...args];
+  const fileCap = maxFileBytes === undefined ? [] : withFileSizeCap(maxFileBytes);
+  const [program, ...words] = [...cap, ...fileCap, process.execPath, CLI, ...args];
   return new Promise((resolve) => {
     const limits = { timeout: 50_000, maxBuffer: Infinity };
     const child = execFile(program, words, { cwd, env, ...limits }, (_error, stdout, stderr) =>

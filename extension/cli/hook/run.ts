@@ -10,11 +10,14 @@ import { wasm } from "../../host/wasm";
 import { EXIT, granted } from "../command";
 import { print } from "../output";
 import { repositoryAround } from "../workspace";
-import { logFailure, showFailureIn } from "./failure";
+import { logFailure, saveRecord, showFailureIn } from "./failure";
 import { readInput } from "./input";
+import { claimTurn } from "./turn";
 
 /** Less than the time-out in the hosts' settings, after which the cause could not be logged. */
 const DEADLINE_SECONDS = 15;
+const SENT_AGAIN = "Skills may be sent again in this conversation.";
+const NOT_SHOWN = "The status bar does not show this message.";
 
 /** `folders` are those given with -C, which take the place of the input's. What this throws is logged by `main`. */
 export async function runHook(host: HookHost, folders: string[] | undefined): Promise<void> {
@@ -22,11 +25,18 @@ export async function runHook(host: HookHost, folders: string[] | undefined): Pr
   const call = { host, input: await readInput(), copilotVariable: process.env.COPILOT_CLI === "1", ...openWindows() };
   const event = granted(wasm().readHookEvent(call));
   if (event.kind === "prompt") {
-    await answer(event.prompt, event.conversation, folders);
+    if (claimTurn(event.prompt)) await answer(event.prompt, event.conversation, folders);
   } else if (event.kind === "compaction") {
     const record = conversations.read(event.conversation);
-    const error = record && conversations.write(event.conversation, wasm().afterCompaction(record.toString()));
-    if (error) throw error;
+    if (!record) return;
+    const isSaved = saveRecord(
+      conversations,
+      event.conversation,
+      wasm().afterCompaction(record.toString()),
+      SENT_AGAIN,
+    );
+    // The old record would hold back the bodies that the compaction has dropped.
+    if (!isSaved) conversations.remove(event.conversation);
   }
 }
 
@@ -46,8 +56,8 @@ async function answer(prompt: HookPrompt, conversation: string | undefined, give
   await knowhow.save();
   if (output) print(output);
   // Last, so that a process that is killed has never recorded a body that the host did not get.
-  if (lastMessage) lastMessages.write(workspaceName, JSON.stringify(lastMessage));
-  if (conversation && record) conversations.write(conversation, record);
+  if (conversation && record) saveRecord(conversations, conversation, record, SENT_AGAIN);
+  if (lastMessage) saveRecord(lastMessages, workspaceName, JSON.stringify(lastMessage), NOT_SHOWN);
 }
 
 function giveUp(): never {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import type { NewSkill } from "#core";
-import { toUri } from "../locations";
+import type { Draft, NewSkill } from "#core";
+import { createSkillFile } from "../../host/rewrite";
+import { isOnDisk, toUri } from "../locations";
 import { inert, warn } from "../notify";
 import type { Services } from "../services";
 
@@ -34,12 +35,19 @@ async function newSkill({ knowhow }: Services): Promise<void> {
 
   const result = await draft({ root, name, description });
   if ("Err" in result) return void warn(result.Err);
-  const { location, text } = result.Ok;
-  const edit = new vscode.WorkspaceEdit();
-  edit.createFile(toUri(location), { overwrite: false, contents: new TextEncoder().encode(text) });
-  if (!(await vscode.workspace.applyEdit(edit))) return void warn(`${location} was not created. It may already exist.`);
+  const { location } = result.Ok;
+  const cause = await create(result.Ok);
+  if (cause) return void warn(`${location} was not created: ${cause}.`);
   selectBody(await vscode.window.showTextDocument(toUri(location), { preview: false }));
   await knowhow.refresh();
+}
+
+/** Returns the reason if the file was not created. */
+async function create(draft: Draft): Promise<string | undefined> {
+  if (isOnDisk(draft.location)) return createSkillFile(draft);
+  const edit = new vscode.WorkspaceEdit();
+  edit.createFile(toUri(draft.location), { overwrite: false, contents: new TextEncoder().encode(draft.text) });
+  return (await vscode.workspace.applyEdit(edit)) ? undefined : "it may already exist, or its folder may be read-only";
 }
 
 /** So that typing replaces the placeholder, which is the last line. */

@@ -3,6 +3,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { EditorWindow, HookCall } from "#core";
 import { Cache } from "../cache";
+import { isRunning } from "../is-running";
 
 const LIMITS = { files: 64, bytes: 4 * 1024 * 1024 };
 
@@ -24,6 +25,7 @@ export function forgetWindow(): void {
 }
 
 export function openWindows(): Pick<HookCall, "ownWindow" | "windows"> {
+  // An editor that crashed leaves its record behind.
   const records = recordNames()
     .filter(isRunning)
     .flatMap((name) => windows.read(name)?.toString() ?? []);
@@ -35,14 +37,5 @@ function recordNames(): string[] {
     return readdirSync(windows.folder).filter((name) => /^[1-9]\d*$/.test(name));
   } catch {
     return [];
-  }
-}
-
-/** An editor that crashed leaves its record behind. Signal 0 only asks whether the process exists. */
-function isRunning(processId: string): boolean {
-  try {
-    return process.kill(Number(processId), 0);
-  } catch {
-    return false;
   }
 }

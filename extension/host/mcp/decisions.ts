@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync } from "node:fs";
-import { writeFileSync } from "atomically";
 import type { Decision } from "#core";
+import { writeWholeFile } from "../write-file";
 
 /** Writes one decision, whole or not at all. Returns what to tell the user. */
 export function record({ location, content, setAside, summary }: Decision): string {
@@ -8,7 +8,7 @@ export function record({ location, content, setAside, summary }: Decision): stri
   // Not moved: a second process that saw the same damage would find no file, or take away the new record.
   if (setAside) copyFileSync(location, aside);
   if (content === undefined) rmSync(location, { force: true });
-  else writeFileSync(location, content, { mode: 0o600 });
+  else writeWholeFile(location, content, { isPrivate: true });
   return setAside ? `${summary} The earlier record was damaged, and is kept as ${aside}.` : summary;
 }
 
