@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { UNKNOWN_WORKSPACE } from "../../extension/host/hook/records";
 import { which } from "../../scripts/lib/process.mjs";
 import { knowhow } from "../support/cli";
-import { HookSession, skill } from "../support/hook";
+import { copies, HookSession, skill } from "../support/hook";
 import { homeEnvironment, ROOT, scratchFolder, writeFiles } from "../support/scratch";
 
 const SETTINGS = ".claude/settings.json";
@@ -45,6 +45,84 @@ test.for(["writing", "renaming"])("a setup that is killed while %s leaves no hal
   for (const home of [used, unused]) expect((await knowhow(["setup", "claude"], { home, env })).status).toBeNull();
   expect(read(used, SETTINGS)).toBe(SAVED_BY_HAND);
   expect(fs.existsSync(path.join(unused, SETTINGS))).toBe(false);
+
+  for (const home of [used, unused]) {
+    expect(fs.readdirSync(path.join(home, ".claude"))).toContainEqual(expect.stringMatching(/^\..*\.tmp$/));
+    await knowhow(["setup", "claude"], { home });
+    expect(fs.readdirSync(path.join(home, ".claude"))).toEqual(["settings.json"]);
+  }
+});
+
+test("the drafts that an earlier version left are removed, and those of other programs are not", async () => {
+  const home = scratchFolder({}, "home");
+  await knowhow(["setup", "claude"], { home });
+  const [own, foreign] = ["settings.json.tmp-8789012345a1b2c3", "history.json.tmp-8789012345a1b2c3"];
+  writeFiles(path.join(home, ".claude"), { [own]: "{", [foreign]: "{", "settings.json.tmp-mine": "{" });
+  await knowhow(["setup", "claude"], { home });
+  expect(fs.readdirSync(path.join(home, ".claude"))).toEqual([foreign, "settings.json", "settings.json.tmp-mine"]);
+});
+
+test.for([
+  '{"model":"opus"}',
+  '{"model": "opus", "env": {"A": "b c"}}\n',
+  '{ "model": "opus" }',
+  '{"hooks":{}}',
+  '{"hooks":{"PreCompact":[]},"model":"opus"}',
+  '{ "hooks": { "PreCompact": [ { "hooks": [] } ], "Stop": [] } }',
+  '{"é": "ü", "hooks": {"PreCompact": [{"é": 1}]}}',
+  "{}",
+  '{\n  "hooks": {}\n}\n',
+  '{\n  "hooks": {\n    "PreCompact": [],\n    "SessionStart": []\n  }\n}\n',
+  '{\n  "hooks": { "PreCompact": [{ "hooks": [{ "command": "mine" }] }] }\n}\n',
+])("%j keeps its layout and its empty lists", async (settings) => {
+  const home = scratchFolder({ [SETTINGS]: settings }, "home");
+  await knowhow(["setup", "claude"], { home });
+  await knowhow(["setup", "claude"], { home });
+  const added = read(home, SETTINGS);
+  expect(copies(added, "hook.sh")).toBe(3);
+  expect(JSON.parse(added).hooks.PreCompact.at(-1).hooks[0].command).toContain("hook.sh");
+  if (settings !== "{}") expect(added.trim().includes("\n")).toBe(settings.trim().includes("\n"));
+  await knowhow(["setup", "claude", "--remove"], { home });
+  expect(read(home, SETTINGS)).toBe(settings);
+});
+
+test("the comments of a one-line file outlast the hook", async () => {
+  const settings = '{"hooks": {"PreCompact": [/* one */], "SessionStart": [{} /* two */],} /* three */}';
+  const home = scratchFolder({ [SETTINGS]: settings }, "home");
+  expect((await knowhow(["setup", "claude"], { home })).status).toBe(0);
+  await knowhow(["setup", "claude", "--remove"], { home });
+  expect(read(home, SETTINGS).replace(/\s/g, "")).toBe(settings.replace(/\s/g, ""));
+});
+
+test.for([
+  ["UserPromptSubmit", "sh '/c/knowhow/hook/hook.sh' claude && ~/bin/my-audit"],
+  ["UserPromptSubmit", "sh '/c/knowhow/hook/hook.sh' claude || true; audit"],
+  ["UserPromptSubmit", "audit; sh '/c/knowhow/hook/hook.sh' claude || true"],
+  ["UserPromptSubmit", "sh '/bin/audit' && sh '/c/knowhow/hook/hook.sh' claude || true"],
+  ["UserPromptSubmit", "sh '/c/my-knowhow/hook/hook.sh' claude || true"],
+  ["PreCompact", "sha256sum ~/.config/knowhow/hook/hook.sh"],
+  ["Stop", "sh '/c/knowhow/hook/hook.sh' claude || true"],
+])("the user's own %s entry %j is never removed", async ([event, command]) => {
+  const settings = JSON.stringify({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } }, null, 2);
+  const home = scratchFolder({ [SETTINGS]: settings }, "home");
+  const { stdout, stderr } = await knowhow(["setup", "claude"], { home });
+  expect(stdout).not.toContain("  - ");
+  expect(stderr.includes("An entry of your own")).toBe(event !== "Stop");
+  await knowhow(["setup", "claude", "--remove"], { home });
+  expect(read(home, SETTINGS)).toBe(settings);
+});
+
+test("Copilot's entries are removed whatever folder they name, unless the user has changed a command", async () => {
+  const entry = (bash: string, powershell: string) => ({
+    type: "command",
+    bash: `sh '${bash}knowhow/hook/hook.sh' copilot || true`,
+    powershell: `& '${powershell}knowhow/hook/hook.cmd' copilot; exit 0`,
+  });
+  const own = [entry("/o'\\''hara/", "/o''hara/"), entry("C:/A B/", "C:/A B/"), entry(".config/", ".config/")];
+  const changed = entry("/c/", "audit'; & '/c/");
+  const home = scratchFolder({ [COPILOT_HOOKS]: JSON.stringify({ hooks: { PreCompact: [...own, changed] } }) });
+  await knowhow(["setup", "copilot", "--remove"], { home });
+  expect(JSON.parse(read(home, COPILOT_HOOKS))).toEqual({ hooks: { PreCompact: [changed] } });
 });
 
 test("a link to a file that does not exist yet stays a link, and a loop of links is refused", async () => {
@@ -57,7 +135,9 @@ test("a link to a file that does not exist yet stays a link, and a loop of links
 });
 
 test("an entry of an earlier place is replaced, and one that shares its group is kept", async () => {
-  const [mine, earlier] = ["echo mine", "sh '/old/knowhow/hook/hook.sh' claude"].map((command) => ({ command }));
+  const [mine, earlier] = ["echo mine", "sh '/old/knowhow/hook/hook.sh' claude || true"].map((command) => ({
+    command,
+  }));
   const home = scratchFolder({ [SETTINGS]: JSON.stringify({ hooks: { PreCompact: [{ hooks: [mine, earlier] }] } }) });
   await knowhow(["setup", "claude"], { home });
   expect(read(home, SETTINGS)).not.toContain("/old/");
@@ -84,6 +164,7 @@ test.each([
   ['{"a": 1 "b": 2}', "not valid JSON"],
   ['{"a": 0x1}', "not valid JSON"],
   ['{"hooks": {}, "h\\u006foks": {}}', '"hooks" twice'],
+  ['{"hooks": {"UserPromptSubmit": [], "UserPromptSubmit": []}}', '"UserPromptSubmit" twice'],
   ['{"hooks": []}', '"hooks" must be an object'],
   ['{"hooks": {"PreCompact": 1}}', '"PreCompact" must be a list'],
 ])("%j is refused and left alone", async (content, cause) => {

@@ -1,13 +1,13 @@
 // Adds the hook to an agent's own settings, or removes it. They name a launcher in the user's folder, which outlives
 // any one version of Knowhow.
 import * as fs from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { writeFileSync as replaceAtomically } from "atomically";
+import { join } from "node:path";
 import type { HookHost, Refusable, SetupChange, SetupEdit } from "#core";
 import { causeOf, readRegularFile } from "../disk";
-import { configFolder } from "../places";
+import { removeAbandonedDrafts } from "../drafts";
+import { AGENT_FOLDER_VARIABLES, agentFolder, configFolder, folderFromVariable } from "../places";
 import { wasm } from "../wasm";
+import { checkWritable, followLinks, writeWholeFile, type Content } from "../write-file";
 
 const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
 /** Where each agent finds a project's own settings. */
@@ -17,36 +17,52 @@ const PROJECT_SETTINGS = ["settings.json", "settings.local.json"];
 export interface SetupResult {
   file: string;
   changes: SetupChange[];
-  /** Why the hook will not run, although it is in place. */
+  /** Why the outcome may not be what the user expects, such as a setting that stops the hook. */
   warning?: string;
 }
 
+/** A fault in one of Knowhow's own files. Its message names that file, which is not the agent's settings. */
+class OwnFileError extends Error {}
+
 export function setUp(host: HookHost, action: "add" | "remove", workspace: string[]): Refusable<SetupResult> {
+  const variable = AGENT_FOLDER_VARIABLES[host];
+  if (process.env[variable] && !folderFromVariable(variable)) {
+    return { Err: `Nothing was changed, because ${variable} is a relative path. Make it absolute, or unset it.` };
+  }
   const file = settingsFile(host);
-  const launchers = action === "add" ? join(configFolder(), "hook") : undefined;
+  const launchers = action === "add" ? ownFolder() : undefined;
   const refuse = (cause: string): Refusable<SetupResult> => ({ Err: `${file} was not changed. ${cause}` });
   try {
-    const exists = fs.existsSync(file);
-    const edit = wasm().editSetup(exists ? readRegularFile(file, MAX_SETTINGS_BYTES) : new Uint8Array(), {
-      host,
-      launchers,
-    });
+    const settings = fs.existsSync(file) ? readRegularFile(file, MAX_SETTINGS_BYTES) : new Uint8Array();
+    const edit = wasm().editSetup(settings, { host, launchers, emptyBefore: readEmptyBefore(file) });
     if ("Err" in edit) return refuse(edit.Err);
-    if (launchers) installLaunchers(launchers, host);
-    if (edit.Ok.changes.length > 0) (exists ? replace : create)(file, edit.Ok);
-    const warning = action === "add" ? whyDisabled(host, file, workspace) : undefined;
-    return { Ok: { file, changes: edit.Ok.changes, warning } };
+    const { changes, emptyBefore, customEvents } = edit.Ok;
+    if (launchers) {
+      installLaunchers(host);
+      noteEmptyBefore(file, emptyBefore);
+    }
+    if (changes.length > 0) save(file, edit.Ok);
+    removeAbandonedDrafts(followLinks(file));
+    const disabled = action === "add" ? whyDisabled(host, file, workspace) : undefined;
+    return { Ok: { file, changes, warning: disabled ?? describeCustomEntries(customEvents, action) } };
   } catch (error) {
-    const { path = file } = error as NodeJS.ErrnoException;
-    return refuse(`${path === file ? "Cause" : path}: ${causeOf(error)}.`);
+    return refuse(error instanceof OwnFileError ? error.message : `Cause: ${causeOf(error)}.`);
   }
 }
 
 function settingsFile(host: HookHost): string {
-  const folder = (variable: string, name: string): string => resolve(process.env[variable] || join(homedir(), name));
-  return host === "copilot"
-    ? join(folder("COPILOT_HOME", ".copilot"), "hooks", "knowhow.json")
-    : join(folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json");
+  return join(agentFolder(host), host === "copilot" ? join("hooks", "knowhow.json") : "settings.json");
+}
+
+/** Holds the launchers and their notes. */
+function ownFolder(): string {
+  return join(configFolder(), "hook");
+}
+
+function describeCustomEntries(events: string[], action: "add" | "remove"): string | undefined {
+  if (events.length === 0) return undefined;
+  const effect = action === "add" ? "the hook may run twice" : "the hook may still run";
+  return `An entry of your own under ${events.join(" and ")} names Knowhow's launcher. It was left alone, so ${effect}.`;
 }
 
 function whyDisabled(host: HookHost, file: string, workspace: string[]): string | undefined {
@@ -67,27 +83,48 @@ function disablesHooks(file: string): boolean {
 }
 
 /** Every bundle lies in the plugin's folder, beside the launchers. */
-function installLaunchers(folder: string, host: HookHost): void {
-  for (const name of ["hook.sh", "hook.cmd"]) {
-    replaceAtomically(join(folder, name), fs.readFileSync(join(__dirname, name)));
-  }
+function installLaunchers(host: HookHost): void {
+  for (const name of ["hook.sh", "hook.cmd"]) writeOwnFile(name, fs.readFileSync(join(__dirname, name)));
   // One for each host, which may be set up from different installations.
-  replaceAtomically(join(folder, `program-${host}.txt`), __dirname);
-  replaceAtomically(join(folder, "node.txt"), process.execPath);
+  writeOwnFile(`program-${host}.txt`, __dirname);
+  writeOwnFile("node.txt", process.execPath);
 }
 
-/** A link whose target does not exist yet stays a link. */
-function create(file: string, edit: SetupEdit): void {
-  // This throws on a loop of links.
-  fs.statSync(file, { throwIfNoEntry: false });
-  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) replaceAtomically(file, edit.text);
-  else create(resolve(fs.realpathSync(dirname(file)), fs.readlinkSync(file)), edit);
+/** Once the hook is in a list that the user had left empty, only this note tells it from a list that `setup` made. */
+function emptyBeforeNote(settings: string): string {
+  return `empty-before-${wasm().snapshotName([settings])}.txt`;
 }
 
-/** Keeps a link, and the file's mode and owner. */
-function replace(file: string, { text, obsolete }: SetupEdit): void {
-  // Renaming would get past a file that its owner has made read-only.
-  fs.accessSync(file, fs.constants.W_OK);
-  if (obsolete && !fs.lstatSync(file).isSymbolicLink()) fs.rmSync(file);
-  else replaceAtomically(file, text);
+function readEmptyBefore(settings: string): string[] {
+  const note = join(ownFolder(), emptyBeforeNote(settings));
+  return fs.existsSync(note) ? readRegularFile(note, MAX_SETTINGS_BYTES).toString().split("\n") : [];
+}
+
+function noteEmptyBefore(settings: string, keys: string[]): void {
+  if (keys.length > 0) writeOwnFile(emptyBeforeNote(settings), keys.join("\n"));
+  else fs.rmSync(join(ownFolder(), emptyBeforeNote(settings)), { force: true });
+}
+
+function writeOwnFile(name: string, content: Content): void {
+  const file = join(ownFolder(), name);
+  try {
+    writeWholeFile(file, content);
+  } catch (error) {
+    throw new OwnFileError(`${file} cannot be written: ${causeOf(error)}.`);
+  }
+}
+
+function save(file: string, { text, obsolete }: SetupEdit): void {
+  if (obsolete && !isLinked(file)) {
+    checkWritable(file);
+    fs.rmSync(file);
+  } else {
+    writeWholeFile(file, text);
+  }
+}
+
+/** Deleting a link would leave the hook in the file's other name. */
+function isLinked(file: string): boolean {
+  const stats = fs.lstatSync(file);
+  return stats.isSymbolicLink() || stats.nlink > 1;
 }

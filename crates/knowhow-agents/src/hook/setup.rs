@@ -1,50 +1,46 @@
 //! Adds the hook to an agent's settings, or removes it. Every other byte of the user's file stays as it is.
 
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
-use knowhow_base::lines::line_number;
+mod entry;
+mod settings;
+
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp};
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use self::entry::Entry;
+use self::settings::Settings;
 use super::HookHost;
 
-/// Longer than the hook gives itself, so that it can log why it gave up.
-const TIMEOUT_SECONDS: u32 = 20;
-/// How the launcher's path ends, by which Knowhow's entries are known.
-const LAUNCHER: &str = "knowhow/hook/hook.sh";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Anything laxer, and the hook would be added to a file that the agent cannot read.
-const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
-
+/// What `setup` was asked to do.
 #[derive(Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct SetupRequest {
     pub host: HookHost,
     /// The folder of the launchers, or none to remove the hook.
     pub launchers: Option<String>,
+    /// What the last edit that added the hook to this file gave as its `empty_before`.
+    pub empty_before: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+/// The new text of an agent's settings, and what changed in it.
+#[derive(Debug, Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct SetupEdit {
     pub text: String,
     /// The file is Knowhow's own and nothing is left in it, so it can go.
     pub obsolete: bool,
     pub changes: Vec<SetupChange>,
+    /// The keys (`hooks`, or an event) that the user had left empty before the hook went in. They stay when it goes.
+    pub empty_before: Vec<String>,
+    /// The events under which an entry that Knowhow did not write names its launcher.
+    pub custom_events: Vec<String>,
 }
 
+/// An entry that was added or removed.
 #[derive(Debug, Serialize, Tsify)]
 pub struct SetupChange {
     pub added: bool,
@@ -56,119 +52,143 @@ pub struct SetupChange {
 pub fn edit(file: &[u8], request: &SetupRequest) -> Result<SetupEdit, Refusal> {
     let whole = str::from_utf8(file).map_err(|_| Refusal("It is not UTF-8 text.".to_owned()))?;
     let text = whole.strip_prefix(BYTE_ORDER_MARK).unwrap_or(whole);
-    let root = CstRootNode::parse(text, &JSON_WITH_COMMENTS).map_err(|error| {
-        Refusal(format!("It is not valid JSON on line {}: {}.", line_number(text, error.range().start), error.kind()))
-    })?;
-    let settings = root.object_value_or_create().ok_or_else(|| Refusal("It must hold one JSON object.".to_owned()))?;
-    if settings.properties().iter().filter(|property| property.decoded_name().as_deref() == Some("hooks")).count() > 1 {
-        return Err(Refusal("It has \"hooks\" twice, and the agent reads only the last. Merge them.".to_owned()));
-    }
-    let launchers = request.launchers.as_deref().map(path::normalize);
-    let changes = match &launchers {
-        Some(launchers) => add(&settings, request.host, launchers)?,
-        None => remove(&settings, None),
+    let mut settings = Settings::parse(text)?;
+    refuse_repeated_key(&settings.top, "hooks")?;
+    let mut edit = match &request.launchers {
+        Some(launchers) => add(&mut settings, request, &path::normalize(launchers))?,
+        None => remove(&settings.top, request),
     };
-    let edited = root.to_string();
+    let edited = settings.text();
     let is_bare = edited.split_whitespace().collect::<String>() == r#"{"version":1}"#;
     let mark = &whole[..whole.len() - text.len()];
-    Ok(SetupEdit { text: [mark, &edited].concat(), obsolete: is_bare && request.host == HookHost::Copilot, changes })
+    edit.text = [mark, &edited].concat();
+    edit.obsolete = is_bare && request.host == HookHost::Copilot;
+    edit.custom_events = custom_events(&settings.top, request.host);
+    Ok(edit)
 }
 
 /// Whether a file of the agent's settings stops every hook.
 pub fn disables_hooks(file: &[u8]) -> bool {
     let text = String::from_utf8_lossy(file);
-    let root = CstRootNode::parse(text.trim_start_matches(BYTE_ORDER_MARK), &JSON_WITH_COMMENTS).ok();
-    let flag = root.as_ref().and_then(|root| root.object_value()?.get("disableAllHooks")?.value()?.as_boolean_lit());
+    let Ok(settings) = Settings::parse(text.trim_start_matches(BYTE_ORDER_MARK)) else { return false };
+    let flag = settings.top.get("disableAllHooks").and_then(|property| property.value()?.as_boolean_lit());
     flag.is_some_and(|flag| flag.value())
 }
 
-fn add(settings: &CstObject, host: HookHost, launchers: &str) -> Result<Vec<SetupChange>, Refusal> {
-    let (name, events): (&str, &[&str]) = match host {
-        HookHost::Copilot => ("copilot", &["userPromptTransformed", "UserPromptSubmit", "PreCompact"]),
-        HookHost::Claude => ("claude", &["UserPromptSubmit", "PreCompact", "SessionStart"]),
-    };
-    // Some shells exit with 2 for a missing script, and that code blocks the user's message.
-    let command = format!("sh '{}' {name} || true", path::join(launchers, "hook.sh").replace('\'', r"'\''"));
-    if host == HookHost::Copilot && settings.get("version").is_none() {
-        settings.append("version", 1.into());
+fn refuse_repeated_key(object: &CstObject, key: &str) -> Result<(), Refusal> {
+    if object.properties().iter().filter(|property| property.decoded_name().as_deref() == Some(key)).count() > 1 {
+        return Err(Refusal(format!("It has \"{key}\" twice, and the agent reads only the last. Merge them.")));
     }
-    let mut changes = remove(settings, Some(&command));
-    let misshapen = |key: &str, shape: &str| Refusal(format!("Its \"{key}\" must be {shape}."));
-    let hooks = settings.object_value_or_create("hooks").ok_or_else(|| misshapen("hooks", "an object"))?;
-    for &event in events {
-        let entries = hooks.array_value_or_create(event).ok_or_else(|| misshapen(event, "a list"))?;
-        if own_entries(&entries).is_empty() {
-            entries.append(entry(host, event, &command, launchers));
-            changes.push(SetupChange { added: true, event: event.to_owned(), command: command.clone() });
-        }
-    }
-    Ok(changes)
+    Ok(())
 }
 
-fn entry(host: HookHost, event: &str, command: &str, launchers: &str) -> CstInputValue {
-    let object = |pairs: Vec<(&str, CstInputValue)>| {
-        CstInputValue::Object(pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
-    };
-    let (kind, timeout) = (("type", "command".into()), CstInputValue::Number(TIMEOUT_SECONDS.to_string()));
-    match host {
-        HookHost::Copilot => {
-            // PowerShell also ends a string at a curly quote.
-            let doubled = |c: char| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 });
-            let launcher: String = path::join(launchers, "hook.cmd").chars().flat_map(doubled).collect();
-            let powershell = format!("& '{launcher}' copilot; exit 0");
-            object(vec![kind, ("bash", command.into()), ("powershell", powershell.into()), ("timeoutSec", timeout)])
+fn add(settings: &mut Settings, request: &SetupRequest, launchers: &str) -> Result<SetupEdit, Refusal> {
+    let host = request.host;
+    let command = entry::shell_command(host, launchers);
+    let mut edit = SetupEdit::default();
+    // A note from before the hook was last removed says nothing about today's file.
+    let has_hook = event_lists(&settings.top, host).iter().any(|list| !own_entries(&list.entries, host).is_empty());
+    if has_hook {
+        edit.empty_before.clone_from(&request.empty_before);
+    }
+
+    if host == HookHost::Copilot && settings.top.get("version").is_none() {
+        settings.add_property(settings.top.clone(), "version", 1.into())?;
+    }
+    if settings.top.get("hooks").is_none() {
+        settings.add_property(settings.top.clone(), "hooks", CstInputValue::Object(Vec::new()))?;
+    } else if is_empty(&hooks_of(settings)?.children()) {
+        edit.empty_before.push("hooks".to_owned());
+    }
+
+    for &event in entry::events(host) {
+        let hooks = hooks_of(settings)?;
+        refuse_repeated_key(&hooks, event)?;
+        if hooks.get(event).is_none() {
+            settings.add_property(hooks, event, CstInputValue::Array(Vec::new()))?;
+        } else if is_empty(&entries_of(settings, event)?.children()) {
+            edit.empty_before.push(event.to_owned());
         }
-        HookHost::Claude => {
-            let hook = object(vec![kind, ("command", command.into()), ("timeout", timeout)]);
-            let matcher = (event == "SessionStart").then(|| ("matcher", "compact|clear".into()));
-            object(matcher.into_iter().chain([("hooks", CstInputValue::Array(vec![hook]))]).collect())
+        let entries = entries_of(settings, event)?;
+        for outdated in own_entries(&entries, host).into_iter().filter(|own| own.command != command) {
+            edit.changes.push(remove_entry(outdated, event));
+        }
+        if own_entries(&entries, host).is_empty() {
+            settings.add_element(entries, entry::new(host, event, launchers))?;
+            edit.changes.push(SetupChange { added: true, event: event.to_owned(), command: command.clone() });
         }
     }
+    Ok(edit)
 }
 
-/// Removes Knowhow's entries but for those that run `keep`, and the lists and objects that this leaves empty.
-fn remove(settings: &CstObject, keep: Option<&str>) -> Vec<SetupChange> {
+fn hooks_of(settings: &Settings) -> Result<CstObject, Refusal> {
+    settings.top.object_value("hooks").ok_or_else(|| Refusal("Its \"hooks\" must be an object.".to_owned()))
+}
+
+fn entries_of(settings: &Settings, event: &str) -> Result<CstArray, Refusal> {
+    hooks_of(settings)?.array_value(event).ok_or_else(|| Refusal(format!("Its \"{event}\" must be a list.")))
+}
+
+/// Removes Knowhow's entries, and the lists and objects that were made for them.
+fn remove(settings: &CstObject, request: &SetupRequest) -> SetupEdit {
+    let was_empty_before = |key: &str| request.empty_before.iter().any(|empty| empty == key);
     let mut changes = Vec::new();
-    let Some(hooks) = settings.object_value("hooks") else { return changes };
-    for property in hooks.properties() {
-        let (Some(event), Some(entries)) = (property.decoded_name(), property.array_value()) else { continue };
-        let before = changes.len();
-        for own in own_entries(&entries).into_iter().filter(|own| keep != Some(&own.command)) {
-            own.entry.remove();
-            let is_emptied =
-                |group: &CstObject| group.array_value("hooks").is_some_and(|hooks| is_empty(&hooks.children()));
-            own.group.filter(is_emptied).into_iter().for_each(CstObject::remove);
-            changes.push(SetupChange { added: false, event: event.clone(), command: own.command });
+    for EventList { event, property, entries } in event_lists(settings, request.host) {
+        let own = own_entries(&entries, request.host);
+        if own.is_empty() {
+            continue;
         }
-        if changes.len() > before && is_empty(&entries.children()) {
+        changes.extend(own.into_iter().map(|own| remove_entry(own, &event)));
+        if is_empty(&entries.children()) && !was_empty_before(&event) {
             property.remove();
         }
     }
-    if let Some(property) = settings.get("hooks").filter(|_| !changes.is_empty() && is_empty(&hooks.children())) {
-        property.remove();
+    let is_emptied =
+        !changes.is_empty() && settings.object_value("hooks").is_some_and(|hooks| is_empty(&hooks.children()));
+    if is_emptied
+        && !was_empty_before("hooks")
+        && let Some(hooks) = settings.get("hooks")
+    {
+        hooks.remove();
     }
-    changes
+    SetupEdit { changes, ..SetupEdit::default() }
 }
 
-struct Own {
-    entry: CstNode,
-    /// Claude Code puts its entries in groups, each with `hooks` of its own.
-    group: Option<CstObject>,
-    command: String,
+fn remove_entry(Entry { object, group, command }: Entry, event: &str) -> SetupChange {
+    object.remove();
+    if let Some(group) = group
+        && group.array_value("hooks").is_some_and(|hooks| is_empty(&hooks.children()))
+    {
+        group.remove();
+    }
+    SetupChange { added: false, event: event.to_owned(), command }
 }
 
-fn own_entries(entries: &CstArray) -> Vec<Own> {
-    let own = |entry: CstNode, group: Option<CstObject>| {
-        let object = entry.as_object()?;
-        let command = object.get("command").or_else(|| object.get("bash"))?.value()?.as_string_lit()?;
-        let command = command.decoded_value().ok().filter(|command| command.contains(LAUNCHER))?;
-        Some(Own { entry, group, command })
+fn custom_events(settings: &CstObject, host: HookHost) -> Vec<String> {
+    let is_custom = |entry: &Entry| entry.names_launcher() && !entry.is_own(host);
+    let lists = event_lists(settings, host).into_iter();
+    lists.filter(|list| Entry::all_in(&list.entries).iter().any(is_custom)).map(|list| list.event).collect()
+}
+
+/// The entries under one event.
+struct EventList {
+    event: String,
+    property: CstObjectProp,
+    entries: CstArray,
+}
+
+/// The lists of the events that Knowhow hooks. Whatever is under another event is the user's.
+fn event_lists(settings: &CstObject, host: HookHost) -> Vec<EventList> {
+    let Some(hooks) = settings.object_value("hooks") else { return Vec::new() };
+    let list = |property: CstObjectProp| {
+        let event = property.decoded_name().filter(|event| entry::events(host).contains(&event.as_str()))?;
+        Some(EventList { event, entries: property.array_value()?, property })
     };
-    let members = |node: CstNode| match node.as_object().and_then(|group| group.array_value("hooks")) {
-        Some(hooks) => hooks.elements().into_iter().map(|entry| own(entry, node.as_object())).collect(),
-        None => vec![own(node, None)],
-    };
-    entries.elements().into_iter().flat_map(members).flatten().collect()
+    hooks.properties().into_iter().filter_map(list).collect()
+}
+
+fn own_entries(entries: &CstArray, host: HookHost) -> Vec<Entry> {
+    Entry::all_in(entries).into_iter().filter(|entry| entry.is_own(host)).collect()
 }
 
 /// A comment is the user's, so it keeps its list or object.
