@@ -3,9 +3,13 @@
 # In the plugin, this file is beside the program. `knowhow setup` copies it, with notes of where the program and Node are.
 here=${0%/*}
 
+# A relative path would point into the workspace, whose files must not choose the program that runs.
+cache=
+case $HOME in
+/*) [ -d "$HOME/Library/Caches" ] && cache=$HOME/Library/Caches/knowhow || cache=$HOME/.cache/knowhow ;;
+esac
 case $XDG_CACHE_HOME in
 /*) cache=$XDG_CACHE_HOME/knowhow ;;
-*) [ -d "$HOME/Library/Caches" ] && cache=$HOME/Library/Caches/knowhow || cache=$HOME/.cache/knowhow ;;
 esac
 
 note() {
@@ -15,6 +19,7 @@ note() {
 
 fail() {
   echo "knowhow: $2" >&2
+  [ -n "$cache" ] || exit 0
   umask 077
   mkdir -p "$cache/logs" && echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) $1: $2" >>"$cache/logs/hook.log"
   # For the editor's status bar.
@@ -34,8 +39,11 @@ fi
 [ -f "$program/cli.js" ] || exit 0
 
 # The PATH comes last, since a project may put too old a Node on it.
-note "$cache/editor/node.txt"
-editor_node=$line
+editor_node=
+if [ -n "$cache" ]; then
+  note "$cache/editor/node.txt"
+  editor_node=$line
+fi
 note "$here/node.txt"
 for node in "$KNOWHOW_NODE" "$line" "$editor_node" "$(command -v node)"; do
   if [ -x "$node" ]; then
