@@ -22,6 +22,16 @@ export function warn(message: string): void {
   write(STDERR, `knowhow: ${oneLine(message)}\n`);
 }
 
+export function warnExactly(text: string): void {
+  write(STDERR, text);
+}
+
+/** Someone else's text with a bar before each line, so that no line of it can pass for Knowhow's own. */
+export function quoted(text: string): string {
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  return lines.map((line) => `| ${line}`).join("\n");
+}
+
 /** In the form that editors and CI turn into links. */
 export function problemLine({ path, line, severity, message, code }: Problem): string {
   return oneLine(`${path}:${String(line)}: ${severity}: ${message} [${code}]`);

@@ -14,6 +14,14 @@ export function toUri(location: string): vscode.Uri {
   return vscode.Uri.from({ scheme, authority, path, query });
 }
 
+/** The target of a link that runs a command, in a webview or in Markdown. */
+export function commandUri(command: string, ...args: string[]): string {
+  // The editor decodes the query once as part of the URI, and once more as the arguments.
+  const query = encodeURIComponent(JSON.stringify(args).replaceAll("%", "\\u0025"));
+  // A round bracket would end a Markdown link.
+  return `command:${command}?${query.replaceAll("(", "%28").replaceAll(")", "%29")}`;
+}
+
 export function isOnDisk(location: string): boolean {
   return !location.includes("://") || !/^[a-z][a-z0-9+.-]+:\/\//i.test(location);
 }

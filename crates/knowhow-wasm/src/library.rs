@@ -4,7 +4,6 @@ use knowhow_authoring::eval;
 use knowhow_core::catalog;
 use knowhow_core::load::{self, LoadRequest};
 use knowhow_core::message::Message;
-use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, to_js};
@@ -36,14 +35,6 @@ impl Core {
     #[wasm_bindgen(js_name = chatInput, unchecked_return_type = "Task<Refusable<string>>")]
     pub fn chat_input(&self, uri: String, plain_chat: bool) -> Job {
         self.task(async move |engine, _| to_js(&catalog::actions::chat_input(&engine.library, &uri, plain_chat)))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Uint8Array>>")]
-    pub fn load(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Job {
-        let request: LoadRequest = from_js(request);
-        self.task(async move |engine, fs| {
-            to_js(&load::for_user(fs, &engine.library, &request).await.map(ByteBuf::from))
-        })
     }
 
     #[wasm_bindgen(js_name = listForModel, unchecked_return_type = "Task<Refusable<string>>")]

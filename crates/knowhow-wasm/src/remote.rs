@@ -1,6 +1,7 @@
 //! The binding of `knowhow_sources::mcp`.
 
-use knowhow_core::load::review;
+use knowhow_core::load::{LoadRequest, approve, output, review};
+use knowhow_core::message::Message;
 use knowhow_sources::mcp::desk::{Due, Want};
 use knowhow_sources::mcp::errand::{self, Report};
 use knowhow_sources::mcp::servers::{Launch, ServerEntry};
@@ -72,6 +73,26 @@ impl Core {
         self.task(async move |engine, _| to_js(&engine.remotes.server(&name).and_then(|server| server.decide(allowed))))
     }
 
+    /// What `knowhow load` prints.
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Output>>")]
+    pub fn load(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue,
+        is_terminal: bool,
+    ) -> Job {
+        let request: LoadRequest = from_js(request);
+        self.task(async move |engine, fs| to_js(&output::load(fs, &engine.library, &request, is_terminal).await))
+    }
+
+    /// The prompt for a page that chat can attach.
+    #[wasm_bindgen(unchecked_return_type = "Task<Prompt>")]
+    pub fn preview(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Job {
+        let message: Message = from_js(message);
+        self.task(async move |engine, fs| {
+            to_js(&review::without_unapproved(&engine.library, engine.prompt(fs, &message).await))
+        })
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Review>>")]
     pub fn review(&self, target: String) -> Job {
         self.task(async move |engine, fs| to_js(&review::review(fs, &engine.library, &target).await))
@@ -79,12 +100,14 @@ impl Core {
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Decision>>")]
     pub fn approve(&self, target: String, shown: Option<String>) -> Job {
-        self.task(async move |engine, fs| to_js(&review::approve(fs, &engine.library, &target, shown.as_deref()).await))
+        self.task(async move |engine, fs| {
+            to_js(&approve::approve(fs, &engine.library, &target, shown.as_deref()).await)
+        })
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Decision>>")]
     pub fn revoke(&self, target: String) -> Job {
-        self.task(async move |engine, _| to_js(&review::revoke(&engine.library, &target)))
+        self.task(async move |engine, _| to_js(&approve::revoke(&engine.library, &target)))
     }
 }
 

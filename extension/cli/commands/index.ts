@@ -2,6 +2,7 @@ import type { Command } from "../command";
 import { checkCommands } from "./check";
 import { serverCommands } from "./servers";
 import { agentCommands } from "./agents";
+import { approvalCommands } from "./approval";
 import { evaluate } from "./eval";
 import { list } from "./list";
 import { load } from "./load";
@@ -18,4 +19,5 @@ export const commands: Command[] = [
   evaluate,
   ...agentCommands,
   ...serverCommands,
+  ...approvalCommands,
 ];

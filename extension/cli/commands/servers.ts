@@ -35,22 +35,7 @@ const servers: Command = {
   },
 };
 
-const approve: Command = {
-  usage: "approve URI [--revoke]",
-  summary: "Let the model have a server's skill, for as long as its content stays the same",
-  operands: [1, 1],
-  options: { revoke: { type: "boolean" } },
-  async run({ knowhow, operands: [uri = ""], options, json }) {
-    const summary = granted(
-      await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri)), { onSlow }),
-    );
-    if (json) printJson({ summary });
-    else print(oneLine(summary));
-    return EXIT.success;
-  },
-};
-
-export const serverCommands: Command[] = [servers, approve];
+export const serverCommands: Command[] = [servers];
 
 /** Refreshes the library. A server is asked only if the cache has nothing of it: a message waits for no fresher listing. */
 export async function listUnlisted({ knowhow }: Invocation): Promise<void> {

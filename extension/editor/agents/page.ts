@@ -2,6 +2,8 @@
 import type * as vscode from "vscode";
 import type { LastMessage, Verdict } from "#core";
 import { oneLine, verdictHeadline } from "../../host/wording";
+import { escapeHtml } from "../html";
+import { commandUri } from "../locations";
 import type { HookState } from "./hook-state";
 import { SET_UP } from "./setup";
 import { advice, type WithoutMessage } from "./status";
@@ -61,11 +63,9 @@ function nextStep(state: WithoutMessage): string {
 }
 
 function link(label: string, command: string, ...args: string[]): string {
-  // The editor decodes the query once as part of the URI, and once more as the arguments.
-  const query = encodeURIComponent(JSON.stringify(args).replaceAll("%", "\\u0025"));
-  return `<a href="command:${command}?${query}">${text(label)}</a>`;
+  return `<a href="${commandUri(command, ...args)}">${text(label)}</a>`;
 }
 
 function text(content: string): string {
-  return oneLine(content).replace(/[&<>"']/g, (mark) => `&#${String(mark.charCodeAt(0))};`);
+  return escapeHtml(oneLine(content));
 }

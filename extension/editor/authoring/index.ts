@@ -6,13 +6,11 @@ import { registerNewSkill } from "./new-skill";
 import { registerPreview } from "./preview";
 import { registerProblemPage } from "./problem-page";
 import { registerQuickFixes } from "./quick-fixes";
-import { registerRemoteFiles } from "./remote-files";
 import { registerSkillActions } from "./skill-actions";
 import { registerView } from "./view";
 
 export function registerAuthoring(services: Services): void {
   registerView(services);
-  registerRemoteFiles(services);
   registerSkillActions(services);
   registerDiagnostics(services);
   registerQuickFixes(services);

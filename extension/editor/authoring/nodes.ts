@@ -3,7 +3,7 @@ import type { CatalogEntry, Problem, ServerEntry, ServerState, Suggestion, Suppo
 import { oneLine, serverState, skillFacts, thousands } from "../../host/wording";
 import { toUri } from "../locations";
 import { plain } from "../markdown";
-import { remoteFileUri } from "./remote-files";
+import { REVIEW_COMMAND } from "../servers/review";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const MAX_TOOLTIP_DESCRIPTION_LENGTH = 1024;
@@ -74,7 +74,7 @@ export class SkillNode extends vscode.TreeItem {
       this.resourceUri = toUri(skill.location);
       this.command = open(this.resourceUri);
     } else if (skill.actions.includes("review")) {
-      this.command = { title: "Review", command: "knowhow.reviewSkill", arguments: [skill.uri] };
+      this.command = review(skill.uri);
     }
   }
 
@@ -93,9 +93,9 @@ export class SkillNode extends vscode.TreeItem {
 export class FileNode extends vscode.TreeItem {
   constructor({ path, uri, location }: SupportingFile) {
     super(oneLine(path), None);
-    this.resourceUri = location ? toUri(location) : remoteFileUri(uri, path);
     this.iconPath = vscode.ThemeIcon.File;
-    this.command = open(this.resourceUri);
+    if (location) this.resourceUri = toUri(location);
+    this.command = this.resourceUri ? open(this.resourceUri) : review(uri);
   }
 }
 
@@ -122,6 +122,10 @@ function iconOf({ state, pinned, everyMessage, approval }: CatalogEntry): string
   if (approval === "needed" || approval === "changed") return "unverified";
   if (pinned) return "pinned";
   return everyMessage ? "pass" : "book";
+}
+
+function review(uri: string): vscode.Command {
+  return { title: "Review", command: REVIEW_COMMAND, arguments: [uri] };
 }
 
 function open(uri: vscode.Uri, options?: vscode.TextDocumentShowOptions): vscode.Command {

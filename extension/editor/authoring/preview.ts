@@ -85,7 +85,7 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
   private async compose(): Promise<void> {
     const text = this.message.text.replace(/^\s*@knowhow\b\s*/, "");
     const turn = ++this.turn;
-    const prompt = await this.services.knowhow.servers.run((core) => core.prompt({ text, files: this.message.files }));
+    const prompt = await this.services.knowhow.servers.run((core) => core.preview({ text, files: this.message.files }));
     // One that waited for a server can finish after a later one.
     if (turn !== this.turn) return;
     this.prompt = prompt;

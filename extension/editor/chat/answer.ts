@@ -3,10 +3,10 @@ import type { Injected, Notice } from "#core";
 import { thousands } from "../../host/wording";
 import { newsFirst } from "../injected";
 import { toUri } from "../locations";
-import { link, plain } from "../markdown";
+import { commandLink, link, plain } from "../markdown";
 import { isOverflowNews } from "../overflow";
 import { listInBackground } from "../servers/listings";
-import { reviewUri } from "../servers/review";
+import { REVIEW_COMMAND } from "../servers/review";
 import { chooseSkills, composeTranscript } from "./compose";
 import { exchanges, type Receipt } from "./history";
 import { explainModelError } from "./model-errors";
@@ -56,11 +56,11 @@ function showNotices(turn: Turn, notices: Notice[]): void {
   }
 }
 
-/** The editor folds references away, so a line names the skills too. */
+/** The editor folds references away, so a line names the skills too. A server's skill has no file to refer to. */
 function showSkillsSent(turn: Turn, injected: Injected[]): void {
-  for (const { location, uri } of injected) turn.stream.reference(location ? toUri(location) : reviewUri(uri));
+  for (const { location } of injected) if (location) turn.stream.reference(toUri(location));
   const named = newsFirst(injected).slice(0, MAX_SKILLS_NAMED);
   const more = injected.length > named.length ? ` and ${thousands(injected.length - named.length)} more` : "";
-  const links = named.map(({ name, location }) => link(name, location));
+  const links = named.map(({ name, location, uri }) => location ? link(name, location) : commandLink(name, REVIEW_COMMAND, uri));
   if (links.length > 0) say(turn, `*Skills:* ${links.join(", ")}${more}\n\n`);
 }

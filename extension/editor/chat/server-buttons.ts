@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { Listed, ServerEntry } from "#core";
 import { oneLine } from "../../host/wording";
+import { REVIEW_COMMAND } from "../servers/review";
 
 /** The longest that a message waits for a server that it did not ask for. */
 export const SERVER_PATIENCE_MS = 100;
@@ -11,7 +12,7 @@ const MAX_NAME_LENGTH = 40;
 export function offerReview(stream: vscode.ChatResponseStream, skills: Pick<Listed, "name" | "uri">[]): void {
   for (const { name, uri } of skills.slice(0, MAX_BUTTONS)) {
     const title = `Review the remote skill ${oneLine(name, MAX_NAME_LENGTH)}`;
-    stream.button({ command: "knowhow.reviewSkill", title, arguments: [uri] });
+    stream.button({ command: REVIEW_COMMAND, title, arguments: [uri] });
   }
 }
 

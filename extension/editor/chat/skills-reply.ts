@@ -4,6 +4,7 @@ import type { Catalog, CatalogEntry, ServerEntry } from "#core";
 import { counted, groupBy, serverState, skillFacts, thousands } from "../../host/wording";
 import { link, plain } from "../markdown";
 import { listInBackground } from "../servers/listings";
+import { REVIEW_COMMAND } from "../servers/review";
 import { offerConsent, offerReview, SERVER_PATIENCE_MS } from "./server-buttons";
 import { say, type Turn } from "./turn";
 
@@ -22,7 +23,7 @@ export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
   offerConsent(stream, catalog.servers);
   const unapproved = catalog.skills.filter(({ approval }) => approval === "needed" || approval === "changed");
   if (query || unapproved.length === 1) offerReview(stream, unapproved);
-  else if (unapproved.length > 0) stream.button({ command: "knowhow.reviewSkill", title: "Review a remote skill…" });
+  else if (unapproved.length > 0) stream.button({ command: REVIEW_COMMAND, title: "Review a remote skill…" });
   return {};
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { plain } from "../markdown";
+import { REVIEW_COMMAND } from "../servers/review";
 import type { Services } from "../services";
 
 /** One request to the participant, with all that is needed to answer it. */
@@ -18,15 +19,22 @@ export function typedText({ command, prompt }: vscode.ChatRequest | vscode.ChatR
 /** Streams Knowhow's own Markdown. Chat drops a link to a file that is not on a disk, so that becomes an anchor. */
 export function say({ stream }: Turn, markdown: string): void {
   // In text from skills every bracket is escaped, so this finds only the links that `link` made.
-  const [first = "", ...rest] = markdown.split(/(?<!\\)\[((?:\\.|[^\\\]])*)\]\((?!file:)([^)]+)\)/);
-  stream.markdown(first);
+  const [first = "", ...rest] = markdown.split(/(?<!\\)\[((?:\\.|[^\\\]])*)\]\((?!file:|command:)([^)]+)\)/);
+  stream.markdown(own(first));
   for (let at = 0; at < rest.length; at += 3) {
     const [title = "", target = "", following = ""] = rest.slice(at, at + 3);
     // An anchor shows only the file's name.
-    stream.markdown(`${title} `);
+    stream.markdown(own(`${title} `));
     stream.anchor(vscode.Uri.parse(target));
-    stream.markdown(following);
+    stream.markdown(own(following));
   }
+}
+
+/** Knowhow's own words may link to a review. The model's may not. */
+function own(markdown: string): vscode.MarkdownString {
+  const trusted = new vscode.MarkdownString(markdown);
+  trusted.isTrusted = { enabledCommands: [REVIEW_COMMAND] };
+  return trusted;
 }
 
 /** Tells the user something, apart from the model's words. */

@@ -1,24 +1,22 @@
 import * as vscode from "vscode";
 import type { Review } from "#core";
-import { oneLine } from "../../host/wording";
 import { inert, tell, whileWaiting } from "../notify";
 import type { Services } from "../services";
+import { reviewHtml, type Press } from "./review-page";
 
-const SCHEME = "knowhow-review";
+/** Takes the URI of a server's skill, or of one of its files. */
+export const REVIEW_COMMAND = "knowhow.reviewSkill";
 
-/** The read-only document of a server's skill. The editor keeps a document's text, so each call gives a new one. */
-export function reviewUri(skill: string): vscode.Uri {
-  const path = `/${decodeURIComponent(skill.replace("skill://", ""))}.md`;
-  return vscode.Uri.from({ scheme: SCHEME, path, query: skill, fragment: String(Date.now()) });
-}
+const MAX_TITLE_NAME_LENGTH = 40;
+const PANEL_OPTIONS = { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [] };
 
-/** Shows a server's skill as its source, in which nothing is hidden, and offers to approve just that content. */
+/**
+ * The panel that shows a server's skill and offers to approve just that content.
+ * It is a webview because chat sends the model whatever a text editor shows.
+ */
 export class Reviews implements vscode.Disposable {
-  /** By document, what the last review fetched. */
-  private readonly texts = new Map<string, string>();
-  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    provideTextDocumentContent: (document) => this.texts.get(document.toString()) ?? this.fetchText(document.query),
-  });
+  private open: { panel: vscode.WebviewPanel; review: Review } | undefined;
+  private requests = 0;
 
   constructor(private readonly services: Services) {}
 
@@ -26,32 +24,53 @@ export class Reviews implements vscode.Disposable {
     const { servers } = this.services.knowhow;
     const target = given ?? (await this.pick());
     if (target === undefined) return;
+    const request = ++this.requests;
     const review = await whileWaiting(`Fetching ${target}…`, () => servers.run((core) => core.review(target)));
-    if ("Err" in review) return tell(review);
-    await this.open(review.Ok);
-
-    const { uri, approval, fingerprint, summary } = review.Ok;
-    const actions = approval === "each-time" ? [] : [approval === "approved" ? "Revoke" : "Approve"];
-    // Not modal, since the user is meant to read the skill first.
-    const choice = await vscode.window.showInformationMessage(inert(summary), ...actions);
-    if (!choice) return;
-    tell(await servers.decide((core) => (choice === "Approve" ? core.approve(uri, fingerprint) : core.revoke(uri))));
+    // A slow server's skill must not replace one that the user has since asked for, and may be about to approve.
+    if (request !== this.requests) return;
+    if ("Ok" in review) this.show(review.Ok);
+    else this.refuse(target, review.Err);
   }
 
   dispose(): void {
-    this.provider.dispose();
+    this.open?.panel.dispose();
   }
 
-  private async open({ uri, text }: Review): Promise<void> {
-    const document = reviewUri(uri);
-    this.texts.set(document.toString(), text);
-    await vscode.window.showTextDocument(document);
+  private show(review: Review): void {
+    const panel = this.open?.panel ?? this.createPanel();
+    this.open = { panel, review };
+    panel.title = `Review ${inert(review.name, MAX_TITLE_NAME_LENGTH)}`;
+    panel.webview.html = reviewHtml(review);
+    panel.reveal();
   }
 
-  /** For a reference in the chat, or a tab that was restored. */
-  private async fetchText(skill: string): Promise<string> {
-    const review = await this.services.knowhow.servers.run((core) => core.review(skill));
-    return "Ok" in review ? review.Ok.text : review.Err;
+  private createPanel(): vscode.WebviewPanel {
+    const panel = vscode.window.createWebviewPanel("knowhow.review", "Review", vscode.ViewColumn.Active, PANEL_OPTIONS);
+    panel.onDidDispose(() => (this.open = undefined));
+    panel.webview.onDidReceiveMessage((press: Press) => {
+      this.act(press).catch((error: unknown) => {
+        this.services.log.error(error as Error);
+        this.refuse(press.uri, `That failed: ${(error as Error).message}`);
+      });
+    });
+    return panel;
+  }
+
+  private async act({ action, uri, fingerprint }: Press): Promise<void> {
+    if (action === "reload") return this.review(uri);
+    const decided = await this.services.knowhow.servers.decide((core) =>
+      action === "approve" ? core.approve(uri, fingerprint) : core.revoke(uri),
+    );
+    if ("Err" in decided) return this.refuse(uri, decided.Err);
+    if (this.open?.review.uri === uri) this.open.panel.dispose();
+    tell(decided);
+  }
+
+  /** Says why on the skill's own page if that is open, and otherwise in a notification. */
+  private refuse(uri: string, cause: string): void {
+    if (this.open?.review.uri !== uri) return tell({ Err: cause });
+    this.open.panel.webview.html = reviewHtml(this.open.review, cause);
+    this.open.panel.reveal();
   }
 
   private async pick(): Promise<string | undefined> {
@@ -59,9 +78,9 @@ export class Reviews implements vscode.Disposable {
     const items = skills
       .filter(({ actions }) => actions.includes("review"))
       .map(({ name, group, applies, description, uri }) => ({
-        label: name,
-        description: `${group} · ${applies}`,
-        detail: oneLine(description),
+        label: inert(name),
+        description: inert(`${group} · ${applies}`),
+        detail: inert(description),
         uri,
       }));
     if (items.length > 0) return (await vscode.window.showQuickPick(items, { title: "Review a server's skill" }))?.uri;

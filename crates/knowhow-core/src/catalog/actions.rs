@@ -26,7 +26,7 @@ pub(super) fn offered(skill: &Skill) -> Vec<Action> {
         (Action::Use, !is_disabled && !skill.file.model_only),
         (Action::Pin, skill.state == State::Active && !skill.pinned && futility(skill, Change::Pin).is_none()),
         // Also for a skill that pins itself, as the refusal says how to undo that.
-        (Action::Unpin, skill.pinned),
+        (Action::Unpin, skill.pinned || skill.remote().is_some_and(|remote| remote.has_pin)),
         (Action::Disable, !is_disabled),
         (Action::Enable, is_disabled),
     ];
@@ -69,7 +69,7 @@ pub fn futility(skill: &Skill, change: Change) -> Option<String> {
             "can be pinned only once it is approved"
         }
         (Change::Unpin, None) if skill.file.always_apply => "pins itself with alwaysApply: true. Remove that line",
-        (Change::Unpin, Some(_)) if skill.file.always_apply => {
+        (Change::Unpin, Some(remote)) if skill.file.always_apply && !remote.has_pin => {
             "is pinned by its server. Disable it, or revoke its approval"
         }
         _ => return None,

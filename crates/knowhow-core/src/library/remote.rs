@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use knowhow_base::tokens::MAX_BYTES_PER_TOKEN;
+use knowhow_base::visible::visible_line;
 use knowhow_base::wording::inert;
 use knowhow_skill::address;
 use knowhow_skill::skill_file::SkillFile;
@@ -23,6 +24,8 @@ pub struct Remote {
     /// Its name in its address, which has a qualifier only if the same server has a namesake.
     pub id: String,
     pub approval: Approval,
+    /// A `knowhow.json` pins it, which takes effect only while it is approved.
+    pub has_pin: bool,
 }
 
 impl Remote {
@@ -37,7 +40,8 @@ impl Remote {
     /// Such as `skill tidy from the MCP server team`.
     pub fn title(&self) -> String {
         let kind = if self.entry().is_prompt() { "prompt" } else { "skill" };
-        inert(&format!("{kind} {} from the MCP server {}", self.entry().name, self.server.label), usize::MAX)
+        let title = format!("{kind} {} from the MCP server {}", self.entry().name, self.server.label);
+        visible_line(&inert(&title, usize::MAX))
     }
 
     fn is_selected(&self, configs: &Configs, list: impl Fn(&Config) -> &Vec<Selector>) -> bool {
@@ -81,11 +85,13 @@ impl Library {
             let first = self.skills.len();
             for ((position, id), &document) in ids(server.entries(), &skill_names).enumerate().zip(&server.documents) {
                 let entry = &server.entries()[position];
-                let remote = Remote { server: server.clone(), position, id, approval: server.approval(entry) };
+                let approval = server.approval(entry);
+                let mut remote = Remote { server: server.clone(), position, id, approval, has_pin: false };
+                remote.has_pin = remote.is_selected(configs, |config| &config.pinned);
                 let claim = if entry.is_prompt() { &remote.id } else { &entry.name };
                 let holder = *holders.entry(claim.clone()).or_insert(self.skills.len());
                 let file = remote.file();
-                let wants_pin = file.always_apply || remote.is_selected(configs, |config| &config.pinned);
+                let wants_pin = file.always_apply || remote.has_pin;
                 self.skills.push(Skill {
                     document,
                     state: match holder < first {

@@ -1,5 +1,8 @@
 //! Reading one skill, or one of its files, for a user or for the model.
 
+pub mod approve;
+mod changes;
+pub mod output;
 mod remote;
 pub mod review;
 pub mod supporting;
@@ -37,10 +40,7 @@ pub struct LoadRequest {
 pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
     library.seek(request.target.trim(), Due::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
-    match skill.remote() {
-        Some(remote) => remote.show(fs, &part, &request.arguments).await,
-        None => read_part(fs, skill, &part, &request.arguments, &Asker::User).await,
-    }
+    read_part(fs, skill, &part, &request.arguments, &Asker::User).await
 }
 
 /// The answer of the `load_skill` tool.

@@ -22,28 +22,40 @@ use crate::message::Asker;
 
 impl Remote {
     pub fn admits(&self, asker: &Asker) -> bool {
-        match (asker, self.entry().fingerprint()) {
+        match asker {
             _ if self.approval == Approval::Approved => true,
-            (Asker::User, _) => true,
-            (Asker::Grant(grant), Some(fingerprint)) => *grant == fingerprint,
-            (Asker::Grant(grant), None) => self.approval == Approval::EachTime && is_digest(grant),
-            _ => false,
+            Asker::User => true,
+            Asker::Grant(grant) => match (self.granted_content(grant), self.entry().fingerprint()) {
+                (Some(content), Some(fingerprint)) => content == fingerprint,
+                (Some(content), None) => self.approval == Approval::EachTime && is_digest(content),
+                (None, _) => false,
+            },
+            Asker::Mention | Asker::Model | Asker::Nobody => false,
         }
     }
 
-    /// Names the content that a `/use` has just got.
+    /// Names the content that a `/use` has just got, and how often the skill had been revoked by then.
     pub fn grant(&self, arguments: &Arguments) -> Option<String> {
-        self.entry().fingerprint().or_else(|| match self.server.answer(&self.errand(SKILL_FILE, arguments).ok()?) {
+        let fetched_digest = || match self.server.answer(&self.errand(SKILL_FILE, arguments).ok()?) {
             Answer::Done(digest) => digest,
             _ => None,
-        })
+        };
+        let content = self.entry().fingerprint().or_else(fetched_digest)?;
+        Some(format!("{content}@{}", self.server.revocations(&self.entry().uri)))
+    }
+
+    /// The fingerprint or digest in a grant, unless the skill was revoked after it was given.
+    fn granted_content<'a>(&self, grant: &'a str) -> Option<&'a str> {
+        // The editor's saved conversations may hold grants without a count.
+        let (content, revocations) = grant.split_once('@').unwrap_or((grant, "0"));
+        (revocations.parse() == Ok(self.server.revocations(&self.entry().uri))).then_some(content)
     }
 
     /// For the user.
     pub fn unapproved(&self) -> Refusal {
         let uri = self.uri();
         self.withheld(&format!(
-            "Read it with Knowhow: Review Remote Skill, or run knowhow load {uri} and then knowhow approve {uri}. \
+            "Read it with Knowhow: Review Remote Skill, or run knowhow review {uri} and then knowhow approve {uri}. \
              To use it once, send /use {uri}."
         ))
     }
@@ -77,8 +89,20 @@ impl Remote {
             // A model that is told the command may run it.
             return Err(self.withheld("Only the user may approve it. Tell them, and do not get it in another way."));
         }
+        let outage = if *asker == Asker::User && !self.entry().is_prompt() { self.renew()? } else { None };
+        self.read_admitted(fs, part, arguments, asker, outage.as_ref()).await
+    }
+
+    /// The second half of [`Self::read`]. `outage` is why the server cannot be asked for what the cache lacks.
+    pub(super) async fn read_admitted(
+        &self,
+        fs: &impl FileSystem,
+        part: &Part,
+        arguments: &Arguments,
+        asker: &Asker,
+        outage: Option<&Trouble>,
+    ) -> Result<Vec<u8>, Refusal> {
         let is_prompt = self.entry().is_prompt();
-        let outage = if *asker == Asker::User && !is_prompt { self.renew()? } else { None };
         let path = match part {
             Part::Body | Part::SkillFile => SKILL_FILE,
             _ if is_prompt => return Err(Refusal(format!("The {} has no files.", self.title()))),
@@ -106,19 +130,6 @@ impl Remote {
             Part::Body => Ok(arguments.fill(body, file.argument_hint.is_some()).into_bytes()),
             _ => Ok(bytes),
         }
-    }
-
-    /// Reads it for the user's own eyes, and remembers what they saw.
-    pub async fn show(&self, fs: &impl FileSystem, part: &Part, arguments: &Arguments) -> Result<Vec<u8>, Refusal> {
-        let bytes = self.read(fs, part, arguments, &Asker::User).await?;
-        let path = match part {
-            _ if self.entry().is_prompt() => return Ok(bytes),
-            Part::Body | Part::SkillFile => Some(SKILL_FILE),
-            Part::File(path) => Some(path.as_str()),
-            Part::Manifest => None,
-        };
-        self.server.note_shown(fs, self.entry(), path).await;
-        Ok(bytes)
     }
 
     /// The file with that digest. Anything may have written to the cache, so it is hashed each time.
@@ -149,7 +160,7 @@ impl Remote {
     fn digest<'a>(&'a self, path: &str, asker: &'a Asker) -> Option<&'a str> {
         match (self.entry().file(path), asker) {
             (Some(file), _) => Some(&file.digest),
-            (None, Asker::Grant(grant)) if path == SKILL_FILE => Some(grant),
+            (None, Asker::Grant(grant)) if path == SKILL_FILE => self.granted_content(grant),
             (None, _) => None,
         }
     }

@@ -1,128 +1,203 @@
-//! Showing the user a server's skill, and recording what they make of it.
+//! Showing the user all of a server's skill, so that they can decide whether to approve it.
 
 use knowhow_base::encoding;
 use knowhow_base::files::FileSystem;
 use knowhow_base::problem::Refusal;
-use knowhow_base::wording::{counted, one_line};
-use knowhow_skill::address::{self, Part};
+use knowhow_base::wording::counted;
+use knowhow_skill::address::Part;
 use knowhow_skill::arguments::Arguments;
+use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::mcp::approval::Approval;
 use knowhow_sources::mcp::desk::Due;
 use knowhow_sources::mcp::listing::SKILL_FILE;
-use knowhow_sources::mcp::shown::Difference;
-use knowhow_sources::mcp::store::Decision;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::library::{Library, Remote};
+use super::Asker;
+use super::changes::{self, Changes};
+use crate::library::{Library, Remote, Skill};
+use crate::prompt::{Notice, NoticeKind, Prompt};
+use knowhow_base::visible::{visible, visible_line};
 
+/// Everything that an approval of one skill covers. In each text from the server, invisible characters are spelled out.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Review {
     pub name: String,
     pub uri: String,
-    pub server: String,
-    /// Its `SKILL.md`, verified.
-    pub text: String,
+    /// As the server lists it, which in some formats is not what the frontmatter says.
+    pub description: String,
     pub approval: Approval,
-    /// To be passed to `approve`, so that nothing is approved but what was shown.
+    /// A sentence that says where it stands.
+    pub status: String,
+    /// What its approval does, a sentence each.
+    pub effects: Vec<String>,
+    /// What to look out for, a sentence each.
+    pub warnings: Vec<String>,
+    pub changes: Option<Changes>,
+    /// `SKILL.md` with its frontmatter, and then each supporting file.
+    pub files: Vec<ReviewedFile>,
+    /// The position in `files` of the supporting file that the URI named.
+    pub focus: Option<usize>,
+    /// To be passed to `approve`. It is absent if the skill is approved already, or cannot be.
     pub fingerprint: Option<String>,
-    /// Where it stands, and what approving it means.
-    pub summary: String,
 }
 
+/// One file of a skill under review.
+#[derive(Debug, Serialize, Tsify)]
+pub struct ReviewedFile {
+    pub path: String,
+    pub content: Content,
+}
+
+/// What a review shows for a file.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(tag = "kind", content = "text", rename_all = "kebab-case")]
+pub enum Content {
+    Text(String),
+    /// A sentence that stands in for it.
+    Binary(String),
+    /// Why it could not be loaded.
+    Failed(String),
+}
+
+/// Fetches every file of the skill, and records that the user was shown them.
 pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Result<Review, Refusal> {
     library.seek(target, Due::All, true);
-    let remote = find(library, target)?;
-    if remote.entry().is_prompt() {
+    let (skill, remote, part) = find(library, target)?;
+    let entry = remote.entry();
+    if entry.is_prompt() {
         return Err(remote.unapproved());
     }
-    let bytes = remote.show(fs, &Part::SkillFile, &Arguments::default()).await?;
-    let (title, terms) = (remote.title(), terms(remote));
+    let outage = remote.renew()?;
+    let mut loaded = Vec::new();
+    for path in readable_paths(remote) {
+        let part = if path == SKILL_FILE { Part::SkillFile } else { Part::File(path.clone()) };
+        loaded
+            .push((path, remote.read_admitted(fs, &part, &Arguments::default(), &Asker::User, outage.as_ref()).await));
+    }
+    if remote.server.desk.is_waiting() {
+        return Err(remote.unfetched());
+    }
+    let (paths, contents): (Vec<&str>, Vec<&[u8]>) =
+        loaded.iter().filter_map(|(path, bytes)| Some((path.as_str(), bytes.as_deref().ok()?))).unzip();
+    remote.server.note_shown(fs, entry, &paths).await;
+
+    let is_whole = paths.len() == loaded.len();
+    let skill_file = loaded.first().and_then(|(_, bytes)| bytes.as_deref().ok());
+    let mut warnings: Vec<String> = always_apply(skill, skill_file).into_iter().collect();
+    if contents.iter().any(|bytes| has_invisible(bytes)) {
+        warnings.push("It has invisible characters. Each is shown here by its code, in the form <U+…>.".to_owned());
+    }
+    if !is_whole {
+        warnings.push("Some of its files could not be loaded, and only what was shown can be approved.".to_owned());
+    }
     Ok(Review {
-        name: remote.entry().name.clone(),
+        name: visible_line(&entry.name),
         uri: remote.uri(),
-        server: remote.server.label.clone(),
-        text: encoding::decode(&bytes).unwrap_or_default().into_owned(),
+        description: visible_line(entry.purpose().trim()),
         approval: remote.approval,
-        fingerprint: remote.entry().fingerprint(),
-        summary: match remote.approval {
-            Approval::Approved => format!("The {title} is approved."),
-            Approval::Needed => format!("Approve the {title}? {terms}"),
-            Approval::Changed => format!("The {title} has changed. Approve it again? {terms}"),
-            Approval::EachTime => unapprovable(remote).0,
-        },
+        status: status(remote),
+        effects: if remote.approval == Approval::EachTime { Vec::new() } else { effects(skill, remote) },
+        warnings,
+        changes: changes::find(fs, remote).await,
+        focus: loaded.iter().position(|(path, _)| matches!(&part, Part::File(named) if named == path)),
+        fingerprint: entry.fingerprint().filter(|_| is_whole && remote.approval != Approval::Approved),
+        files: loaded
+            .into_iter()
+            .map(|(path, bytes)| ReviewedFile { path: visible_line(&path), content: content(bytes) })
+            .collect(),
     })
 }
 
-/// Approves what has the fingerprint `shown`. Without one, it approves what the server has now, unless the user last
-/// saw something else. No file of the skill is fetched.
-pub async fn approve(
-    fs: &impl FileSystem,
-    library: &Library,
-    target: &str,
-    shown: Option<&str>,
-) -> Result<Decision, Refusal> {
-    library.seek(target, Due::All, false);
-    let remote = find(library, target)?;
-    let entry = remote.entry();
-    if shown.is_none()
-        && let Some(trouble) = remote.renew()?
-    {
-        return Err(Refusal(remote.server.says(&trouble.sentence())));
-    }
-    let fingerprint = entry.fingerprint().ok_or_else(|| unapprovable(remote))?;
-    if shown.is_some_and(|shown| shown != fingerprint) {
-        return Err(Refusal(format!("The {} changed while you read it. Review it again.", remote.title())));
-    }
-    if shown.is_none()
-        && let Some(difference) = remote.server.change_since_shown(fs, entry).await
-    {
-        return Err(unseen(remote, &difference));
-    }
-    let mut summary = format!("Approved the {}. {}", remote.title(), terms(remote));
-    if remote.cached(fs, entry.file(SKILL_FILE).map(|file| file.digest.as_str())).await.is_none() {
-        summary += &format!(" The prompt hook has its text once it has been loaded: knowhow load {}", remote.uri());
-    }
-    remote.server.approve(entry, summary)
+/// The prompt, or only a notice if a `/use` has put unapproved text in it. For a page that chat can attach.
+pub fn without_unapproved(library: &Library, prompt: Prompt) -> Prompt {
+    let mut remotes = prompt.injected.iter().filter_map(|sent| {
+        let (position, _) = library.resolve(&sent.uri).ok()?;
+        library.skills[position].remote()
+    });
+    let Some(remote) = remotes.find(|remote| remote.approval != Approval::Approved) else { return prompt };
+    let remedy = if remote.entry().is_prompt() { "knowhow load" } else { "Knowhow: Review Remote Skill" };
+    let message = format!(
+        "The {} is not approved, so it is not shown where chat could attach it. Read it with {remedy}.",
+        remote.title()
+    );
+    Prompt { budget: prompt.budget, notices: vec![Notice { kind: NoticeKind::Warning, message }], ..Prompt::default() }
 }
 
-/// Works without the server, and for a skill that it no longer lists, which would otherwise come back approved.
-pub fn revoke(library: &Library, target: &str) -> Result<Decision, Refusal> {
-    if library.resolve(target).is_err()
-        && let Some((server, uri)) = library.approval_of(target)
-    {
-        return server.revoke(uri, server.says(&format!("{} is no longer approved.", one_line(uri, 200))));
-    }
-    library.seek(target, Due::Unlisted, false);
-    let remote = find(library, target)?;
-    remote.server.revoke(&remote.entry().uri, format!("The {} is no longer approved.", remote.title()))
-}
-
-fn find<'a>(library: &'a Library, target: &str) -> Result<&'a Remote, Refusal> {
-    let (position, _) = library.resolve(target).map_err(|_| library.missing(target, |_| true))?;
+pub(super) fn find<'a>(library: &'a Library, target: &str) -> Result<(&'a Skill, &'a Remote, Part), Refusal> {
+    let (position, part) = library.resolve(target).map_err(|_| library.missing(target, |_| true))?;
     let skill = &library.skills[position];
-    skill.remote().ok_or_else(|| Refusal(format!("The skill {} is local, so it needs no approval.", skill.name())))
+    match skill.remote() {
+        Some(remote) => Ok((skill, remote, part)),
+        None => Err(Refusal(format!("The skill {} is local, so it needs no approval.", skill.name()))),
+    }
 }
 
-fn terms(remote: &Remote) -> String {
-    let files = counted(remote.supporting_files().unwrap_or_default().len(), "supporting file");
-    format!(
-        "The model then gets it unasked, may read its {files}, and may be led by it to run commands. \
-         If any of it changes, you are asked again."
-    )
+/// `SKILL.md`, and then every other file that an approval opens to the model. Hidden files are never read.
+pub(super) fn readable_paths(remote: &Remote) -> Vec<String> {
+    std::iter::once(SKILL_FILE.to_owned()).chain(remote.supporting_files().into_iter().flatten()).collect()
 }
 
-fn unseen(remote: &Remote, Difference { changed, to_reread }: &Difference) -> Refusal {
-    let changed = one_line(&changed.iter().map(String::as_str).collect::<Vec<_>>().join(", "), 200);
-    let file = to_reread.as_ref().map(|path| format!("/{}", address::encode_path(path))).unwrap_or_default();
-    Refusal(format!(
-        "The {} has changed since you read it ({changed}), so it was not approved. Read it again: knowhow load {}{file}",
-        remote.title(),
-        remote.uri()
-    ))
+pub(super) fn has_invisible(bytes: &[u8]) -> bool {
+    encoding::decode(bytes).is_ok_and(|text| visible(&text) != text)
 }
 
-fn unapprovable(remote: &Remote) -> Refusal {
-    let (title, uri) = (remote.title(), remote.uri());
-    Refusal(format!("The {title} has no digests, so it cannot be approved in advance. Send it with /use {uri}."))
+/// What `alwaysApply` will do, if the listing or the `SKILL.md` has it.
+pub(super) fn always_apply(skill: &Skill, skill_file: Option<&[u8]>) -> Option<String> {
+    let is_in_file =
+        skill_file.and_then(|bytes| SkillFile::parse(bytes).ok()).is_some_and(|(file, _)| file.always_apply);
+    let effect = match (skill.file.always_apply, is_in_file) {
+        (false, false) => return None,
+        _ if skill.file.user_only => "that has no effect, because it also has disable-model-invocation: true",
+        (true, _) => "while it is approved, it is sent with every message, whatever the message is about",
+        (false, true) => "while it is approved, it is sent with every message as soon as its server lists that setting",
+    };
+    Some(format!("It has alwaysApply: true: {effect}."))
+}
+
+/// What an approval does, apart from `alwaysApply`.
+pub(super) fn effects(skill: &Skill, remote: &Remote) -> Vec<String> {
+    let when = if skill.file.user_only {
+        "only when you name it"
+    } else if skill.file.always_apply {
+        "with every message"
+    } else if remote.has_pin {
+        "with every message, because it is pinned"
+    } else {
+        "whenever it matches a message"
+    };
+    let mut effects = vec![format!("The model gets it {when}, and may be led by it to run commands.")];
+    if let Some(files) = remote.supporting_files().filter(|files| !files.is_empty()) {
+        effects.push(format!("The model may read its {}.", counted(files.len(), "supporting file")));
+    }
+    effects.push("If any of it changes, you are asked again.".to_owned());
+    effects
+}
+
+pub(super) fn status(remote: &Remote) -> String {
+    let title = remote.title();
+    match remote.approval {
+        Approval::Approved => format!("The {title} is approved."),
+        Approval::Needed => format!("The {title} is not approved."),
+        Approval::Changed => format!("The {title} has changed since you approved it."),
+        Approval::EachTime => {
+            format!(
+                "The {title} has no digests, so it cannot be approved in advance. Send it with /use {}.",
+                remote.uri()
+            )
+        }
+    }
+}
+
+fn content(loaded: Result<Vec<u8>, Refusal>) -> Content {
+    match loaded {
+        Err(Refusal(cause)) => Content::Failed(visible_line(&cause)),
+        Ok(bytes) => match encoding::decode(&bytes) {
+            Ok(text) => Content::Text(visible(&text)),
+            Err(_) => Content::Binary(format!(
+                "This file is not text ({}). Knowhow never sends it to the model.",
+                counted(bytes.len(), "byte")
+            )),
+        },
+    }
 }

@@ -5,6 +5,7 @@
 //! host that may connect runs it apart from all tasks, has its report filed, and runs the task again.
 
 pub mod approval;
+pub mod approved_text;
 pub mod desk;
 pub mod errand;
 mod filing;

@@ -1,44 +1,47 @@
-//! What the user was last shown of a skill, so that a later `knowhow approve` approves nothing else.
+//! What the user has been shown of a skill, so that `knowhow approve` approves nothing else.
 //!
-//! It lies beside the approvals and not in the cache, whose loss would end that protection.
+//! It lies beside the approvals and not in the cache, so that a skill can be read one day and approved on another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use knowhow_base::files::{FileSystem, Kind, single};
-use knowhow_base::problem::Fault;
+use knowhow_base::files::FileSystem;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{Entry, Files};
 use super::servers::Server;
 use super::store::{self, MAX_RECORD_BYTES, Stored};
 
-/// By path.
-type Digests = BTreeMap<String, String>;
+/// The digests of a skill's files, by path.
+pub type Digests = BTreeMap<String, String>;
 
+/// The stored record of what the user has seen of one skill.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Shown {
+pub struct Shown {
     /// All of its files, as of the last time that any part was shown.
-    files: Digests,
+    pub files: Digests,
     /// Those that were shown, each as it was then.
-    read: Digests,
+    pub read: Digests,
 }
 
-/// How a skill differs from what was shown.
-#[derive(Default)]
-pub struct Difference {
-    /// The paths that were added, removed or edited.
-    pub changed: BTreeSet<String>,
-    /// One of them that the user has read.
-    pub to_reread: Option<String>,
+impl Shown {
+    /// The paths that were added, removed or edited since they were shown.
+    pub fn changed<'a>(&'a self, now: &'a Digests) -> BTreeSet<&'a str> {
+        let outdated = self.read.iter().filter(|(path, then)| now.get(*path).is_some_and(|now| now != *then));
+        let differing = now.keys().chain(self.files.keys()).filter(|path| now.get(*path) != self.files.get(*path));
+        differing.chain(outdated.map(|(path, _)| path)).map(String::as_str).collect()
+    }
 }
 
 impl Server {
-    /// Leaves the record at the desk. `path` is the file that is shown, unless it is only their list.
-    pub async fn note_shown(&self, fs: &impl FileSystem, entry: &Entry, path: Option<&str>) {
+    /// Has the host record that the files at `paths` were shown in full.
+    pub async fn note_shown(&self, fs: &impl FileSystem, entry: &Entry, paths: &[&str]) {
         let location = store::shown_location(&self.setting, &self.key, &entry.uri);
-        let stored = read(fs, &location).await;
-        let mut shown = Shown { files: digests(entry), ..stored.valid().cloned().unwrap_or_default() };
-        shown.read.extend(path.and_then(|path| entry.file(path)).map(|file| (file.path.clone(), file.digest.clone())));
+        let stored: Stored<Shown> = Stored::load(fs, &location, MAX_RECORD_BYTES).await;
+        let files = digests(&entry.files);
+        let mut read = stored.valid().map_or_else(Digests::new, |earlier| earlier.read.clone());
+        read.retain(|path, _| files.contains_key(path));
+        read.extend(paths.iter().filter_map(|&path| Some((path.to_owned(), files.get(path)?.clone()))));
+        let shown = Shown { files, read };
         if stored.valid() != Some(&shown)
             && let Ok(record) = stored.replace(location, Some(shown), String::new())
         {
@@ -46,30 +49,15 @@ impl Server {
         }
     }
 
-    /// `None` if it is as it was shown, or never was. A record that cannot be read vouches for nothing.
-    pub async fn change_since_shown(&self, fs: &impl FileSystem, entry: &Entry) -> Option<Difference> {
-        let shown = match read(fs, &store::shown_location(&self.setting, &self.key, &entry.uri)).await {
-            Stored::Absent => return None,
-            Stored::Valid(shown) => shown,
-            Stored::Damaged | Stored::Newer => Shown::default(),
-        };
-        let now = digests(entry);
-        let outdated = shown.read.iter().filter(|(path, then)| now.get(*path).is_some_and(|now| now != *then));
-        let outdated: Vec<&String> = outdated.map(|(path, _)| path).collect();
-        let differing = now.keys().chain(shown.files.keys()).filter(|path| now.get(*path) != shown.files.get(*path));
-        let changed: BTreeSet<String> = differing.chain(outdated.iter().copied()).cloned().collect();
-        (!changed.is_empty()).then(|| Difference { changed, to_reread: outdated.first().copied().cloned() })
+    /// `None` if nothing was ever shown. A record that cannot be read vouches for nothing.
+    pub async fn shown(&self, fs: &impl FileSystem, entry: &Entry) -> Option<Shown> {
+        let location = store::shown_location(&self.setting, &self.key, &entry.uri);
+        Stored::load(fs, &location, MAX_RECORD_BYTES).await.valid().cloned()
     }
 }
 
-fn digests(entry: &Entry) -> Digests {
-    let Files::Pinned(files) = &entry.files else { return Digests::new() };
+/// Empty if the server gives no digests.
+pub fn digests(files: &Files) -> Digests {
+    let Files::Pinned(files) = files else { return Digests::new() };
     files.iter().map(|file| (file.path.clone(), file.digest.clone())).collect()
-}
-
-async fn read(fs: &impl FileSystem, location: &str) -> Stored<Shown> {
-    if fs.stat(&[location]).await.iter().all(|stat| stat.kind == Kind::Missing) {
-        return Stored::Absent;
-    }
-    Stored::read(Some(single(fs.read(&[location], MAX_RECORD_BYTES).await).map_err(|cause| Fault::unreadable(&cause))))
 }

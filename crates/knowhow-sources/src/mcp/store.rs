@@ -4,6 +4,7 @@
 //! another's work or damage more than its own record.
 
 use knowhow_base::digest::sha256;
+use knowhow_base::files::{FileSystem, Kind, single};
 use knowhow_base::problem::{Fault, Refusal};
 use knowhow_base::{encoding, path};
 use serde::de::DeserializeOwned;
@@ -59,6 +60,14 @@ impl<T: Serialize + DeserializeOwned> Stored<T> {
         }
     }
 
+    /// Reads the record at `location`.
+    pub async fn load(fs: &impl FileSystem, location: &str, max_bytes: usize) -> Self {
+        if fs.stat(&[location]).await.iter().all(|stat| stat.kind == Kind::Missing) {
+            return Self::Absent;
+        }
+        Self::read(Some(single(fs.read(&[location], max_bytes).await).map_err(|cause| Fault::unreadable(&cause))))
+    }
+
     pub fn valid(&self) -> Option<&T> {
         match self {
             Self::Valid(record) => Some(record),
@@ -100,6 +109,10 @@ pub fn approvals_folder(setting: &Setting, server: &str) -> String {
 
 pub fn shown_location(setting: &Setting, server: &str, uri: &str) -> String {
     path::join(&setting.config_folder, &format!("shown/{server}/{}.json", key(uri)))
+}
+
+pub fn approved_text_location(setting: &Setting, server: &str, uri: &str) -> String {
+    path::join(&setting.config_folder, &format!("approved-text/{server}/{}.json", key(uri)))
 }
 
 pub fn listing_location(setting: &Setting, server: &str) -> String {
