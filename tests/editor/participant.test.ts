@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { Editor } from "../support/editor";
 import { DEFAULT_ANSWER } from "../support/model";
 import { scratchFolder, writeFiles } from "../support/scratch";
@@ -116,6 +116,31 @@ test("attached files reach the model, and bring their skills", async () => {
   expect(request.text).toContain("Upper-case the keywords.");
   expect(request.messages.at(-1)?.text).toContain("select 1;");
   await editor.command("View: Close All Editors");
+});
+
+test("instruction files that the editor attaches reach the model, but bring no skills", async () => {
+  writeFiles(folder, {
+    ".claude/skills/prose.md": "---\npaths: '*.md'\n---\nWrap at eighty columns.",
+    "AGENTS.md": "Always be brief.",
+  });
+  onTestFinished(() => rmSync(path.join(folder, "AGENTS.md")));
+  await editor.command("View: Close All Editors");
+  const [request] = (await editor.chat.send("@knowhow what is 2+2")).requests;
+  expect(request.text).toContain("Always be brief.");
+  expect(request.text).not.toContain("Wrap at eighty columns.");
+});
+
+test("the model's reasoning goes back to it with the results of its tool calls", async () => {
+  const reasoning = { id: "signature-1", text: "The list will help." };
+  editor.model.willAnswer({ reasoning, text: ["Let me", " look."], toolCalls: [{ name: "list_skills", input: {} }] });
+  const { requests, text } = await editor.chat.send("@knowhow which skills are there?");
+  expect(requests[1].body.messages.at(-2)).toMatchObject({
+    content: "Let me look.",
+    cot_id: reasoning.id,
+    cot_summary: reasoning.text,
+    tool_calls: [{ function: { name: "list_skills" } }],
+  });
+  expect(text).not.toContain(reasoning.text);
 });
 
 test("the model may call a tool that the user attached, and no other, for a bounded number of rounds", async () => {

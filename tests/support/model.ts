@@ -25,6 +25,8 @@ interface StreamedAnswer {
   /** An array is streamed one item at a time, `delayMs` apart. */
   text?: string | string[];
   delayMs?: number;
+  /** Streamed first. A client is expected to send it back with the results of the tool calls. */
+  reasoning?: { id: string; text: string };
   toolCalls?: { name: string; input: object }[];
 }
 
@@ -74,12 +76,16 @@ export class MockModel {
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error }));
   }
 
-  private async stream({ text = [], delayMs = 0, toolCalls = [] }: StreamedAnswer, response: ServerResponse) {
+  private async stream(
+    { text = [], delayMs = 0, reasoning, toolCalls = [] }: StreamedAnswer,
+    response: ServerResponse,
+  ) {
     const send = (delta: object, finish_reason: string | null = null) => {
       const choices = [{ index: 0, delta, finish_reason }];
       response.write(`data: ${JSON.stringify({ id: "mock", object: "chat.completion.chunk", choices })}\n\n`);
     };
     response.writeHead(200, { "content-type": "text/event-stream" });
+    if (reasoning) send({ role: "assistant", cot_id: reasoning.id, cot_summary: reasoning.text });
     for (const content of [text].flat()) {
       send({ role: "assistant", content });
       await sleep(delayMs);

@@ -9,8 +9,11 @@ export interface Attachment {
   content: string;
 }
 
+/** The files that the message is about, which bring in the skills whose `paths` match them. */
 export function attachedFiles(references: readonly vscode.ChatPromptReference[]): string[] {
-  return references.flatMap(({ value }) => {
+  return references.flatMap(({ id, value }) => {
+    // The editor adds AGENTS.md and the like to every message. They are orders to the model, not its subject.
+    if (id.startsWith("vscode.instructions.") || id.startsWith("vscode.prompt.file")) return [];
     if (value instanceof vscode.Location) return [toLocation(value.uri)];
     return value instanceof vscode.Uri ? [toLocation(value)] : [];
   });
@@ -22,9 +25,7 @@ export async function readAttachments(references: readonly vscode.ChatPromptRefe
     label: labelOf(reference),
     content: await contentOf(reference.value).catch((error: unknown) => `(Not read: ${(error as Error).message})`),
   });
-  return Promise.all(
-    references.filter((reference) => isAttachment(reference) && !isUnderReview(reference)).map(readOne),
-  );
+  return Promise.all(references.filter((reference) => isAttachment(reference) && !isPreview(reference)).map(readOne));
 }
 
 export function attachmentText({ label, content }: Attachment): string {
@@ -39,12 +40,10 @@ function isAttachment({ id }: vscode.ChatPromptReference): boolean {
   return !id.startsWith("vscode.customizations") && !id.startsWith("vscode.instructions.text");
 }
 
-/** The editor attaches the active document by itself, which must not send a skill that is only being read. */
-function isUnderReview({ id, value }: vscode.ChatPromptReference): boolean {
+/** The editor attaches the active document by itself, and Preview Prompt's page would send its skills a second time. */
+function isPreview({ id, value }: vscode.ChatPromptReference): boolean {
   const uri = value instanceof vscode.Location ? value.uri : value;
-  return (
-    id.startsWith("vscode.implicit") && uri instanceof vscode.Uri && /^knowhow-(review|file|preview)$/.test(uri.scheme)
-  );
+  return id.startsWith("vscode.implicit") && uri instanceof vscode.Uri && uri.scheme === "knowhow-preview";
 }
 
 function labelOf({ id, value, modelDescription }: vscode.ChatPromptReference): string {

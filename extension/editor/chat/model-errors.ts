@@ -9,7 +9,10 @@ export function explainModelError(error: unknown): string {
     return "Knowhow was not allowed to use this model. Allow it under Accounts, Manage Language Model Access, and send the message again.";
   }
   if (code === "NotFound") return "That model is not available. Pick another in the model picker, or add one there.";
-  if (code === "Blocked" || /quota|rate.?limit|too many requests|\b(402|429)\b/i.test(`${name ?? ""} ${message}`)) {
+  if (code === "Blocked") {
+    return "The model's provider has blocked Knowhow for now. Copilot does that when an extension makes too many requests, for all of its models. Try again later, or use plain chat.";
+  }
+  if (/quota|rate.?limit|too many requests|\b(402|429)\b/i.test(`${name ?? ""} ${message}`)) {
     return "This model's quota or rate limit has been reached. Try again later, or pick another model.";
   }
   return `The request failed: ${oneLine(message.split(/\n\s+at /)[0] ?? "", MAX_CAUSE_LENGTH)}`;

@@ -16,7 +16,11 @@ export interface Conversation {
   receipt: Receipt;
 }
 
+type AssistantPart = vscode.LanguageModelTextPart | vscode.LanguageModelToolCallPart;
+
 interface Reply {
+  /** What goes back to the model as its own message, in the order in which it came. */
+  parts: AssistantPart[];
   text: string;
   calls: vscode.LanguageModelToolCallPart[];
 }
@@ -49,9 +53,10 @@ export async function converse(turn: Turn, conversation: Conversation): Promise<
 async function ask({ request, stream, token }: Turn, { transcript, tools, receipt }: Conversation): Promise<Reply> {
   const justification = "Knowhow answers @knowhow messages with the model that you picked.";
   const response = await request.model.sendRequest(transcript.messages(), { tools, justification }, token);
-  const reply: Reply = { text: "", calls: [] };
+  const reply: Reply = { parts: [], text: "", calls: [] };
   for await (const part of response.stream) {
     if (token.isCancellationRequested) break;
+    keepPart(reply.parts, part);
     if (part instanceof vscode.LanguageModelToolCallPart) reply.calls.push(part);
     if (part instanceof vscode.LanguageModelTextPart) {
       reply.text += part.value;
@@ -62,17 +67,29 @@ async function ask({ request, stream, token }: Turn, { transcript, tools, receip
   return reply;
 }
 
+/**
+ * Thinking parts have no class in the stable API, but must go back as they came: Gemini refuses a tool call without its
+ * thought signature. Data parts must not: they hold such things as usage figures, which providers would send as media.
+ */
+function keepPart(parts: AssistantPart[], part: unknown): void {
+  if (part instanceof vscode.LanguageModelDataPart) return;
+  if (!(part instanceof vscode.LanguageModelTextPart)) return void parts.push(part as AssistantPart);
+  // Streamed pieces are joined, since some providers refuse a part that is empty or only white space.
+  const last = parts.at(-1);
+  if (last instanceof vscode.LanguageModelTextPart) last.value += part.value;
+  else if (part.value) parts.push(new vscode.LanguageModelTextPart(part.value));
+}
+
 /** The stable API does not say whether a model takes tools, and many local ones do not. */
 function lacksToolSupport(error: unknown): boolean {
   const message = error instanceof Error ? error.message : "";
   return /tool|function.call/i.test(message) && /not support|unsupported|not enabled/i.test(message);
 }
 
-async function answerCalls(turn: Turn, conversation: Conversation, { text, calls }: Reply): Promise<void> {
+async function answerCalls(turn: Turn, conversation: Conversation, { parts, calls }: Reply): Promise<void> {
   const { transcript } = conversation;
-  const said = text ? [new vscode.LanguageModelTextPart(text)] : [];
-  const callTokens = (await count(turn, text + JSON.stringify(calls))) + MARKUP_TOKENS_PER_CALL * calls.length;
-  transcript.append(vscode.LanguageModelChatMessage.Assistant([...said, ...calls]), callTokens);
+  const callTokens = (await count(turn, parts.map(countedText).join(""))) + MARKUP_TOKENS_PER_CALL * calls.length;
+  transcript.append(vscode.LanguageModelChatMessage.Assistant(parts), callTokens);
 
   const results: vscode.LanguageModelToolResultPart[] = [];
   let tokens = 0;
@@ -87,6 +104,11 @@ async function answerCalls(turn: Turn, conversation: Conversation, { text, calls
     tokens += await count(turn, result);
   }
   transcript.append(vscode.LanguageModelChatMessage.User(results), tokens);
+}
+
+/** Text and thinking parts both hold their words in `value`. */
+function countedText(part: AssistantPart): string {
+  return part instanceof vscode.LanguageModelToolCallPart ? JSON.stringify(part) : [part.value].flat().join("");
 }
 
 async function callTool(
