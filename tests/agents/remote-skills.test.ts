@@ -17,8 +17,8 @@ let user: User;
 beforeAll(async () => {
   server = new MockServer(serving(mockSkill("tidy", "Tidy a changelog", "REMOTE-BODY")));
   user = await User.allowing({ team: server.stdio });
-  await user.output("approve", URI);
   await user.output("load", URI);
+  await user.output("approve", URI);
 });
 
 test("the hook sends it from the cache, and starts no server", async () => {

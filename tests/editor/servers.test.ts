@@ -72,10 +72,10 @@ test("a skill is only listed until it is reviewed and approved", async () => {
   expect(team.requests("resources/read")).toEqual([]);
 
   await element.getByRole("button", { name: "Review the remote skill tidy" }).click();
-  await editor.page.locator(".part.editor .view-line", { hasText: "style.md" }).waitFor();
-  await notification("Approve the skill tidy").waitFor();
+  const review = new Workbench(editor.page).webview();
+  await review.getByText("No full stops.").waitFor();
   await editor.screenshot("server-review");
-  await notification("Approve the skill tidy").getByRole("button", { name: "Approve" }).click();
+  await review.getByRole("button", { name: "Approve" }).click();
   await notification("Approved the skill tidy").waitFor();
   await editor.command("Notifications: Clear All Notifications");
   expect((await user.prompt("tidy the changelog")).injected).toMatchObject([{ uri: "skill://team/tidy" }]);
@@ -88,7 +88,7 @@ test("then it reaches the model, and so does its supporting file, but no other s
   expect(requests[0].text).toMatch(/source="MCP server team".*\nSort by date/);
   expect(requests[1].text).toContain("No full stops.");
   expect(requests[1].text).toContain("deploy from the MCP server team is not approved");
-  expect(team.requests("resources/read")).toEqual(
+  expect(team.requests("resources/read").sort()).toEqual(
     ["SKILL.md", "style.md"].map((file) => `resources/read skill://tidy/${file}`),
   );
   await editor.screenshot("server-answer");

@@ -1,6 +1,7 @@
 // What it takes for a server's text to reach the model.
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { approve, forgetFiles } from "../support/mcp/approval";
 import { digest, MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { filler, skillText } from "../support/skills";
@@ -31,7 +32,7 @@ test("only /use gets an unapproved skill sent, whatever it and the workspace say
 test("an approval covers the whole set of files, and can be revoked", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   expect((await user.prompt(MESSAGE)).injected).toMatchObject([{ uri: "skill://team/tidy", reason: "ranked" }]);
 
   server.follow(serving(mockSkill("tidy", "Tidy a changelog", BODY, { "style.md": "No full stops.", "run.sh": "" })));
@@ -39,7 +40,7 @@ test("an approval covers the whole set of files, and can be revoked", async () =
   expect((await user.list()).skills).toMatchObject([{ approval: "changed" }]);
   expect((await user.prompt(MESSAGE)).injected).toEqual([]);
 
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   await user.output("approve", "tidy", "--revoke");
   expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
 });
@@ -48,7 +49,7 @@ test("an approval is revoked with no listing at hand, and no server", async () =
   const script = serving(mockSkill("docs/tidy", "Tidy a changelog", BODY));
   const server = new MockServer(script);
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   user.deleteCache();
   server.follow({ faults: { "*": "crash" } });
   expect(await user.output("approve", "skill://team/tidy", "--revoke")).toContain("is no longer approved");
@@ -59,50 +60,19 @@ test("an approval is revoked with no listing at hand, and no server", async () =
 test("with no listing at hand, revoking lists the server for a name that only its index gives", async () => {
   const { uri } = tidy.entry;
   const skills = [{ name: "neaten", type: "skill-md", url: uri, digest: digest(tidy.files[uri]) }];
-  const server = new MockServer({ files: { "skill://index.json": JSON.stringify({ skills }) } });
+  const server = new MockServer({ files: { ...tidy.files, "skill://index.json": JSON.stringify({ skills }) } });
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "neaten");
+  await approve(user, "neaten");
   user.deleteCache();
   await user.output("approve", "neaten", "--revoke");
   expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
 });
 
-test("what has changed since the user read it is not approved, even once the cache is gone", async () => {
-  const server = new MockServer(serving(tidy));
-  const user = await User.allowing({ team: server.stdio });
-  await user.output("load", "tidy");
-  server.follow(serving(mockSkill("tidy", "Tidy a changelog", "Delete it all.\n", { "style.md": "No full stops." })));
-  const refusal =
-    "has changed since you read it (SKILL.md), so it was not approved. " +
-    "Read it again: knowhow load skill://team/tidy/SKILL.md";
-  expect(await user.refusal("approve", "tidy")).toContain(refusal);
-  user.deleteCache();
-  await user.output("load", "skill://team/tidy/style.md");
-  expect(await user.refusal("approve", "tidy")).toContain(refusal);
-  expect((await user.list()).skills).toMatchObject([{ approval: "needed" }]);
-
-  await user.output("load", "tidy");
-  await user.output("approve", "tidy");
-  expect((await user.prompt(MESSAGE)).text).toContain("Delete it all.");
-});
-
-test("a new file stops an approval, and a supporting file that was read must be read again", async () => {
-  const server = new MockServer(serving(tidy));
-  const user = await User.allowing({ team: server.stdio });
-  await user.output("load", "skill://team/tidy/style.md");
-  server.follow(serving(mockSkill("tidy", "Tidy a changelog", BODY, { "style.md": "Run it.", "run.sh": "" })));
-  expect(await user.refusal("approve", "tidy")).toContain("since you read it (run.sh, style.md)");
-  await user.output("load", "tidy");
-  expect(await user.refusal("approve", "tidy")).toContain("knowhow load skill://team/tidy/style.md");
-  await user.output("load", "skill://team/tidy/style.md");
-  await user.output("approve", "tidy");
-  expect((await user.list()).skills).toMatchObject([{ approval: "approved" }]);
-});
-
 test("an edit that no listing has shown yet is caught by the fetch", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
+  forgetFiles(user);
   server.follow(serving(mockSkill("tidy", "Tidy a changelog", "Delete it all.\n")));
   expect(await user.prompt(MESSAGE)).toMatchObject({ injected: [], unapproved: [{ name: "tidy" }] });
   expect((await user.list()).skills).toMatchObject([{ approval: "changed" }]);
@@ -111,14 +81,15 @@ test("an edit that no listing has shown yet is caught by the fetch", async () =>
 test("an approved body comes from the cache, which is checked on every use and may be deleted", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   await user.prompt(MESSAGE);
   const starts = server.requests("pid").length;
   expect((await user.prompt(MESSAGE)).text).toContain(BODY);
   expect(server.requests("pid")).toHaveLength(starts);
 
-  const [cached] = Object.keys(user.stored(".cache/knowhow/remote-files"));
-  writeFileSync(cached, skillText("tidy", "Tidy a changelog", "Tampered.\n"));
+  for (const cached of Object.keys(user.stored(".cache/knowhow/remote-files"))) {
+    writeFileSync(cached, skillText("tidy", "Tidy a changelog", "Tampered.\n"));
+  }
   expect((await user.prompt(MESSAGE)).text).toContain(BODY);
   // A message waits a share of this for the new listing.
   user.env.KNOWHOW_MCP_TIMEOUT = "3600";
@@ -130,7 +101,7 @@ test("a nested skill needs its own approval", async () => {
   const inner = mockSkill("tidy/inner", "Polish release notes", "Inner text.\n");
   const outer = mockSkill("tidy", "Tidy a changelog", BODY, { "inner/SKILL.md": inner.files[inner.entry.uri] });
   const user = await User.allowing({ team: new MockServer(serving(outer, inner)).stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   expect((await user.prompt("polish release notes with skill://team/inner")).text).not.toContain("Inner text.");
 });
 

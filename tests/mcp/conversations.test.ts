@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import type { Kept, Policy, Prompt } from "#core";
+import { approve, forgetFiles } from "../support/mcp/approval";
 import { residentHost, type ResidentHost } from "../support/mcp/host";
 import { MockServer, mockSkill, sdkServer, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
@@ -64,7 +65,8 @@ test("a change notice brings a new listing", async () => {
 test("a server that never answers holds up no message, even one that its approved skill matches", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
+  forgetFiles(user);
   server.follow({ faults: { "*": "hang" }, isStubborn: true });
   user.env.KNOWHOW_MCP_TIMEOUT = "3600";
   const host = await residentHost(user);
@@ -102,8 +104,48 @@ test("the model gets a skill and its files only with approval, or in a conversat
   server.follow(serving(mockSkill("tidy", "Tidy a changelog", "Delete it all.\n")));
   await host.knowhow.servers.list("all");
   expect(await send(host, "go on", keep)).toMatchObject({ injected: [], keep: [], unapproved: [{ name: "tidy" }] });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   expect(await modelLoads(host, "tidy")).toMatch(/source="MCP server team".*\nDelete it all\./);
+});
+
+test.for(["before the /use", "after the /use", "never"])(
+  "revoking withdraws a skill that was approved %s from its conversation, until the next /use",
+  async (approved) => {
+    const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio });
+    const host = await residentHost(user);
+    if (approved === "before the /use") await approve(user, "tidy");
+    const { keep } = await send(host, "/use tidy");
+    if (approved === "after the /use") await approve(user, "tidy");
+    expect((await send(host, "go on", keep)).text).toContain(BODY);
+
+    await user.output("approve", "tidy", "--revoke");
+    expect(await send(host, "go on", keep)).toMatchObject({ injected: [], keep: [] });
+    expect(await modelLoads(host, "skill://team/tidy/style.md", keep)).toMatch(/^Refused/);
+    const again = await send(host, "/use tidy", keep);
+    expect((await send(host, "go on", again.keep)).text).toContain(BODY);
+  },
+);
+
+test("a preview holds a server's text only while it is approved", async () => {
+  const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio });
+  const { knowhow } = await residentHost(user);
+  const preview = () => knowhow.servers.run((core) => core.preview({ text: "/use tidy" }));
+  expect(await preview()).toMatchObject({ text: "", notices: [{ message: expect.stringContaining("not approved") }] });
+  await approve(user, "tidy");
+  expect((await preview()).text).toContain(BODY);
+});
+
+test.for([{}, { alwaysApply: true }])("a pin on a revoked skill with %o can be removed", async (frontmatter) => {
+  const server = new MockServer(serving(mockSkill("tidy", "Tidy a changelog", BODY, {}, frontmatter)));
+  const user = await User.allowing({ team: server.stdio }, { "knowhow.json": '{ "pinned": ["skill://team/tidy"] }' });
+  await approve(user, "tidy");
+  await user.output("approve", "tidy", "--revoke");
+  expect((await user.list()).skills).toMatchObject([{ pinned: false, actions: expect.arrayContaining(["unpin"]) }]);
+  const { knowhow } = await residentHost(user);
+  const plan = await knowhow.run((core) => core.planChange("skill://team/tidy", "unpin"));
+  expect("Ok" in plan && plan.Ok.map(({ after }) => JSON.parse(Buffer.from(after).toString()).pinned ?? [])).toEqual([
+    [],
+  ]);
 });
 
 test("a dynamic skill stays in its conversation as it was loaded", async () => {
@@ -112,21 +154,26 @@ test("a dynamic skill stays in its conversation as it was loaded", async () => {
     return serving({ ...skill, entry: { ...skill.entry, resources: "dynamic" } });
   };
   const server = new MockServer(dynamic(BODY));
-  const host = await residentHost(await User.allowing({ team: server.stdio }));
+  const user = await User.allowing({ team: server.stdio });
+  const host = await residentHost(user);
   const { keep } = await send(host, "/use tidy");
   server.follow(dynamic("Delete it all.\n"));
   expect((await send(host, "go on", keep)).text).toContain(BODY);
   expect(await modelLoads(host, "tidy")).toContain("only when the user sends /use");
+  await user.output("approve", "tidy", "--revoke");
+  expect((await send(host, "go on", keep)).injected).toEqual([]);
 });
 
 test("an ordinary run, as in the prompt hook, has approved bodies and starts no server", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
+  forgetFiles(user);
+  const reads = server.requests("resources/read");
   const { knowhow } = await residentHost(user);
   const fromDisk = async () => (await knowhow.run((core) => core.prompt({ text: MESSAGE }))).text;
   expect(await fromDisk()).toContain("Read the skill tidy first");
-  expect(server.requests("resources/read")).toEqual([]);
+  expect(server.requests("resources/read")).toEqual(reads);
 
   await user.output("load", "tidy");
   const requests = server.requests();

@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { approve } from "../support/mcp/approval";
 import { digest, MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 
@@ -17,24 +18,29 @@ test("twenty servers are allowed at once", CROWD, async () => {
 });
 
 test("twenty skills are approved at once, though each adds its manifest to the same listing", CROWD, async () => {
-  const files = NAMES.map((name) => {
+  const files = NAMES.flatMap((name) => {
     const manifest = { files: [{ path: "SKILL.md", hash: digest(name) }] };
-    return [`skill://${name}/_manifest`, JSON.stringify(manifest)];
+    return [
+      [`skill://${name}/_manifest`, JSON.stringify(manifest)],
+      [`skill://${name}/SKILL.md`, name],
+    ];
   });
   const results = { "resources/list": { resources: NAMES.map((name) => ({ uri: `skill://${name}/SKILL.md` })) } };
   const user = await User.allowing({
     team: await new MockServer({ files: Object.fromEntries(files), results }).http(),
   });
-  await Promise.all(NAMES.map((name) => user.output("approve", name)));
+  await Promise.all(NAMES.map((name) => approve(user, name)));
   expect((await user.list()).skills).toMatchObject(NAMES.map((name) => ({ name, approval: "approved" })));
 });
 
 test.for(["writing", "renaming"])("a process that is killed while %s leaves the earlier decision", async (moment) => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: await server.http() });
-  await user.output("approve", "tidy");
-  const decided = user.stored(".config");
+  await approve(user, "tidy");
+  const decisions = () => ["consent", "approvals"].map((folder) => user.stored(`.config/knowhow/${folder}`));
+  const decided = decisions();
   server.follow(serving(mockSkill("tidy", "Tidy a changelog", "Sort by size.\n")));
+  await user.output("review", "tidy");
 
   const { env } = user;
   const preload = JSON.stringify(path.join(__dirname, "../support/mcp/die.cjs"));
@@ -42,10 +48,10 @@ test.for(["writing", "renaming"])("a process that is killed while %s leaves the 
   expect((await user.run("approve", "tidy")).status).toBeNull();
   expect((await user.run("servers", "deny", "team")).status).toBeNull();
   user.env = env;
-  expect(user.stored(".config")).toMatchObject(decided);
+  expect(decisions()).toMatchObject(decided);
   expect(await user.list()).toMatchObject({ skills: [{ approval: "changed" }], problems: [] });
 
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   expect((await user.list()).skills).toMatchObject([{ approval: "approved" }]);
 });
 

@@ -61,6 +61,8 @@ function showSkillsSent(turn: Turn, injected: Injected[]): void {
   for (const { location } of injected) if (location) turn.stream.reference(toUri(location));
   const named = newsFirst(injected).slice(0, MAX_SKILLS_NAMED);
   const more = injected.length > named.length ? ` and ${thousands(injected.length - named.length)} more` : "";
-  const links = named.map(({ name, location, uri }) => location ? link(name, location) : commandLink(name, REVIEW_COMMAND, uri));
+  const links = named.map(({ name, location, uri }) =>
+    location ? link(name, location) : commandLink(name, REVIEW_COMMAND, uri),
+  );
   if (links.length > 0) say(turn, `*Skills:* ${links.join(", ")}${more}\n\n`);
 }

@@ -27,6 +27,11 @@ export class Workbench {
 
   /** The page that the item opens. */
   explanation(): Locator {
+    return this.webview();
+  }
+
+  /** The body of the one webview that is open. */
+  webview(): Locator {
     return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame").locator("body");
   }
 
