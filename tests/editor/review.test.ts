@@ -42,7 +42,7 @@ beforeAll(async () => {
   const settings = { "chat.mcp.autostart": "never" };
   editor = await Editor.start({ folders: [user.folder], home: user.home, settings, env: user.env });
   bench = new Workbench(editor.page);
-  await editor.command("View: Show Knowhow");
+  await editor.command("Knowhow: Focus on Skills View");
 });
 afterAll(() => editor?.stop());
 
