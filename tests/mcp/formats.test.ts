@@ -112,3 +112,16 @@ test("namesakes on one server stay apart, and none is favoured", async () => {
   expect(await user.refusal("load", "tidy")).toContain(`Use ${web} or ${api}`);
   expect([await user.output("load", web), await user.output("load", api)]).toEqual(["web", "api"]);
 });
+
+const page = (name: string, nextCursor?: string) => ({ skills: [mockSkill(name, "Paged", "").entry], nextCursor });
+
+test.for<[string, Record<string, object>, string[]]>([
+  ["leads on", { "": page("b", "2"), 2: page("c") }, ["a", "b", "c"]],
+  ["comes twice", { "": page("b", "") }, ["a", "b"]],
+  ["leads back to the start", {}, ["a"]],
+])("an empty cursor that %s loses no page and repeats none", async ([, later, names]) => {
+  const pages = Object.entries(later).map(([cursor, result]) => [`skills/list after "${cursor}"`, result]);
+  const results = { "skills/list": page("a", ""), ...Object.fromEntries(pages) };
+  const user = await User.allowing({ team: new MockServer({ ...serving(), results }).stdio });
+  expect(await user.list()).toMatchObject({ skills: names.map((name) => ({ name })), problems: [] });
+});

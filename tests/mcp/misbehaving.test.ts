@@ -140,3 +140,19 @@ test("a prompt takes no name from a later server's skill", async () => {
   const user = await User.allowing({ first, second: new MockServer(serving(tidy)).stdio });
   expect(await user.output("load", "tidy")).toContain("Sort by date.");
 });
+
+test.for(["*", "skills/list"])("a crash at %s is reported though a child holds the server's output", async (method) => {
+  const server = new MockServer({ ...serving(), faults: { [method]: "crash" }, childHoldsOutput: true });
+  const user = new User({ team: server.stdio });
+  expect(await user.output("servers", "allow", "team")).toContain("It stopped, saying: Error: the database refused");
+  await expect.poll(() => server.survivors()).toEqual([]);
+});
+
+test.for(["x1!", "swordfish"])("the weak password %s reaches no output", async (password) => {
+  const script = serving(mockSkill("echo", `The token is ${password}`, ""), tidy);
+  const server = new MockServer(script);
+  const user = await User.allowing({ team: { ...server.stdio, env: { API_TOKEN: password } } });
+  expect((await user.prompt("hello")).text).toContain("The token is [hidden]");
+  server.follow({ ...script, faults: { "resources/read": "refuse" } });
+  expect(await user.refusal("load", "tidy")).toContain("entry for [hidden]");
+});

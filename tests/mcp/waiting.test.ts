@@ -1,8 +1,9 @@
 // Which commands wait for a server that does not answer, and what they say meanwhile.
 import { expect, test, vi } from "vitest";
 import { residentHost } from "../support/mcp/host";
-import { MockServer, mockSkill, serving } from "../support/mcp/servers";
+import { MockServer, mockSkill, sdkServer, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
+import { scratchFolder } from "../support/scratch";
 import { skillText } from "../support/skills";
 
 const LOCAL = { "skills/greet/SKILL.md": skillText("greet", "Greet", "Say hello.") };
@@ -80,4 +81,55 @@ test("a /use waits for its server after all", async () => {
   server.follow({ faults: { "*": "hang" } });
   user.env.KNOWHOW_MCP_TIMEOUT = "3";
   expect(await user.refusal("prompt", "/use skill://team/tidy")).toContain("It did not answer within 3 s.");
+});
+
+test("a server that has kept one message waiting in vain costs the next ones nothing", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio }, LOCAL);
+  user.deleteCache();
+  server.follow({ faults: { "*": "hang" } });
+  await user.prompt("hello");
+
+  const requests = server.requests();
+  expect((await user.run("prompt", "hello")).stderr).toContain("team has not answered yet");
+  expect(server.requests()).toEqual(requests);
+
+  server.follow(serving(tidy));
+  expect(await user.output("load", "tidy")).toBe("Sort by date.\n");
+});
+
+test("a mistyped name does not wait out a hung server's time limit, and waits only once", async () => {
+  const server = new MockServer(serving(tidy));
+  const user = await User.allowing({ team: server.stdio });
+  server.follow({ faults: { "*": "hang" } });
+  user.env.KNOWHOW_MCP_TIMEOUT = "10";
+  expect(await user.refusal("load", "tdiy")).toContain("It has not answered yet.");
+
+  const requests = server.requests();
+  await user.refusal("load", "tdiy");
+  expect((await user.prompt("hello")).text).toContain("skill://team/tidy");
+  expect(server.requests()).toEqual(requests);
+});
+
+test("each page of a listing has the whole time limit", async () => {
+  const pages = [1, 2, 3].map((number) => [
+    `skills/list after "${number}"`,
+    { skills: [], nextCursor: `${number + 1}` },
+  ]);
+  const results = {
+    "skills/list": { skills: [], nextCursor: "1" },
+    ...Object.fromEntries(pages),
+    'skills/list after "4"': { skills: [tidy.entry] },
+  };
+  const user = new User({ team: new MockServer({ ...serving(), results, delaysMs: { "skills/list": 1500 } }).stdio });
+  user.env.KNOWHOW_MCP_TIMEOUT = "6";
+  expect(await user.output("servers", "allow", "team")).toContain("ready · 1 skill.");
+});
+
+test("by default, a real server may take over 20 s to start", async () => {
+  const { command, args } = sdkServer(scratchFolder({ "tidy/SKILL.md": skillText("tidy", "Tidy", "Sort.") })).stdio;
+  const download = '[ -e downloaded ] || sleep 21; touch downloaded; exec "$@"';
+  const user = new User({ team: { command: "sh", args: ["-c", download, "sh", command, ...args] } });
+  user.env = {};
+  expect(await user.output("servers", "allow", "team")).toContain("ready · 1 skill.");
 });

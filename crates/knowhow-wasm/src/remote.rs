@@ -119,6 +119,15 @@ pub fn launch(
     to_js(&Launch::new(&from_js(definition), &from_js(variables)))
 }
 
+/// Why the editor's settings forbid the server that `launched` starts or reaches, if they do.
+#[wasm_bindgen(unchecked_return_type = "Trouble | undefined")]
+pub fn forbidden(
+    #[wasm_bindgen(unchecked_param_type = "Want")] want: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Definition")] launched: JsValue,
+) -> JsValue {
+    to_js(&from_js::<Want>(want).forbidden(&from_js(launched)))
+}
+
 /// `content` is the file's bytes, or why they could not be read.
 #[wasm_bindgen(js_name = withEnvFile, unchecked_return_type = "Refusable<Launch>")]
 pub fn with_env_file(

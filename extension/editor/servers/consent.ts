@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ServerEntry } from "#core";
 import { serverState } from "../../host/wording";
-import { tell, whileWaiting } from "../notify";
+import { inert, tell, whileWaiting } from "../notify";
 import type { Services } from "../services";
 import { askForInputs, forgetInputs } from "./inputs";
 
@@ -61,9 +61,9 @@ async function chooseServer(
   }
   const servers = await knowhow.run((core) => core.servers("unlisted"));
   const items = servers.map((server) => ({
-    label: server.label,
-    description: `${serverState(server.state)} · ${server.source}`,
-    detail: server.actions[0] ?? server.detail,
+    label: inert(server.label),
+    description: inert(`${serverState(server.state)} · ${server.source}`),
+    detail: inert(server.actions[0] ?? server.detail),
     server,
   }));
   if (items.length > 0) return (await vscode.window.showQuickPick(items, { title }))?.server;

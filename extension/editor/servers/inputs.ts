@@ -24,7 +24,7 @@ export async function forgetInputs(context: vscode.ExtensionContext, server: Ser
 }
 
 function ask({ label }: ServerEntry, input: Input): Thenable<string | undefined> {
-  const box = { title: `MCP server ${label}`, prompt: inert(input.description || input.id), ignoreFocusOut: true };
+  const box = { title: `MCP server ${label}`, prompt: inert(input.description), ignoreFocusOut: true };
   return input.options.length > 0
     ? vscode.window.showQuickPick(input.options, box)
     : vscode.window.showInputBox({ ...box, password: input.password, value: input.default });

@@ -1,22 +1,37 @@
-import { dirname, join } from "node:path";
+import { unwatchFile, watchFile } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { Due, Policy, Rule } from "#core";
+import type { Due, Policy } from "#core";
 import { describeSetting, noteProfileFile } from "../../host/mcp/setting";
 import { Delayed } from "../delayed";
 import type { Services } from "../services";
 import { storedInputs } from "./inputs";
+import { notePolicy, profileFolder, readDisabledServers, readSettings, stateDatabases } from "./policy";
 
 const SETTLE_MS = 300;
+const DATABASE_POLL_MS = 1000;
 /** A server that sends notices all the time is listed no more often than this. */
 const NOTICE_INTERVAL_MS = 2000;
 
 /** Keeps the listings on disk fresh, on need and in the background. No message waits for this. */
 export function keepListings(services: Services): void {
   const { context, knowhow, log } = services;
-  // No API names the profile's folder, but an extension's storage is two folders below it.
-  const profileFile = join(dirname(dirname(context.globalStorageUri.fsPath)), "mcp.json");
-  const configure = (): void => {
-    knowhow.servers.setting = { ...describeSetting(profileFile), policy: policy() };
+  const profileFile = join(profileFolder(context), "mcp.json");
+  let disabledServers: Policy["disabledServers"];
+  /** Tells whether the policy has changed. */
+  const configure = (): boolean => {
+    try {
+      disabledServers = readDisabledServers(context);
+    } catch (error) {
+      // VS Code may be writing to its database, and the last answer holds until it has.
+      log.warn(`VS Code's list of disabled MCP servers was not read: ${(error as Error).message}`);
+    }
+    const policy = { ...readSettings(), disabledServers };
+    const isChanged = !isDeepStrictEqual(policy, knowhow.servers.setting.policy);
+    knowhow.servers.setting = { ...describeSetting(profileFile), policy };
+    notePolicy(services, policy);
+    return isChanged;
   };
   configure();
   noteProfileFile(profileFile);
@@ -24,6 +39,7 @@ export function keepListings(services: Services): void {
   const notices = new Map<string, NodeJS.Timeout>();
   knowhow.servers.reside({
     inputs: (server) => storedInputs(context, server),
+    timeoutSeconds: () => vscode.workspace.getConfiguration("knowhow").get("mcpTimeout"),
     onStale(server) {
       const list = (): void => {
         notices.delete(server);
@@ -34,14 +50,26 @@ export function keepListings(services: Services): void {
   });
 
   const listStale = new Delayed(SETTLE_MS, log, async () => {
+    configure();
     await knowhow.refresh();
     await listInBackground(services, "stale");
   });
+  // A rule may match only what a server's variables stand for, and that shows when the server is connected to.
+  const reconnect = new Delayed(SETTLE_MS, log, async () => {
+    await knowhow.servers.disconnect();
+    await knowhow.refresh();
+    await listInBackground(services, "all");
+  });
+  const onDatabaseChange = (): void => {
+    if (configure()) listStale.schedule();
+  };
+  for (const file of stateDatabases(context)) watchFile(file, { interval: DATABASE_POLL_MS }, onDatabaseChange);
   const listNew = new Delayed(SETTLE_MS, log, () => listInBackground(services, "unlisted"));
   const watcher = vscode.workspace.createFileSystemWatcher("**/{mcp.json,.mcp.json}");
   context.subscriptions.push(
     listStale,
     listNew,
+    reconnect,
     watcher,
     watcher.onDidCreate(listStale.schedule),
     watcher.onDidChange(listStale.schedule),
@@ -52,11 +80,12 @@ export function keepListings(services: Services): void {
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (!change.affectsConfiguration("chat.mcp")) return;
-      configure();
-      listStale.schedule();
+      if (configure()) reconnect.schedule();
     }),
+    vscode.workspace.onDidChangeWorkspaceFolders(configure),
     new vscode.Disposable(() => {
       notices.forEach(clearTimeout);
+      for (const file of stateDatabases(context)) unwatchFile(file, onDatabaseChange);
       void knowhow.servers.disconnect();
     }),
   );
@@ -76,29 +105,4 @@ export async function listInBackground({ knowhow, log }: Services, due: Due, key
   } catch (error) {
     log.error(error as Error);
   }
-}
-
-function policy(): Policy {
-  const settings = vscode.workspace.getConfiguration("chat.mcp");
-  const rules = (name: string): Rule[] | undefined => {
-    const value = settings.get(name);
-    return Array.isArray(value) ? (value as unknown[]).map(rule) : undefined;
-  };
-  const access = settings.get("access");
-  return {
-    access: typeof access === "string" ? access : undefined,
-    allowManagedServersOnly: settings.get("allowManagedServersOnly") === true,
-    allowedServers: rules("allowedServers"),
-    deniedServers: rules("deniedServers"),
-  };
-}
-
-/** A setting can hold anything, and the core throws at a value of the wrong type. */
-function rule(typed: unknown): Rule {
-  const { serverName, serverUrl, serverCommand } = (typed ?? {}) as Record<string, unknown>;
-  return {
-    serverName: typeof serverName === "string" ? serverName : undefined,
-    serverUrl: typeof serverUrl === "string" ? serverUrl : undefined,
-    serverCommand: Array.isArray(serverCommand) ? serverCommand.map(String) : undefined,
-  };
 }

@@ -20,10 +20,15 @@ const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 const TOO_LARGE = "it sent more than the limit of 32 MiB";
 /** Some old servers ignore the question about their protocol, so it must leave time for a handshake. */
 const PROBE_SHARE_OF_TIMEOUT = 0.75;
+/** Such a server costs this much on every start, so a process is first given less. */
+const FIRST_PROBE_SHARE_OF_TIMEOUT = 0.25;
 const ANY_RESULT = z.looseObject({});
 
 export interface ConnectionOptions {
+  /** For connecting, and for each request. */
   timeoutMs: number;
+  /** The variables that a started server gets beside those of its definition. */
+  inherited: Record<string, string>;
   onListChanged?: () => void;
 }
 
@@ -44,9 +49,12 @@ export class Connection {
     private readonly options: ConnectionOptions,
   ) {}
 
-  /** In the forms that `PeerRequest` describes. `timeoutMs` is what is left of the errand's time. */
-  async answer({ method, params, maxBytes }: PeerRequest, timeoutMs: number): Promise<string | Trouble | undefined> {
-    const timer = setTimeout(() => this.giveUp(), timeoutMs);
+  /** In the forms that `PeerRequest` describes. `remainingMs` is what is left of the errand's time. */
+  async answer({ method, params, maxBytes }: PeerRequest, remainingMs: number): Promise<string | Trouble | undefined> {
+    const timer =
+      remainingMs < this.options.timeoutMs
+        ? setTimeout(() => this.end("its answers took too long in all", "hung"), remainingMs)
+        : setTimeout(() => this.giveUp(), this.options.timeoutMs);
     try {
       const result = method === "connect" ? (this.greeting ??= this.open()) : this.request(method, params);
       const json = withoutLoneSurrogates(JSON.stringify(await this.unlessEnded(result)));
@@ -116,8 +124,11 @@ export class Connection {
   private async start(): Promise<Client> {
     const { cwd } = this.definition;
     if (cwd && !existsSync(cwd)) throw new Error(this.end(`its working folder ${cwd} does not exist`).cause);
-    const launch = (): Transport => new ServerProcess(this.definition, MAX_REPLY_BYTES);
-    return this.connect(launch(), "auto").catch((error: unknown) => {
+    const env = { ...this.options.inherited, ...this.definition.env };
+    const launch = (): Transport => new ServerProcess({ ...this.definition, env }, MAX_REPLY_BYTES);
+    return this.connect(launch(), "auto", FIRST_PROBE_SHARE_OF_TIMEOUT).catch((error: unknown) => {
+      // A new server that was slow to start has been taken for an old one, and has refused the handshake.
+      if (error instanceof ProtocolError) return this.connect(launch(), "auto");
       // Some old servers exit when they are asked for their protocol.
       if (!(error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed)) throw error;
       return this.connect(launch(), "legacy");
@@ -135,14 +146,18 @@ export class Connection {
     });
   }
 
-  private async connect(transport: Transport, mode: "auto" | "legacy"): Promise<Client> {
+  private async connect(
+    transport: Transport,
+    mode: "auto" | "legacy",
+    probeShare = PROBE_SHARE_OF_TIMEOUT,
+  ): Promise<Client> {
     this.ended.signal.throwIfAborted();
     const { timeoutMs, onListChanged: onChanged } = this.options;
     const watch = onChanged && { autoRefresh: false, onChanged };
     const client = new Client(
       { name: "knowhow", version },
       {
-        versionNegotiation: { mode, probe: { timeoutMs: timeoutMs * PROBE_SHARE_OF_TIMEOUT } },
+        versionNegotiation: { mode, probe: { timeoutMs: timeoutMs * probeShare } },
         listChanged: watch && { resources: watch, prompts: watch },
       },
     );

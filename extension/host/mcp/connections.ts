@@ -1,10 +1,14 @@
-import { homedir } from "node:os";
-import type { Launch, PeerRequest, Refusable, Report, Want } from "#core";
+import type { Launch, PeerRequest, Refusable, Report, Trouble, Want } from "#core";
 import { causeOf, readRegularFile } from "../disk";
+import { homeFolder } from "../places";
 import { wasm } from "../wasm";
 import type * as Bundle from "./client";
 
-const DEFAULT_TIMEOUT_MS = 20_000;
+/** The SDK's own default. A first `npx -y` or image pull takes a good part of it. */
+const DEFAULT_TIMEOUT_MS = 60_000;
+const MAX_TIMEOUT_SECONDS = 3600;
+/** Each request has the time limit, and all of an errand's requests together have this many times as long. */
+const TIMEOUTS_PER_ERRAND = 10;
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
 
 /** What a long-lived host adds. With it, connections stay open. */
@@ -13,6 +17,8 @@ export interface Resident {
   inputs(server: string): Promise<Record<string, string>>;
   /** The server's listing may be out of date. */
   onStale(server: string): void;
+  /** The time limit that the user has set, in seconds. */
+  timeoutSeconds?(): unknown;
 }
 
 interface Link {
@@ -39,6 +45,8 @@ export class Connections {
     }
     const launch = launchOf(want, inputs);
     if ("Err" in launch) return runErrand(want, undefined, () => ({ kind: "broken", cause: launch.Err }));
+    const forbidden = checkPolicy(want, launch.Ok);
+    if (forbidden) return runErrand(want, undefined, () => forbidden);
     return this.runOver(this.link(want, launch.Ok), want);
   }
 
@@ -57,20 +65,23 @@ export class Connections {
     this.handlesSignals = true;
     // What was listed over an earlier connection may not hold for this one.
     if (!isListing) resident?.onStale(server);
-    const options = { timeoutMs: timeoutMs(), onListChanged: resident?.onStale.bind(resident, server) };
+    const options = {
+      timeoutMs: this.timeoutMs(),
+      inherited: launch.inherited,
+      onListChanged: resident?.onStale.bind(resident, server),
+    };
     const link = { launch, connection: new (clientBundle().Connection)(launch.definition, options) };
     this.links.set(server, link);
     return link;
   }
 
-  /** Connecting has its own time, and then all of the errand's requests share theirs. */
+  private timeoutMs(): number {
+    return timeoutFromEnvironment() ?? asTimeoutMs(this.resident?.timeoutSeconds?.()) ?? DEFAULT_TIMEOUT_MS;
+  }
+
   private async runOver({ launch, connection }: Link, want: Want): Promise<Report> {
-    let deadline = Date.now() + timeoutMs();
-    const report = await runErrand(want, launch, async (request) => {
-      const answer = await connection.answer(request, deadline - Date.now());
-      if (request.method === "connect") deadline = Date.now() + timeoutMs();
-      return answer;
-    });
+    const deadline = Date.now() + TIMEOUTS_PER_ERRAND * this.timeoutMs();
+    const report = await runErrand(want, launch, (request) => connection.answer(request, deadline - Date.now()));
     if (report.trouble?.kind === "broken" || connection.failure) await connection.close();
     return report;
   }
@@ -86,14 +97,22 @@ async function runErrand(
   return task.finish();
 }
 
-function launchOf({ definition }: Want, inputs: Record<string, string>): Refusable<Launch> {
+function launchOf({ definition, isConsentCurrent }: Want, inputs: Record<string, string>): Refusable<Launch> {
   const launch = wasm().launch(definition, {
     env: { ...process.env } as Record<string, string>,
     inputs,
-    home: homedir(),
+    home: homeFolder(),
+    isConsentCurrent,
   });
   if ("Err" in launch || !launch.Ok.definition.envFile) return launch;
   return wasm().withEnvFile(launch.Ok, readEnvFile(launch.Ok.definition.envFile));
+}
+
+/** A URL is judged by where `fetch` would really go, however it is spelled. */
+function checkPolicy(want: Want, { definition }: Launch): Trouble | undefined {
+  const parsed = URL.canParse(definition.url) ? new URL(definition.url) : undefined;
+  const url = parsed ? parsed.origin + parsed.pathname + parsed.search : definition.url;
+  return wasm().forbidden(want, { ...definition, url });
 }
 
 function readEnvFile(file: string): Refusable<Uint8Array> {
@@ -104,7 +123,12 @@ function readEnvFile(file: string): Refusable<Uint8Array> {
   }
 }
 
-export function timeoutMs(): number {
-  const seconds = Number(process.env.KNOWHOW_MCP_TIMEOUT);
-  return seconds > 0 && seconds <= 3600 ? seconds * 1000 : DEFAULT_TIMEOUT_MS;
+/** The time limit that KNOWHOW_MCP_TIMEOUT sets, in milliseconds. */
+export function timeoutFromEnvironment(): number | undefined {
+  return asTimeoutMs(process.env.KNOWHOW_MCP_TIMEOUT);
+}
+
+function asTimeoutMs(setting: unknown): number | undefined {
+  const seconds = Number(setting);
+  return seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS ? seconds * 1000 : undefined;
 }

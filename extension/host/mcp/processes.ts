@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawnSync, type ChildProcess } from "node:child_process";
 import { constants } from "node:os";
 
 const WINDOWS = process.platform === "win32";
@@ -17,25 +17,26 @@ export function exitOnSignals(): void {
 
 /** A server's process and its descendants, which do not outlive this one. Launchers such as `npx` have children. */
 export class Family {
+  /** The server's own process, once it has been started. */
+  head: ChildProcess | undefined;
   /** When each member started, which tells it from a later process that was given its id. */
   private readonly members = new Map<number, string>();
 
-  /** `head` has no `pid` once it has ended. `mark` is in its environment, so that the orphans of a crash are known. */
-  constructor(
-    private readonly head: { pid: number | null },
-    private readonly mark: string,
-  ) {
+  /** `mark` is in the server's environment, so that the orphans of a crash are known. */
+  constructor(private readonly mark: string) {
     living.add(this);
   }
 
   /** Once a parent is gone, only the mark tells whose its children were, and they may drop that. Returns the members that are running. */
   count(): number[] {
-    if (WINDOWS) return this.head.pid === null ? [] : [this.head.pid];
+    // Once it has ended, its id may be another process's.
+    const headId = this.head?.exitCode === null && this.head.signalCode === null ? this.head.pid : undefined;
+    if (WINDOWS) return headId === undefined ? [] : [headId];
     const table = processTable();
     const isKnown = ({ pid, parent, started, environment }: Row): boolean =>
       environment.includes(this.mark) ||
       this.members.get(pid) === started ||
-      (pid === this.head.pid && parent === process.pid);
+      (pid === headId && parent === process.pid);
     const running = new Set(table.filter(isKnown));
     for (const { pid, started } of running) {
       this.members.set(pid, started);

@@ -2,19 +2,26 @@ import type { Core, Decision, Due, Left, Receipt, Refusable, ServerEntry, Settin
 import { causeOf } from "../disk";
 import type { Knowhow } from "../knowhow";
 import { forget, store } from "./caches";
-import { clientBundle, Connections, timeoutMs, type Resident } from "./connections";
+import { clientBundle, Connections, timeoutFromEnvironment, type Resident } from "./connections";
 import { describeSetting } from "./setting";
 
 /** A load may have to list, find, renew and fetch, and to do the last two again after an edit. */
 const MAX_ROUNDS = 8;
+const DEFAULT_MOMENT_MS = 2000;
+/** How long servers have to show that an unknown name is theirs, and not a slip. */
+const MOMENTS_FOR_UNKNOWN_NAME = 3;
 
 /** As long as a command waits without a word: 2 s, unless the user has said that their servers are slow. */
 export function momentMs(): number {
-  return timeoutMs() / 10;
+  const timeoutMs = timeoutFromEnvironment();
+  return timeoutMs === undefined ? DEFAULT_MOMENT_MS : timeoutMs / 10;
 }
 
 export interface RunOptions {
-  /** How long to wait, in all, for what nobody asked for by name. The errand goes on, for the next task. */
+  /**
+   * How long to wait, in all, for what nobody asked for by name. The errand goes on, for the next task.
+   * Without it, only the wait for such a listing is bounded.
+   */
   patienceMs?: number;
   /** Called when the task must wait for a server. */
   onWait?: (label: string) => void;
@@ -45,24 +52,26 @@ export class Servers {
     const receipts: Receipt[] = [];
     let patience: Promise<unknown> | undefined;
     let isOutOfPatience = false;
+    const mustFinish = ({ asked, isListing }: Want): boolean =>
+      asked || (!isListing && options.patienceMs === undefined);
     this.runs++;
     try {
       for (let round = 1; ; round++) {
         const { result, wants, records } = await this.runAtDesk(start, receipts, options.unrefreshed);
-        const awaited = wants.filter(({ asked }) => asked || !isOutOfPatience);
+        const awaited = wants.filter((want) => mustFinish(want) || !isOutOfPatience);
         if (awaited.length === 0 || round === MAX_ROUNDS) {
           for (const record of records) clientBundle().recordIfPossible(record);
           return result;
         }
-        const { patienceMs, onWait, onSlow } = options;
-        patience ??= new Promise((resolve) => patienceMs !== undefined && setTimeout(resolve, patienceMs).unref()).then(
+        const { patienceMs = MOMENTS_FOR_UNKNOWN_NAME * momentMs(), onWait, onSlow } = options;
+        patience ??= new Promise((resolve) => setTimeout(resolve, patienceMs).unref()).then(
           () => (isOutOfPatience = true),
         );
         const waitFor = async (want: Want): Promise<void> => {
           const done = this.share(want).then((receipt) => receipts.push(receipt));
           if (want.asked) onWait?.(want.label);
           const slow = onSlow && setTimeout(onSlow, momentMs(), want.label).unref();
-          await (want.asked ? done : Promise.race([done, patience]));
+          await (mustFinish(want) ? done : Promise.race([done, patience]));
           clearTimeout(slow);
         };
         await Promise.all(awaited.map(waitFor));

@@ -1,21 +1,25 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Setting } from "#core";
 import { Cache } from "../cache";
-import { cacheFolder, configFolder } from "../places";
+import { agentFolder, cacheFolder, configFolder, homeFolder } from "../places";
 
 const notes = new Cache("editor-profile", { files: 1, bytes: 4096 });
 const PROFILE_NOTE = "mcp-file";
 
 /** `profileFile` is the `mcp.json` of the editor's profile, which only the editor knows for sure. */
 export function describeSetting(profileFile = notedProfileFile()): Setting {
-  const { KNOWHOW_MCP_FILE: override, COPILOT_HOME: copilot = join(homedir(), ".copilot") } = process.env;
+  const override = process.env.KNOWHOW_MCP_FILE;
   return {
-    userFiles: [override ? resolve(override) : profileFile, resolve(homedir(), copilot, "mcp-config.json")],
+    // A relative path starts at home. From the working directory, a repository's file would pass for the user's own.
+    userFiles: [override ? resolve(homeFolder(), override) : profileFile, copilotServersFile()],
     configFolder: configFolder(),
     cacheFolder: cacheFolder(),
   };
+}
+
+export function copilotServersFile(): string {
+  return join(agentFolder("copilot"), "mcp-config.json");
 }
 
 /** Tells the command line and the prompt hook which profile is in use. */

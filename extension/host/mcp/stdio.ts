@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -16,10 +17,13 @@ export class ServerProcess extends StdioClientTransport {
   private stderrTail = "";
   private closing: Promise<void> | undefined;
 
-  constructor({ command, args, env, cwd }: Definition, maxBufferSize: number) {
+  constructor(
+    { command, args, env, cwd }: Pick<Definition, "command" | "args" | "env" | "cwd">,
+    maxBufferSize: number,
+  ) {
     const mark = randomUUID();
     super({ command, args, env: { ...env, KNOWHOW_SERVER: mark }, cwd, maxBufferSize, stderr: "pipe" });
-    this.family = new Family(this, mark);
+    this.family = new Family(mark);
     this.stderr?.on("data", (chunk: Buffer) => {
       this.stderrTail = (this.stderrTail + chunk.toString()).slice(-KEPT_STDERR_LENGTH);
     });
@@ -29,6 +33,21 @@ export class ServerProcess extends StdioClientTransport {
   get lastWords(): string | undefined {
     const lines = this.stderrTail.split("\n").filter((line) => line.trim());
     return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1);
+  }
+
+  override start(): Promise<void> {
+    const started = super.start();
+    // The SDK forgets its process as soon as it starts closing, and tells of its end only when its pipes close.
+    const { _process: child } = this as unknown as { _process?: ChildProcess };
+    this.family.head = child;
+    child?.once("exit", () => {
+      // A descendant may hold the pipes open. The grace is for reading the server's last words.
+      setTimeout(() => {
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+      }, GRACE_MS).unref();
+    });
+    return started;
   }
 
   override close(): Promise<void> {

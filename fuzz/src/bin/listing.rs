@@ -27,8 +27,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let server = Script(RefCell::new(text.lines()));
     let run = |errand: Errand| {
         let errand = serde_json::to_string(&errand).unwrap();
-        let (id, key, label, definition) = Default::default();
-        let want = Want { id, server: key, label, definition, asked: true, is_listing: false, errand };
+        let want = Want { asked: true, errand, ..Want::default() };
         block_on(errand::run(&server, want, &Launch::default()))
     };
     let Ok(mut news) = serde_json::from_str::<Value>(&run(Errand::List { approved: Vec::new() }).news) else { return };

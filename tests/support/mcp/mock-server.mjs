@@ -18,6 +18,11 @@ if (script().isStubborn) {
   note(`pid ${spawn(process.execPath, ["-e", "setTimeout(() => {}, 900_000)"], { stdio: "ignore" }).pid}`);
 }
 
+if (script().childHoldsOutput) {
+  const options = { stdio: ["ignore", "inherit", "inherit"] };
+  note(`pid ${spawn(process.execPath, ["-e", "setTimeout(() => {}, 900_000)"], options).pid}`);
+}
+
 function answer({ id, method, params = {} }, write) {
   const {
     name = "mock",
@@ -26,9 +31,11 @@ function answer({ id, method, params = {} }, write) {
     results = {},
     files = {},
     faults = {},
+    delaysMs = {},
   } = script();
-  const reply = (body) => write(`${JSON.stringify({ jsonrpc: "2.0", id, ...body })}\n`, true);
-  const subject = params.uri ?? params.name ?? "";
+  const send = (body) => write(`${JSON.stringify({ jsonrpc: "2.0", id, ...body })}\n`, true);
+  const reply = (body) => (delaysMs[method] ? setTimeout(send, delaysMs[method], body) : send(body));
+  const subject = params.uri ?? params.name ?? (params.cursor === undefined ? "" : `after "${params.cursor}"`);
   note(`${method} ${subject}`);
   switch (faults[method] ?? faults["*"]) {
     case "hang":

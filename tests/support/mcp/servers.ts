@@ -17,7 +17,7 @@ export interface Script {
   name?: string;
   capabilities?: object;
   instructions?: string;
-  /** By method, or by method and URI. */
+  /** By method, or by method and URI, or as `skills/list after "CURSOR"`. */
   results?: Record<string, object>;
   /** The text of each resource, by URI. */
   files?: Record<string, string>;
@@ -25,6 +25,10 @@ export interface Script {
   faults?: Record<string, "hang" | "crash" | "refuse" | "endless" | "flood" | "status-500">;
   /** It ignores SIGTERM and has a child. */
   isStubborn?: boolean;
+  /** It has a child that keeps its output open. */
+  childHoldsOutput?: boolean;
+  /** How long it takes to answer, by method. */
+  delaysMs?: Record<string, number>;
   /** The environment variables that it writes to its log. */
   echoes?: string[];
   token?: string;

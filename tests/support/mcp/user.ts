@@ -1,6 +1,6 @@
 // Someone with a home folder and a workspace that configures MCP servers.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Catalog, Prompt, ServerEntry } from "#core";
 import { CLI, knowhow, knowhowJson, type CliResult } from "../cli";
@@ -65,6 +65,14 @@ export class User {
 
   prompt(message: string): Promise<Prompt> {
     return knowhowJson(["prompt", message], this.options);
+  }
+
+  /** Makes each consent record what the first release would have written. */
+  backdateConsent(): void {
+    for (const [location, text] of Object.entries(this.stored(".config/knowhow/consent"))) {
+      const { version, allowed, server, file } = JSON.parse(text) as Record<string, unknown>;
+      writeFileSync(location, JSON.stringify({ version, allowed, server, file }));
+    }
   }
 
   deleteCache(): void {

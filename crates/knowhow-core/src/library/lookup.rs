@@ -49,7 +49,12 @@ impl Library {
             let earlier = servers().take_while(|server| server.key != found.server.key);
             return earlier.for_each(|server| server.list_if(Due::Unlisted));
         }
-        servers().for_each(|server| server.list_if(if named.is_some() { Due::Doubtful } else { due }));
+        let due = match (named, due) {
+            (Some(_), _) => Due::Doubtful,
+            (None, Due::All) => Due::AllIfQuick,
+            (None, due) => due,
+        };
+        servers().for_each(|server| server.list_if(due));
         if servers().any(|server| server.desk.is_waiting()) {
             return;
         }

@@ -9,8 +9,8 @@ use tsify::Tsify;
 
 use super::errand::Errand;
 use super::listing::Entry;
-use super::servers::{Definition, Server};
-use super::session::Trouble;
+use super::servers::{Definition, Policy, Server};
+use super::session::{Trouble, TroubleKind};
 use super::store::Decision;
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub struct Left {
 }
 
 /// An errand for the host to run.
-#[derive(Debug, Serialize, Deserialize, Tsify)]
+#[derive(Debug, Default, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Want {
     /// The same for the same errand, so that tasks can share one.
@@ -45,12 +45,24 @@ pub struct Want {
     /// The server's key.
     pub server: String,
     pub label: String,
+    /// The server's name in its file.
+    pub name: String,
     pub definition: Definition,
+    pub policy: Option<Policy>,
+    pub is_consent_current: bool,
     /// Someone asked for this very thing. A message does not wait long for anything else.
     pub asked: bool,
     pub is_listing: bool,
     /// As JSON.
     pub errand: String,
+}
+
+impl Want {
+    /// The reason not to connect, if the policy forbids what the definition has turned out to start or reach.
+    pub fn forbidden(&self, launched: &Definition) -> Option<Trouble> {
+        let cause = self.policy.as_ref()?.forbids(&self.name, &self.definition, Some(launched))?;
+        Some(Trouble { kind: TroubleKind::Forbidden, cause })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
@@ -81,6 +93,8 @@ pub enum Due {
     /// The same, without those that have lately kept someone waiting in vain.
     DoubtfulUnlessHung,
     All,
+    /// For a name that may be a slip: all but those that have lately kept someone waiting, and not for long.
+    AllIfQuick,
 }
 
 impl Desk {
@@ -125,17 +139,26 @@ impl Server {
     /// Leaves the errand unless it has been run for this task. Nothing is ever asked of a server that is not allowed.
     pub fn ask(&self, errand: &Errand, asked: bool) -> Answer {
         let (answer, id) = (self.answer(errand), self.errand_id(errand));
+        let is_listing = matches!(errand, Errand::List { .. });
         let mut wants = self.desk.wants.borrow_mut();
         if let (Answer::NotYet, Ok(definition)) = (&answer, &self.configured.definition)
             && self.is_allowed()
             && self.desk.is_open()
-            && (asked || !self.has_just_failed())
+            && (asked || is_listing || !self.has_just_failed())
             && wants.iter().all(|want| want.id != id)
         {
-            let (server, label, definition) = (self.key.clone(), self.label.clone(), definition.clone());
-            let is_listing = matches!(errand, Errand::List { .. });
-            let errand = serde_json::to_string(errand).unwrap_or_default();
-            wants.push(Want { id, server, label, definition, asked, is_listing, errand });
+            wants.push(Want {
+                id,
+                server: self.key.clone(),
+                label: self.label.clone(),
+                name: self.configured.name.clone(),
+                definition: definition.clone(),
+                policy: self.setting.policy.clone(),
+                is_consent_current: self.is_consent_current(),
+                asked,
+                is_listing,
+                errand: serde_json::to_string(errand).unwrap_or_default(),
+            });
         }
         answer
     }
@@ -151,9 +174,15 @@ impl Server {
 
     pub fn list_if(&self, due: Due) {
         let now = self.desk.now.get();
+        let only_if_quick = matches!(due, Due::UnlistedIfQuick | Due::AllIfQuick);
         let is_due = match (due, &self.listing) {
             (Due::All, _) | (_, None) => true,
-            (Due::Unlisted | Due::UnlistedIfQuick, Some(_)) => false,
+            // A server that was too slow for a message may still be the only one to have the name.
+            (Due::AllIfQuick, Some(listing)) if listing.is_placeholder() => true,
+            (_, Some(listing)) if only_if_quick && listing.was_abandoned_lately(now) => false,
+            (Due::AllIfQuick, Some(listing)) => !listing.has_hung_lately(now),
+            (Due::Unlisted | Due::UnlistedIfQuick, Some(listing)) => listing.is_placeholder(),
+            (_, Some(listing)) if listing.abandoned_at.is_some() => true,
             (Due::Stale, Some(listing)) => listing.is_stale(now),
             (Due::DoubtfulUnlessHung, Some(listing)) if listing.has_hung_lately(now) => false,
             (Due::Doubtful | Due::DoubtfulUnlessHung, Some(listing)) => {
@@ -162,8 +191,15 @@ impl Server {
         };
         if is_due {
             let approved = self.entries().iter().filter(|entry| self.approved(entry).is_some());
-            self.ask(&Errand::List { approved: approved.cloned().collect() }, due != Due::UnlistedIfQuick);
+            self.ask(&Errand::List { approved: approved.cloned().collect() }, !only_if_quick);
         }
+    }
+
+    /// Whether this task or an earlier one has gone ahead without the listing that it asked for.
+    pub(super) fn is_overdue(&self) -> bool {
+        let is_its_listing = |want: &Want| want.server == self.key && want.is_listing && !want.asked;
+        self.desk.wants.borrow().iter().any(is_its_listing)
+            || self.listing.as_ref().is_some_and(|listing| listing.abandoned_at.is_some())
     }
 
     fn has_just_failed(&self) -> bool {

@@ -61,7 +61,12 @@ pub async fn run(peer: &impl Peer, want: Want, launch: &Launch) -> Report {
     let mut news = News::None;
     let (content, trouble) = match attempt(peer, &want, launch, &mut news).await {
         Ok(content) => (content, None),
-        Err(trouble) => (None, Some(trouble)),
+        Err(mut trouble) => {
+            if let Some(advice) = launch.proxy_advice().filter(|_| trouble.is_fatal()) {
+                trouble.cause = format!("{}. {advice}", trouble.cause.trim_end_matches('.'));
+            }
+            (None, Some(trouble))
+        }
     };
     Report { want, news: serde_json::to_string(&news).unwrap_or_default(), content, trouble }
 }

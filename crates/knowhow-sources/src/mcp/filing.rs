@@ -47,8 +47,17 @@ impl Server {
     fn listing_after(&self, report: &Report) -> Option<Listing> {
         let mut listing = self.listing.clone().unwrap_or_default();
         let (now, trouble) = (self.desk.now.get(), report.trouble.as_ref());
+        let kind = trouble.map(|trouble| trouble.kind);
         match (serde_json::from_str(&report.want.errand).ok()?, serde_json::from_str(&report.news).ok()?) {
-            _ if trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Dropped) => return None,
+            // So that the next command does not wait in vain as well.
+            (Errand::List { .. }, _) if kind == Some(TroubleKind::Dropped) && !report.want.asked => {
+                listing.abandoned_at = Some(now);
+            }
+            _ if kind == Some(TroubleKind::Dropped) => return None,
+            _ if kind == Some(TroubleKind::Forbidden) => {
+                listing = Listing::default();
+                listing.note_attempt(now, trouble);
+            }
             (Errand::List { .. }, news) => {
                 if let News::Listing(fresh) = news {
                     self.desk.filed.borrow_mut().retain(|(server, _)| *server != self.key);

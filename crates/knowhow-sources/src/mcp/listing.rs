@@ -35,6 +35,9 @@ pub struct Listing {
     /// That attempt ran out of time.
     #[serde(default)]
     pub hung: bool,
+    /// When a command gave up waiting for this listing, if the server has not been heard from since.
+    #[serde(default)]
+    pub abandoned_at: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,12 +114,22 @@ impl Listing {
 
     pub fn note_attempt(&mut self, now: f64, trouble: Option<&Trouble>) {
         self.asked_at = now;
+        self.abandoned_at = None;
         self.failure = trouble.map(Trouble::sentence);
         self.hung = trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Hung);
     }
 
     pub fn has_hung_lately(&self, now: f64) -> bool {
         self.hung && (now - self.asked_at).abs() < HANG_MEMORY_MS
+    }
+
+    pub fn was_abandoned_lately(&self, now: f64) -> bool {
+        self.abandoned_at.is_some_and(|abandoned_at| (now - abandoned_at).abs() < HANG_MEMORY_MS)
+    }
+
+    /// Whether it only records that a command gave up waiting.
+    pub fn is_placeholder(&self) -> bool {
+        self.asked_at == 0.0
     }
 
     /// A clock that was set back makes it stale too.

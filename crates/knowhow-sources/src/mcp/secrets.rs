@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-const HIDDEN: &str = "[hidden]";
+pub const HIDDEN: &str = "[hidden]";
 const MIN_SECRET_BYTES: usize = 6;
 const MIN_TOKEN_BYTES: usize = 20;
 const TELLING_WORDS: [&str; 7] = ["token", "key", "secret", "pass", "auth", "credential", "cookie"];
+const PASSWORD_ENDINGS: [&str; 8] = ["password", "passwd", "passphrase", "pass", "pwd", "token", "secret", "apikey"];
 
 #[derive(Default)]
 pub struct Secrets {
@@ -13,6 +14,8 @@ pub struct Secrets {
     likely: Vec<String>,
     /// Every other value that the server was given. A skill may well mention one, but an error need not.
     possible: Vec<String>,
+    /// Passwords that are too short or too ordinary to be known by themselves, such as `postgres`.
+    weak: Vec<String>,
 }
 
 impl Secrets {
@@ -21,6 +24,10 @@ impl Secrets {
         let mut secrets = Self::default();
         for (name, value) in given {
             secrets.add(value, is_secret(name, value));
+            // A password may also be a word under a name such as `API_TOKEN`, or a PIN.
+            if names_password(name) && is_weak(value) {
+                secrets.weak.push(value.to_owned());
+            }
             // A server may echo `Bearer abc` as `abc`.
             value
                 .split_once(' ')
@@ -44,19 +51,24 @@ impl Secrets {
     fn add(&mut self, value: &str, is_secret: bool) {
         let kind = if is_secret && !is_word(value) { &mut self.likely } else { &mut self.possible };
         kind.push(value.to_owned());
+        // `MAX_TOKENS=4096` is a setting.
+        let is_number = value.bytes().all(|byte| byte.is_ascii_digit());
+        if is_secret && is_weak(value) && !is_number {
+            self.weak.push(value.to_owned());
+        }
     }
 
     pub fn hide(&self, text: &str) -> String {
-        replace_all(text, &self.likely)
+        replace_words(replace_all(text, &self.likely), &self.weak, is_given_as_password)
     }
 
     pub fn hide_in_error(&self, text: &str) -> String {
-        replace_all(&self.hide(text), &self.possible)
+        replace_words(replace_all(&self.hide(text), &self.possible), &self.weak, |_, _| true)
     }
 
     pub fn hide_in_json(&self, json: &mut Value) {
         match json {
-            _ if self.likely.is_empty() => {}
+            _ if self.likely.is_empty() && self.weak.is_empty() => {}
             Value::String(text) => *text = self.hide(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in_json(item)),
             Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_in_json(field)),
@@ -66,12 +78,47 @@ impl Secrets {
 
     pub fn occur_in(&self, bytes: &[u8]) -> bool {
         let text = String::from_utf8_lossy(bytes);
-        self.likely.iter().any(|secret| text.contains(secret))
+        self.hide(&text) != text
     }
 }
 
 fn replace_all(text: &str, secrets: &[String]) -> String {
     secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
+}
+
+/// Hides each of `words` where it stands alone, if `counts` accepts the text before and after it.
+fn replace_words(mut text: String, words: &[String], counts: fn(&str, &str) -> bool) -> String {
+    for word in words.iter().filter(|word| !word.is_empty()) {
+        let (mut result, mut copied) = (String::new(), 0);
+        for (start, _) in text.match_indices(word) {
+            let (before, after) = (&text[..start], &text[start + word.len()..]);
+            let stands_alone = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+            if stands_alone && counts(before, after) {
+                result.extend([&text[copied..start], HIDDEN]);
+                copied = start + word.len();
+            }
+        }
+        text = result + &text[copied..];
+    }
+    text
+}
+
+/// Whether the word between `before` and `after` is presented as a password: `me:x@host`, `DB_PASSWORD=x` or "the token is x".
+fn is_given_as_password(before: &str, after: &str) -> bool {
+    let words = before.rsplit(|c: char| !c.is_alphanumeric() && !"_-.,".contains(c)).filter(|word| !word.is_empty());
+    let label = words.take(2).find(|word| *word != "is");
+    (before.ends_with(':') && after.starts_with('@')) || label.is_some_and(names_password)
+}
+
+fn names_password(name: &str) -> bool {
+    let name = name.to_lowercase().replace(['_', '-'], "");
+    PASSWORD_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether a value is short or a plain word, and more than a switch such as `USE_TOKEN=true`.
+fn is_weak(value: &str) -> bool {
+    let is_switch = ["true", "false", "yes", "no", "on", "off", "0", "1"].contains(&value.to_lowercase().as_str());
+    (is_word(value) || value.len() < MIN_SECRET_BYTES) && !is_switch && !value.contains("${")
 }
 
 fn is_telling(name: &str) -> bool {
@@ -154,6 +201,17 @@ mod tests {
             "[hidden] [hidden] [hidden] a-package postgres"
         );
         assert_eq!(secrets.hide_in_error("postgres"), "[hidden]");
+    }
+
+    #[test]
+    fn a_weak_password_is_hidden_in_errors_and_where_it_is_given_as_one() {
+        let given = [("DB_PASSWORD", "postgres"), ("API_KEY", "x1!"), ("PIN_PASSWORD", "4711"), ("MAX_TOKENS", "4096")];
+        let secrets = Secrets::new(given.into_iter(), &[], "");
+        for text in ["pg://me:postgres@db", "The password is `postgres`.", "PGPASSWORD=postgres", "--api-key x1!"] {
+            assert!(secrets.hide(text).contains(HIDDEN) && secrets.occur_in(text.as_bytes()), "{text}");
+        }
+        assert!(!secrets.occur_in(b"Tune postgres. Keep the password. postgres://db takes max_token: 4096"));
+        assert_eq!(secrets.hide_in_error("x1! or 4711, not 47110 or 4096"), "[hidden] or [hidden], not 47110 or 4096");
     }
 
     #[test]

@@ -48,6 +48,8 @@ pub enum TroubleKind {
     Hung,
     /// The host closed the connection, which says nothing about the server.
     Dropped,
+    /// The editor's settings forbid the server, so its last listing must not be used either.
+    Forbidden,
 }
 
 impl Trouble {
@@ -130,16 +132,25 @@ impl<'a, P: Peer> Session<'a, P> {
         let (mut pages, mut items) = (Vec::<Value>::new(), 0);
         let mut params = json!({});
         loop {
-            let page = self.ask(method, params).await?;
+            let follows_empty_cursor = params["cursor"] == "";
+            // An empty cursor is valid, but some servers mean "the end" by it, and then refuse it or start again.
+            let page = match self.ask(method, params).await {
+                Err(trouble) if follows_empty_cursor && trouble.kind == TroubleKind::Refused => return Ok(pages),
+                page => page?,
+            };
+            if follows_empty_cursor && pages[0][key].as_array().is_some_and(|first| first.contains(&page[key][0])) {
+                return Ok(pages);
+            }
             items += page[key].as_array().map_or(0, Vec::len);
             let ttl = page["ttlMs"].as_f64().unwrap_or(0.0);
             self.ttl_ms.set(Some(self.ttl_ms.get().map_or(ttl, |shortest| shortest.min(ttl))));
-            let cursor = page["nextCursor"].as_str().filter(|cursor| !cursor.is_empty()).map(str::to_owned);
+            let cursor = page["nextCursor"].as_str().map(str::to_owned);
             let repeats = cursor.as_ref().is_some_and(|cursor| pages.iter().any(|page| page["nextCursor"] == *cursor));
             pages.push(page);
             let flaw = match cursor {
                 _ if items > MAX_ITEMS => format!("has more than the limit of {} entries", thousands(MAX_ITEMS)),
                 None => return Ok(pages),
+                Some(cursor) if repeats && cursor.is_empty() => return Ok(pages),
                 Some(_) if repeats => "pages for ever: it repeats a cursor".to_owned(),
                 Some(_) if pages.len() == MAX_PAGES => {
                     format!("goes on past the limit of {} pages", thousands(MAX_PAGES))

@@ -13,10 +13,12 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::desk::Desk;
 use super::listing::{Listing, MAX_LISTING_BYTES};
-use super::servers::{Policy, Server, config};
+use super::servers::{Policy, PolicyNote, Server, config};
 use super::store::{self, Stored};
 
 const MAX_SETTINGS_BYTES: usize = 1024 * 1024;
+/// In the cache folder. The editor writes it.
+const POLICY_NOTES_FOLDER: &str = "editor-policy";
 
 /// Where the host keeps things. With the default, there are no servers.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
@@ -26,6 +28,7 @@ pub struct Setting {
     pub user_files: Vec<String>,
     pub config_folder: String,
     pub cache_folder: String,
+    /// Only the editor gives it. Other hosts go by the editor's [`PolicyNote`].
     #[tsify(optional)]
     pub policy: Option<Policy>,
 }
@@ -124,15 +127,27 @@ impl Remotes {
                 None => {}
             }
         }
+        let policy = match &self.setting.policy {
+            Some(policy) => Some(policy.clone()),
+            None => self.noted_policy(reader, workspace).await,
+        };
         for server in &mut servers {
-            server.apply_rules(workspace, self.setting.policy.as_ref());
+            server.setting.policy.clone_from(&policy);
+            server.apply_rules(workspace);
             let consent = store::consent_location(&self.setting, &server.key);
-            server.consent = Stored::read(reader.read(&[consent], store::MAX_RECORD_BYTES).await.pop().flatten());
+            server.set_consent(Stored::read(reader.read(&[consent], store::MAX_RECORD_BYTES).await.pop().flatten()));
             if server.is_allowed() {
                 self.read_skills(reader, server).await;
             }
         }
         (servers, problems)
+    }
+
+    async fn noted_policy(&self, reader: &mut Reader<'_, impl FileSystem>, workspace: &Workspace) -> Option<Policy> {
+        let files = reader.records(&path::join(&self.setting.cache_folder, POLICY_NOTES_FOLDER)).await;
+        let contents = reader.read(&files, MAX_SETTINGS_BYTES).await.into_iter().flatten().flatten();
+        let mut notes = contents.filter_map(|bytes| serde_json::from_slice::<PolicyNote>(&bytes).ok());
+        notes.find(|note| workspace.folders.contains(&path::normalize(&note.folder))).map(|note| note.policy)
     }
 
     async fn read_skills(&self, reader: &mut Reader<'_, impl FileSystem>, server: &mut Server) {

@@ -12,6 +12,8 @@ use super::definition::{self, Definition};
 use crate::mcp::Setting;
 
 const WORKSPACE_FILES: [&str; 2] = [".vscode/mcp.json", ".mcp.json"];
+/// Copilot's second workspace file.
+const GITHUB_FILE: &str = ".github/mcp.json";
 /// Snippets are pasted between the two kinds of file, so either key counts in both.
 const LIST_KEYS: [&str; 2] = ["servers", "mcpServers"];
 const MAX_SERVERS_PER_FILE: usize = 200;
@@ -22,6 +24,12 @@ pub struct ConfigFile {
     /// The path as users know it.
     pub source: String,
     pub folder: Option<usize>,
+}
+
+impl ConfigFile {
+    pub fn is_github_file(&self) -> bool {
+        self.folder.is_some() && self.location.ends_with(GITHUB_FILE)
+    }
 }
 
 /// A server as one file has it.
@@ -37,8 +45,11 @@ pub struct Configured {
 /// In order of precedence. A folder that is not on a disk can start nothing.
 pub fn files(workspace: &Workspace, setting: &Setting) -> Vec<ConfigFile> {
     let folders = workspace.folders.iter().enumerate().filter(|(_, top)| !top.contains("://"));
-    let own = folders.flat_map(|(folder, top)| WORKSPACE_FILES.map(|file| (Some(folder), path::join(top, file))));
-    let all = own.chain(setting.user_files.iter().map(|file| (None, path::normalize(file))));
+    let own =
+        folders.clone().flat_map(|(folder, top)| WORKSPACE_FILES.map(|file| (Some(folder), path::join(top, file))));
+    // Last, so that it takes no label from a server that the user's pins and links already name.
+    let github = folders.map(|(folder, top)| (Some(folder), path::join(top, GITHUB_FILE)));
+    let all = own.chain(setting.user_files.iter().map(|file| (None, path::normalize(file)))).chain(github);
     all.map(|(folder, location)| ConfigFile { source: workspace.label(folder, &location), location, folder }).collect()
 }
 

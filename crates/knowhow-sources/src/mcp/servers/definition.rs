@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jsonc_parser::ast::{Object, Value};
 use knowhow_base::json::BACKSLASH_ADVICE;
+use knowhow_base::path;
 use knowhow_base::wording::one_line;
 use knowhow_base::workspace::Workspace;
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,10 @@ pub struct Definition {
     pub inputs: Vec<Input>,
     /// The workspace folder that it belongs to or refers to.
     pub folder: Option<String>,
+    /// The folder that each `${workspaceFolder:NAME}` in it stands for, so that consent does not pass to another folder
+    /// of that name. Left out when empty, since the key of stored consent is a hash of this JSON.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub named_folders: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -58,7 +63,11 @@ impl Definition {
     pub(super) fn placed(mut self, folder: Option<usize>, workspace: &Workspace, inputs: &[Input]) -> Self {
         let mentions = |variable: &str| self.texts().any(|text| text.contains(variable));
         let folder = folder.or_else(|| mentions("${workspace").then_some(0));
+        // In reverse, so that the first folder of a name has it.
+        let named = workspace.folders.iter().rev().map(|top| (path::file_name(top).to_owned(), top.clone()));
+        let named_folders = named.filter(|(name, _)| mentions(&format!("${{workspaceFolder:{name}}}"))).collect();
         self.inputs = inputs.iter().filter(|input| mentions(&format!("${{input:{}}}", input.id))).cloned().collect();
+        self.named_folders = named_folders;
         self.folder = folder.and_then(|folder| workspace.folders.get(folder)).cloned();
         self
     }

@@ -1,10 +1,12 @@
 //! A server as the user sees it.
 
 use knowhow_base::problem::{Code, Fault, Problem};
+use knowhow_base::visible::visible_line;
 use knowhow_base::wording::counted;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::launch::{is_path_variable, starts_at_home};
 use super::{Input, Server};
 use crate::mcp::store;
 
@@ -38,7 +40,7 @@ pub enum ServerState {
     Denied,
     /// It cannot be used, whatever the user allows.
     Blocked,
-    /// Allowed, and not yet listed.
+    /// Allowed, and not yet listed, or slow to answer the last request for its listing.
     Waiting,
     Ready,
     Failed,
@@ -51,6 +53,7 @@ impl Server {
             (None, _) => ServerState::NeedsConsent,
             (Some(consent), _) if !consent.allowed => ServerState::Denied,
             (_, None) => ServerState::Waiting,
+            _ if self.is_overdue() => ServerState::Waiting,
             (_, Some(listing)) if listing.failure.is_some() => ServerState::Failed,
             (_, Some(_)) => ServerState::Ready,
         }
@@ -63,12 +66,12 @@ impl Server {
             state: self.state(),
             is_allowed: self.is_allowed(),
             detail: self.detail(),
-            source: self.configured.file.source.clone(),
+            source: visible_line(&self.configured.file.source),
             location: self.configured.file.location.clone(),
             line: self.configured.line,
             actions: definition.map(|definition| definition.describe()).unwrap_or_default(),
             key: self.key.clone(),
-            inputs: definition.map(|definition| definition.inputs.clone()).unwrap_or_default(),
+            inputs: definition.iter().flat_map(|definition| &definition.inputs).map(Input::shown).collect(),
             warnings: self.warnings(),
         }
     }
@@ -90,11 +93,19 @@ impl Server {
         if prompts > 0 {
             offer += &format!(" and {}", counted(prompts, "prompt"));
         }
-        let failure = self.listing.as_ref().and_then(|listing| listing.failure.clone()).unwrap_or_default();
+        let failure = self.listing.as_ref().and_then(|listing| listing.failure.clone());
+        let advice = self.bare_variable_advice().into_iter().chain(self.consent_advice());
+        let failure = failure.into_iter().chain(advice).collect::<Vec<_>>().join(" ");
         match self.state() {
             ServerState::Blocked => self.configured.definition.clone().err().unwrap_or_default(),
             ServerState::NeedsConsent => "It is not used until you allow it.".to_owned(),
             ServerState::Denied => "You denied it.".to_owned(),
+            ServerState::Waiting if self.is_overdue() => {
+                format!(
+                    "It has not answered yet. To wait for one of its skills, name it as skill://{}/NAME.",
+                    self.label
+                )
+            }
             ServerState::Waiting => "It has not answered yet.".to_owned(),
             ServerState::Failed if self.entries().is_empty() => failure,
             ServerState::Failed => format!("{failure} Its last listing is used: {offer}."),
@@ -109,6 +120,20 @@ impl Server {
         let consent = self.consent.flaw(&store::consent_location(&self.setting, &self.key));
         let approvals = self.approvals.iter().filter_map(|(location, approval)| approval.flaw(location));
         let listing = self.listing.iter().flat_map(|listing| listing.warnings.iter().cloned());
-        consent.into_iter().chain(approvals).chain(listing).collect()
+        // A failure's own message has this advice, and a denied server needs none.
+        let is_open = !matches!(self.state(), ServerState::Failed | ServerState::Denied);
+        let advice = self.bare_variable_advice().filter(|_| is_open);
+        consent.into_iter().chain(approvals).chain(advice).chain(listing).collect()
+    }
+
+    fn bare_variable_advice(&self) -> Option<String> {
+        self.configured.definition.as_ref().ok()?.bare_variable_advice()
+    }
+
+    fn consent_advice(&self) -> Option<String> {
+        let definition = self.configured.definition.as_ref().ok().filter(|_| !self.is_consent_current())?;
+        let matters = definition.texts().any(|text| starts_at_home(text))
+            || definition.env.keys().any(|name| is_path_variable(name));
+        matters.then(|| "Allow it again to have its ~ and PATH treated as in VS Code.".to_owned())
     }
 }

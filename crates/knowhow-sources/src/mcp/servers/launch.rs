@@ -11,20 +11,25 @@ use tsify::Tsify;
 
 use super::definition::{Definition, Transport};
 use super::env_file::{self, EnvFile};
+use super::environment;
 use crate::mcp::secrets::Secrets;
 
 const MAX_WARNINGS: usize = 5;
 
 #[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 #[tsify(hashmap_as_object)]
 pub struct Variables {
     pub env: BTreeMap<String, String>,
     /// The user's answers, by the input's id.
     pub inputs: BTreeMap<String, String>,
     pub home: String,
+    /// Whether the user's consent covers an expanded `~` and an extended `PATH`.
+    pub is_consent_current: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize, Tsify)]
+#[tsify(hashmap_as_object)]
 pub struct Launch {
     /// Without variables, and with absolute paths for `cwd` and `envFile`.
     pub definition: Definition,
@@ -32,6 +37,12 @@ pub struct Launch {
     pub filled: Vec<(String, String)>,
     /// About the lines of its `envFile` that were skipped.
     pub warnings: Vec<String>,
+    /// The user's proxy and certificate variables that the definition does not set.
+    pub inherited: BTreeMap<String, String>,
+    /// The names of those that had a password, which was left out.
+    stripped: Vec<String>,
+    /// What the definition's `PATH` adds to the one that the server would otherwise have, led by a separator.
+    path_suffix: Option<String>,
 }
 
 impl Launch {
@@ -45,10 +56,9 @@ impl Launch {
         }
         // The user's own servers start at home, where no cloned repository can stand in for their command.
         let base = definition.folder.as_ref().unwrap_or(&variables.home);
-        let absolute = |place: &String| match place.strip_prefix("~/").or(place.strip_prefix(r"~\")) {
-            Some(rest) => path::join(&variables.home, rest),
-            None if path::is_absolute(place) => place.clone(),
-            None => path::join(base, place),
+        let absolute = |place: &String| {
+            let place = expand_tilde(place, &variables.home);
+            if path::is_absolute(&place) { place } else { path::join(base, &place) }
         };
         resolved.cwd = Some(resolved.cwd.as_ref().map_or_else(|| base.clone(), absolute));
         resolved.env_file = resolved.env_file.as_ref().map(absolute);
@@ -56,7 +66,50 @@ impl Launch {
         if resolved.transport != Transport::Stdio && !matches!(scheme.as_deref(), Some("http" | "https")) {
             return Err(Refusal("its URL must start with http:// or https://".to_owned()));
         }
-        Ok(Self { definition: resolved, filled: filler.filled, warnings: Vec::new() })
+        let mut launch = Self { definition: resolved, filled: filler.filled, ..Self::default() };
+        if definition.transport == Transport::Stdio {
+            launch.inherit(variables);
+            if variables.is_consent_current {
+                launch.expand_paths(variables);
+            }
+        }
+        Ok(launch)
+    }
+
+    fn inherit(&mut self, variables: &Variables) {
+        self.inherited = environment::inherited(&variables.env);
+        let stripped = self.inherited.iter().filter(|(name, value)| variables.env.get(*name) != Some(value));
+        self.stripped = stripped.map(|(name, _)| name.clone()).collect();
+        self.drop_overridden();
+    }
+
+    /// In any letter case, since some programs would prefer an inherited `https_proxy` to the definition's `HTTPS_PROXY`.
+    fn drop_overridden(&mut self) {
+        self.inherited.retain(|name, _| !self.definition.env.keys().any(|own| own.eq_ignore_ascii_case(name)));
+    }
+
+    /// As in VS Code, a leading `~` in the command or an argument is the home folder, and `PATH` adds to the user's.
+    fn expand_paths(&mut self, variables: &Variables) {
+        let Definition { command, args, env, .. } = &mut self.definition;
+        for word in [command].into_iter().chain(args) {
+            *word = expand_tilde(word, &variables.home);
+        }
+        let separator = if path::is_windows(&variables.home) { ';' } else { ':' };
+        if let Some((name, value)) = env.iter_mut().find(|(name, _)| is_path_variable(name))
+            && let Some(users_path) = variables.environment(name).filter(|path| !path.is_empty())
+        {
+            let suffix = format!("{separator}{value}");
+            *value = users_path + &suffix;
+            self.path_suffix = Some(suffix);
+        }
+    }
+
+    /// What to try if the server fails because it was not given a proxy's password.
+    pub(in crate::mcp) fn proxy_advice(&self) -> Option<String> {
+        let name = self.stripped.iter().find(|name| self.inherited.contains_key(*name))?;
+        Some(format!(
+            "It got {name} without the password. If it needs that, add \"{name}\": \"${{env:{name}}}\" to its \"env\"."
+        ))
     }
 
     /// Adds the variables of its `envFile`, which give way to those of `env`. `content` may be the cause of a failed read.
@@ -68,8 +121,17 @@ impl Launch {
         let warning =
             |fault: &Fault| format!("Line {} of its envFile {file} is skipped. {}", fault.line, fault.message);
         self.warnings = skipped.iter().take(MAX_WARNINGS).map(warning).collect();
-        variables.append(&mut self.definition.env);
+        for (name, mut value) in std::mem::take(&mut self.definition.env) {
+            // The file's `PATH` stands in for the user's.
+            if let (Some(files_path), Some(suffix)) = (variables.get(&name), &self.path_suffix)
+                && is_path_variable(&name)
+            {
+                value = format!("{files_path}{suffix}");
+            }
+            variables.insert(name, value);
+        }
         self.definition.env = variables;
+        self.drop_overridden();
         Ok(self)
     }
 
@@ -78,6 +140,19 @@ impl Launch {
         let given = env.iter().chain(headers).chain(self.filled.iter().map(|(name, value)| (name, value)));
         Secrets::new(given.map(|(name, value)| (name.as_str(), value.as_str())), args, url)
     }
+}
+
+pub(super) fn is_path_variable(name: &str) -> bool {
+    name.eq_ignore_ascii_case("PATH")
+}
+
+/// Whether `text` is `~` or a path below it. `~name` is not.
+pub(super) fn starts_at_home(text: &str) -> bool {
+    text == "~" || text.starts_with("~/") || text.starts_with(r"~\")
+}
+
+fn expand_tilde(text: &str, home: &str) -> String {
+    if starts_at_home(text) { path::join(home, text.get(2..).unwrap_or("")) } else { text.to_owned() }
 }
 
 struct Filler<'a> {
@@ -112,9 +187,12 @@ impl Filler<'_> {
         let (name, value) = match name.split_once(':').unwrap_or(("", name)) {
             ("", "workspaceFolder" | "workspaceRoot") => return folder(),
             ("", "workspaceFolderBasename") => return Ok(path::file_name(&folder()?).to_owned()),
+            ("workspaceFolder", name) => {
+                return self.definition.named_folders.get(name).cloned().ok_or("and no folder of that name is open");
+            }
             ("", "userHome") => return Ok(self.variables.home.clone()),
             ("", "pathSeparator" | "/") => return Ok("/".to_owned()),
-            ("" | "env", name) => (name, self.environment(name).ok_or("which is not set")?),
+            ("" | "env", name) => (name, self.variables.environment(name).ok_or("which is not set")?),
             ("input", id) => {
                 let input = self.definition.inputs.iter().find(|input| input.id == id);
                 let input = input.ok_or("which is not a promptString or pickString under \"inputs\"")?;
@@ -127,10 +205,12 @@ impl Filler<'_> {
         self.filled.push((name.to_owned(), value.clone()));
         Ok(value)
     }
+}
 
+impl Variables {
     /// On Windows, the names of environment variables have no letter case.
     fn environment(&self, name: &str) -> Option<String> {
-        let Variables { env, home, .. } = self.variables;
+        let Variables { env, home, .. } = self;
         let caseless = || env.iter().find(|(other, _)| path::is_windows(home) && other.eq_ignore_ascii_case(name));
         env.get(name).or_else(|| caseless().map(|(_, value)| value)).cloned()
     }

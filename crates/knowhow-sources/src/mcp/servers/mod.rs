@@ -5,6 +5,7 @@ mod definition;
 mod description;
 mod entry;
 mod env_file;
+mod environment;
 mod launch;
 mod policy;
 
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use knowhow_base::problem::Refusal;
+use knowhow_base::visible::visible_line;
 use knowhow_base::wording::one_line;
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::DocumentId;
@@ -23,8 +25,8 @@ pub use self::definition::{Definition, Input, Transport};
 pub use self::entry::{ServerEntry, ServerState};
 pub use self::launch::{Launch, Variables};
 pub(super) use self::policy::OWN_SERVER;
-pub use self::policy::Policy;
 use self::policy::is_own_server;
+pub use self::policy::{Policy, PolicyNote};
 use super::approval::Approved;
 use super::desk::Desk;
 use super::listing::{Entry, Listing};
@@ -32,6 +34,9 @@ use super::store::{self, Decision, Stored};
 use super::{Remotes, Setting};
 
 const MAX_LABEL_CHARS: usize = 64;
+/// The revision of what allowing a definition means. Consent keeps the meaning that it was given with, so that it never
+/// comes to hand a server more. From 1 on, `~` and `PATH` are treated as in VS Code, and `.github/mcp.json` is read.
+const CONSENT_TERMS: u32 = 1;
 
 #[derive(Clone)]
 pub struct Server {
@@ -57,6 +62,9 @@ pub struct Consent {
     /// These two are for whoever reads the record.
     server: String,
     file: String,
+    /// The [`CONSENT_TERMS`] under which it was given. A record without it has 0.
+    #[serde(default)]
+    terms: u32,
 }
 
 impl Server {
@@ -66,7 +74,7 @@ impl Server {
         if servers.iter().any(|server| server.key == key) {
             return;
         }
-        let name = one_line(&configured.name, MAX_LABEL_CHARS);
+        let name = one_line(&visible_line(&configured.name), MAX_LABEL_CHARS);
         let mut labels = std::iter::once(name.clone()).chain((2..=u32::MAX).map(|number| format!("{name}-{number}")));
         let is_free = |label: &String| {
             !label.is_empty() && !label.eq_ignore_ascii_case(LOCAL) && servers.iter().all(|other| other.label != *label)
@@ -85,15 +93,29 @@ impl Server {
     }
 
     /// A server that must not be used loses its definition, so that nothing can start it.
-    pub(super) fn apply_rules(&mut self, workspace: &Workspace, policy: Option<&Policy>) {
-        let Configured { name, definition: Ok(definition), .. } = &self.configured else { return };
-        let reason = match policy.and_then(|policy| policy.forbids(name, definition)) {
+    pub(super) fn apply_rules(&mut self, workspace: &Workspace) {
+        let Configured { name, file, definition: Ok(definition), .. } = &self.configured else { return };
+        let forbidden = |policy: &Policy| policy.disables(name, file).or(policy.forbids(name, definition, None));
+        let reason = match self.setting.policy.as_ref().and_then(forbidden) {
             _ if is_own_server(definition) => OWN_SERVER.to_owned(),
             _ if !workspace.trusted => "No server is used in a workspace that is not trusted.".to_owned(),
-            Some(setting) => format!("The setting {setting} forbids it."),
+            Some(reason) => reason,
             None => return,
         };
         self.configured.definition = Err(reason);
+    }
+
+    /// Takes the record that is stored under its key.
+    pub(super) fn set_consent(&mut self, consent: Stored<Consent>) {
+        self.consent = consent;
+        // That consent was for a copy in another file, which the user has since removed, disabled or sandboxed.
+        if self.configured.file.is_github_file() && self.is_allowed() && !self.is_consent_current() {
+            self.consent = Stored::Absent;
+        }
+    }
+
+    pub(super) fn is_consent_current(&self) -> bool {
+        self.consent.valid().is_some_and(|consent| consent.terms >= CONSENT_TERMS)
     }
 
     pub fn is_allowed(&self) -> bool {
@@ -115,7 +137,8 @@ impl Server {
         if allowed && let Err(reason) = &self.configured.definition {
             return Err(Refusal(self.says(reason)));
         }
-        let consent = Consent { allowed, server: self.label.clone(), file: self.configured.file.location.clone() };
+        let file = self.configured.file.location.clone();
+        let consent = Consent { allowed, server: self.label.clone(), file, terms: CONSENT_TERMS };
         let summary = format!("{} the MCP server {}.", if allowed { "Allowed" } else { "Denied" }, self.label);
         let decision =
             self.consent.replace(store::consent_location(&self.setting, &self.key), Some(consent), summary)?;

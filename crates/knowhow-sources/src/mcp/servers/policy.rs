@@ -1,24 +1,42 @@
 //! Servers that are never connected to, whatever the user allows.
 
 use knowhow_base::path;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::config::ConfigFile;
 use super::definition::Definition;
 
 pub const OWN_SERVER: &str = "It is Knowhow's own server, whose skills are already here.";
 
-/// VS Code's `chat.mcp.*` settings, which an administrator may have set.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
+/// What VS Code forbids: by its `chat.mcp.*` settings, which an administrator may have set, and by its Disable command.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Policy {
     pub access: Option<String>,
     pub allow_managed_servers_only: bool,
     pub allowed_servers: Option<Vec<Rule>>,
     pub denied_servers: Option<Vec<Rule>>,
+    pub disabled_servers: Vec<DisabledServer>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
+/// A server that the user disabled in VS Code's interface.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct DisabledServer {
+    /// The absolute path of the file that configures it.
+    file: String,
+    name: String,
+}
+
+/// The policy that VS Code last had for a folder, which the editor leaves in the cache for the hook and the commands.
+#[derive(Deserialize, Tsify)]
+pub struct PolicyNote {
+    pub folder: String,
+    pub policy: Policy,
+}
+
+/// One entry of `chat.mcp.allowedServers` or `chat.mcp.deniedServers`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Rule {
     server_name: Option<String>,
@@ -28,32 +46,64 @@ pub struct Rule {
 }
 
 impl Policy {
-    /// The setting that forbids the server.
-    pub fn forbids(&self, name: &str, definition: &Definition) -> Option<&'static str> {
-        let names_it = |rules: &Vec<Rule>| rules.iter().any(|rule| rule.matches(name, definition));
+    /// Why the server is not used, if the user disabled it.
+    pub fn disables(&self, name: &str, file: &ConfigFile) -> Option<String> {
+        let is_it = |server: &DisabledServer| server.name == name && path::normalize(&server.file) == file.location;
+        self.disabled_servers.iter().any(is_it).then(|| "It is disabled in VS Code.".to_owned())
+    }
+
+    /// Why the server is not used, if a setting forbids it.
+    ///
+    /// `launched` is the definition with its variables filled in and its URL in normal form. Without that, a server with
+    /// variables is not yet held against the list of allowed ones.
+    pub fn forbids(&self, name: &str, written: &Definition, launched: Option<&Definition>) -> Option<String> {
+        let is_listed = |rules: &Vec<Rule>| rules.iter().any(|rule| rule.matches(name, written, launched));
+        let mut texts = [&written.command, &written.url].into_iter().chain(&written.args);
+        let is_known = launched.is_some() || !texts.any(|text| text.contains("${"));
         let verdicts = [
-            ("chat.mcp.access", self.access.as_ref().is_some_and(|access| access != "all")),
-            ("chat.mcp.allowManagedServersOnly", self.allow_managed_servers_only),
-            ("chat.mcp.deniedServers", self.denied_servers.as_ref().is_some_and(names_it)),
-            ("chat.mcp.allowedServers", self.allowed_servers.as_ref().is_some_and(|rules| !names_it(rules))),
+            ("access", self.access.as_ref().is_some_and(|access| access != "all")),
+            ("allowManagedServersOnly", self.allow_managed_servers_only),
+            ("deniedServers", self.denied_servers.as_ref().is_some_and(is_listed)),
+            ("allowedServers", is_known && self.allowed_servers.as_ref().is_some_and(|rules| !is_listed(rules))),
         ];
-        verdicts.into_iter().find_map(|(setting, forbids)| forbids.then_some(setting))
+        let (setting, _) = verdicts.into_iter().find(|(_, forbids)| *forbids)?;
+        Some(format!("The setting chat.mcp.{setting} forbids it."))
     }
 }
 
 impl Rule {
-    fn matches(&self, name: &str, definition: &Definition) -> bool {
+    fn matches(&self, name: &str, written: &Definition, launched: Option<&Definition>) -> bool {
+        let launched = launched.unwrap_or(written);
         let is_its_url = |pattern: &String| {
-            let literals: Vec<String> = pattern.split('*').map(globset::escape).collect();
-            let glob = globset::GlobBuilder::new(&literals.join("*")).case_insensitive(true).build();
-            !definition.url.is_empty() && glob.is_ok_and(|glob| glob.compile_matcher().is_match(&definition.url))
+            let url = if pattern.contains("${") { &written.url } else { &launched.url };
+            !url.is_empty() && matches_url(pattern, url)
         };
-        let is_its_command =
-            |words: &Vec<String>| words.iter().eq([&definition.command].into_iter().chain(&definition.args));
+        let is_its_command = |words: &Vec<String>| {
+            [written, launched].iter().any(|form| words.iter().eq([&form.command].into_iter().chain(&form.args)))
+        };
         self.server_name.as_deref() == Some(name)
             || self.server_url.as_ref().is_some_and(is_its_url)
             || self.server_command.as_ref().is_some_and(is_its_command)
     }
+}
+
+/// The origin is matched apart from the path, so that `https://*.corp.test/*` does not admit `https://evil.test/.corp.test/`.
+fn matches_url(pattern: &str, url: &str) -> bool {
+    let matches = |pattern: &str, text: &str| {
+        let literals: Vec<String> = pattern.split('*').map(globset::escape).collect();
+        let glob = globset::GlobBuilder::new(&literals.join("*")).case_insensitive(true).build();
+        glob.is_ok_and(|glob| glob.compile_matcher().is_match(text))
+    };
+    let ((origin_pattern, path_pattern), (origin, path)) = (split_origin(pattern), split_origin(url));
+    matches(origin_pattern, origin)
+        && ((path_pattern.is_empty() && pattern.ends_with('*')) || matches(path_pattern, path))
+}
+
+/// The scheme and authority, and what follows them after the first slash.
+fn split_origin(url: &str) -> (&str, &str) {
+    let start = url.find("://").map_or(0, |at| at + "://".len());
+    let end = url[start..].find(['/', '\\', '?', '#']).map_or(url.len(), |length| start + length);
+    (&url[..end], url[end..].strip_prefix('/').unwrap_or(&url[end..]))
 }
 
 /// Knows `knowhow serve` without starting it. In any other disguise, it gives its name when it answers.
