@@ -4,7 +4,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::counts::{BODY, Counts, NAME, PerField};
 use super::terms::{Pair, Term, TermCache};
-use super::tokens::{Role, for_each_token};
+use super::tokenize::{Role, for_each_token};
 use super::words::{Script, head, normalize};
 use super::{Document, pair_filter};
 

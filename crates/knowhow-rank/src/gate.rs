@@ -1,7 +1,7 @@
 //! Decides which matches are clear enough to send unasked. None is better than a wrong one.
 
 use super::score::Scorer;
-use super::{Doubt, Ranking};
+use super::{GateRejection, Ranking};
 
 /// A match is clear when its score, less this share of its rival's, reaches the margin.
 const RIVAL_SHARE: f32 = 0.8;
@@ -27,14 +27,14 @@ pub fn judge(scorer: &Scorer) -> Ranking {
             && scorer.overlap(first.position, second.position) <= MAX_OVERLAP
     });
     let [alone, against_second] = [0.0, score_at(1)].map(|rival| needed(first.position, rival, MARGIN));
-    let (clear, doubt) = if is_second_clear {
+    let (confident, rejection) = if is_second_clear {
         (2, None)
     } else if first.score >= against_second {
         (1, None)
     } else if first.score >= alone {
-        (0, Some(Doubt::TooClose { score: first.score, needed: against_second }))
+        (0, Some(GateRejection::TooClose { score: first.score, needed: against_second }))
     } else {
-        (0, Some(Doubt::TooWeak { score: first.score, needed: alone }))
+        (0, Some(GateRejection::TooWeak { score: first.score, needed: alone }))
     };
-    Ranking { matches, clear, doubt }
+    Ranking { matches, confident, rejection }
 }

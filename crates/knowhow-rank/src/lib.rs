@@ -15,7 +15,7 @@ mod query;
 mod score;
 mod segment;
 mod terms;
-mod tokens;
+mod tokenize;
 mod words;
 
 use serde::{Deserialize, Serialize};
@@ -51,9 +51,9 @@ pub struct Ranking {
     /// Every candidate that shares a word with the message: best first, ties by position in the pool.
     pub matches: Vec<Match>,
     /// How many leading matches (0, 1 or 2) clearly match and should be injected.
-    pub clear: usize,
+    pub confident: usize,
     /// Why the top match is not clear. `None` when it is, or when nothing matches.
-    pub doubt: Option<Doubt>,
+    pub rejection: Option<GateRejection>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +66,7 @@ pub struct Match {
 
 /// What keeps the top match from being injected.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Doubt {
+pub enum GateRejection {
     /// Its score is below `needed`, whatever the other candidates score.
     TooWeak { score: f32, needed: f32 },
     /// Its score would do alone, but with the second match so near it would take `needed`.

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::terms::{Pair, Term, TermCache};
-use super::tokens::{Role, Token, for_each_token};
+use super::tokenize::{Role, Token, for_each_token};
 use super::words::{Script, head, normalize, tail};
 
 /// Only this much of each end of a message is read. What lies between is pasted material, not the request.

@@ -49,7 +49,7 @@ pub async fn compose(
 
 /// Where not all can go, a skill that the message is about goes before one that comes with every message.
 fn put_matches_first(selection: &mut Selection) {
-    let clear: Vec<usize> = selection.matches().take(selection.ranking.clear).collect();
+    let clear: Vec<usize> = selection.matches().take(selection.ranking.confident).collect();
     selection.choices.sort_by_key(|choice| match choice.reason {
         Reason::Named | Reason::Pinned => 0,
         _ if clear.contains(&choice.skill) => 1,

@@ -2,7 +2,7 @@
 
 use knowhow_base::path;
 use knowhow_base::wording::thousands;
-use knowhow_rank::{Doubt, Index};
+use knowhow_rank::{GateRejection, Index};
 use knowhow_sources::config::{CONFIG_FILE, MAX_WORKSPACE_BUDGET};
 use serde::Serialize;
 use tsify::Tsify;
@@ -169,12 +169,12 @@ impl Judge<'_> {
         };
         let mut names = self.selection.matches().map(|skill| (skill, self.library.skills[skill].name()));
         let (first, second) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-        match self.selection.ranking.doubt {
+        match self.selection.ranking.rejection {
             _ if first.0 != position => format!("{standing}, behind {}.", first.1),
-            Some(Doubt::TooWeak { score, needed }) => {
+            Some(GateRejection::TooWeak { score, needed }) => {
                 format!("{standing}, but too weakly: it scored {score:.2} and needs {needed:.2}.")
             }
-            Some(Doubt::TooClose { score, needed }) => {
+            Some(GateRejection::TooClose { score, needed }) => {
                 format!("{standing}, but {} is too close: it scored {score:.2} and needs {needed:.2}.", second.1)
             }
             None => format!("{standing}, but you asked for its namesake."),

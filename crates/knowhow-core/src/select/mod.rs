@@ -194,14 +194,14 @@ impl<'a> Selection<'a> {
                 .remote()
                 .is_none_or(|remote| self.is_chosen(skill) || remote.admits(&Asker::Nobody))
         };
-        let clear = self.matches().take(self.ranking.clear);
+        let clear = self.matches().take(self.ranking.confident);
         if self.pool.iter().all(|&skill| is_sendable(skill)) {
             return clear.collect();
         }
         let (pool, candidates): (Vec<usize>, Vec<Candidate>) =
             self.pool.iter().zip(&self.candidates).filter(|(skill, _)| is_sendable(**skill)).unzip();
         let ranking = index.search(text, &candidates);
-        let sent = ranking.matches.iter().take(ranking.clear).map(|found| pool[found.position]);
+        let sent = ranking.matches.iter().take(ranking.confident).map(|found| pool[found.position]);
         sent.chain(clear.filter(|&skill| !is_sendable(skill))).collect()
     }
 

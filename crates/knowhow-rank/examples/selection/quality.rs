@@ -23,7 +23,7 @@ pub fn by_pool(data: &Data, library: &Library) {
         let [mut absent, mut small_talk, mut everyday] = [Rate::default(); 3];
         for draw in 0..if size == all { 1 } else { DRAWS_PER_MESSAGE } {
             let fires = |message: &str, left_out: &[usize]| {
-                library.search(message, &random_pool(all, size, left_out, message, draw)).clear > 0
+                library.search(message, &random_pool(all, size, left_out, message, draw)).confident > 0
             };
             for request @ Request { message, gold, .. } in &data.requests {
                 let mut pool = random_pool(all, size.saturating_sub(gold.len()), gold, message, draw);
@@ -44,7 +44,7 @@ pub fn by_pool(data: &Data, library: &Library) {
         let mut pool: Vec<_> = (0..all).filter(|&skill| data.skills[skill].repository == *repository).collect();
         tally.add(request, &library.search(&request.message, &pool));
         pool.retain(|skill| !request.gold.contains(skill));
-        absent.add(library.search(&request.message, &pool).clear > 0);
+        absent.add(library.search(&request.message, &pool).confident > 0);
     }
     println!("| The gold's own repository | {tally} | {absent} | - | - |");
 }

@@ -14,7 +14,7 @@ pub struct Library {
 /// A ranking in terms of skills instead of positions.
 pub struct Outcome {
     pub ranked: Vec<usize>,
-    pub clear: usize,
+    pub confident: usize,
     /// The scores of the first two matches.
     pub scores: [f32; 2],
 }
@@ -35,7 +35,7 @@ impl Library {
         let ranking = self.index.search(message, &candidates);
         Outcome {
             ranked: ranking.matches.iter().take(5).map(|found| pool[found.position]).collect(),
-            clear: ranking.clear,
+            confident: ranking.confident,
             scores: [0, 1].map(|rank| ranking.matches.get(rank).map_or(0.0, |found| found.score)),
         }
     }
@@ -43,7 +43,7 @@ impl Library {
 
 impl Outcome {
     pub fn injected(&self) -> &[usize] {
-        &self.ranked[..self.clear]
+        &self.ranked[..self.confident]
     }
 
     pub fn has_gold_within(&self, ranks: usize, request: &Request) -> bool {
@@ -90,7 +90,7 @@ impl Tally {
     pub fn add(&mut self, request: &Request, outcome: &Outcome) {
         self.hit_at_1.add(outcome.has_gold_within(1, request));
         self.hit_at_5.add(outcome.has_gold_within(5, request));
-        self.coverage.add(outcome.clear > 0);
+        self.coverage.add(outcome.confident > 0);
         for skill in outcome.injected() {
             self.precision.add(request.gold.contains(skill));
         }

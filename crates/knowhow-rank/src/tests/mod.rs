@@ -29,7 +29,7 @@ impl Library {
     }
 
     fn injected(&self, message: &str) -> Vec<&str> {
-        self.ranked(message)[..self.search(message).clear].to_vec()
+        self.ranked(message)[..self.search(message).confident].to_vec()
     }
 
     fn matched_words(&self, message: &str, position: usize) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! What comes first, and what is clear enough to inject.
 
 use super::{Library, Skill};
-use crate::{Doubt, Ranking};
+use crate::{GateRejection, Ranking};
 
 const SKILLS: [Skill; 5] = [
     (
@@ -105,7 +105,10 @@ fn two_different_requests_get_two_skills() {
 #[test]
 fn a_weak_match_says_what_it_would_take() {
     let ranking = Library::of(&SKILLS).search("keep it short");
-    assert!(matches!(ranking.doubt, Some(Doubt::TooWeak { score, needed }) if score < needed), "{ranking:?}");
+    assert!(
+        matches!(ranking.rejection, Some(GateRejection::TooWeak { score, needed }) if score < needed),
+        "{ranking:?}"
+    );
 }
 
 #[test]
@@ -114,8 +117,8 @@ fn twins_tie_by_position_and_are_too_close() {
         Library::of(&[("zeta", "Rotate TLS certificates.", None), ("alpha", "Rotate TLS certificates.", None)]);
     assert_eq!(library.ranked("rotate the TLS certificates"), ["zeta", "alpha"]);
     let ranking = library.search("rotate the TLS certificates");
-    assert!(matches!(ranking.doubt, Some(Doubt::TooClose { .. })), "{ranking:?}");
-    assert_eq!(ranking.clear, 0);
+    assert!(matches!(ranking.rejection, Some(GateRejection::TooClose { .. })), "{ranking:?}");
+    assert_eq!(ranking.confident, 0);
 }
 
 #[test]
