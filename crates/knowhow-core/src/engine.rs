@@ -89,7 +89,7 @@ impl Engine {
     ) -> Result<Explanation, Refusal> {
         let selection = Selection::new(&self.library, &self.index, message);
         let composed = Prompt::compose(fs, &self.library, &selection, message).await;
-        Explanation::new(&self.library, &self.index, message, &selection, &composed, skill)
+        Explanation::new(&self.library, message, &selection, &composed, skill)
     }
 
     /// `window` is that of the model in use, if any, since the default budget depends on it.

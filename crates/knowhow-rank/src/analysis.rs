@@ -2,11 +2,15 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::counts::{BODY, Counts, NAME, PerField};
+use super::counts::{BODY, Counts, DESCRIPTION, NAME, PerField};
+use super::document::Document;
+use super::fingerprint::Fingerprint;
+use super::message::without_exclusions;
+use super::pair_filter;
 use super::terms::{Pair, Term, TermCache};
 use super::tokenize::{Role, for_each_token};
+use super::triggers::Triggers;
 use super::words::{Script, head, normalize};
-use super::{Document, pair_filter};
 
 /// Only this much of the name, the description and the body is indexed.
 const MAX_FIELD_BYTES: PerField<usize> = [256, 4 * 1024, 64 * 1024];
@@ -14,15 +18,21 @@ const MAX_FIELD_BYTES: PerField<usize> = [256, 4 * 1024, 64 * 1024];
 /// A guess for sizing tables, so that they seldom grow.
 const BYTES_PER_DISTINCT_TOKEN: usize = 12;
 
+/// The terms, pairs and phrases of one document.
 pub struct Analysis {
     /// The number of stems in each field.
     pub lengths: PerField<u16>,
     pub terms: Vec<(Term, Counts)>,
     pub pair_filter: Vec<u8>,
+    pub fingerprint: Fingerprint,
+    pub triggers: Triggers,
+    pub quotations: Triggers,
 }
 
 pub fn analyze(document: Document, cache: &mut TermCache) -> Analysis {
-    let fields = [document.name, document.description, document.body.unwrap_or_default()];
+    let description = without_exclusions(head(document.description, MAX_FIELD_BYTES[DESCRIPTION]));
+    let fields = [document.name, &description, document.body.unwrap_or("")];
+    let mut fingerprint = Fingerprint::default();
     let expected_tokens = fields[BODY].len().min(MAX_FIELD_BYTES[BODY]) / BYTES_PER_DISTINCT_TOKEN;
     let mut counts = FxHashMap::<Term, PerField<u8>>::with_capacity_and_hasher(expected_tokens, FxBuildHasher);
     let mut pairs = FxHashSet::with_capacity_and_hasher(expected_tokens, FxBuildHasher);
@@ -38,6 +48,9 @@ pub fn analyze(document: Document, cache: &mut TermCache) -> Analysis {
         for (passage, is_code) in text.split("```").zip([false, true].into_iter().cycle()) {
             for_each_token(passage, cache, |token| {
                 count(token.term);
+                if field == DESCRIPTION {
+                    fingerprint.add(token.term);
+                }
                 if !is_code && let Some(previous) = token.previous {
                     pairs.insert(pair_filter::key(field, Pair::of(previous, token.term)));
                 }
@@ -55,5 +68,8 @@ pub fn analyze(document: Document, cache: &mut TermCache) -> Analysis {
         lengths,
         terms: counts.into_iter().map(|(term, counts)| (term, Counts::pack(counts))).collect(),
         pair_filter: pair_filter::build(pairs.into_iter()),
+        fingerprint,
+        triggers: Triggers::with_cache(document.triggers, cache),
+        quotations: Triggers::quoted_in(&description, cache),
     }
 }

@@ -5,11 +5,14 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::analyze;
+use super::document::{Candidate, Document, DocumentId};
+use super::gate::judge;
+use super::pool::Pool;
 use super::query::Query;
-use super::score::Scorer;
+use super::ranking::Ranking;
+use super::score::score;
 use super::segment::{MAX_LOAD, Segment};
 use super::terms::TermCache;
-use super::{Candidate, Document, DocumentId, Ranking, gate};
 
 /// Segments whose load is in one range are merged once they add up to its end. A posting is thus copied about twice.
 const TIERS: [(Range<usize>, usize); 2] = [(0..16, 16), (16..MAX_LOAD / 2, MAX_LOAD)];
@@ -44,14 +47,12 @@ impl Index {
         }
     }
 
-    /// Ranks the pool. Documents outside it have no effect on the result.
-    pub fn search(&self, message: &str, pool: &[Candidate]) -> Ranking {
-        gate::judge(&Scorer::new(&self.segments, pool, Query::new(message)))
-    }
-
-    /// The message's own words that the candidate at `position` matched, weightiest first.
-    pub fn matched_words(&self, message: &str, pool: &[Candidate], position: usize) -> Vec<String> {
-        Scorer::new(&self.segments, pool, Query::new(message)).matched_words(position)
+    /// Ranks the candidates. Other documents have no effect on the result.
+    pub fn search(&self, message: &str, candidates: &[Candidate]) -> Ranking {
+        let query = Query::new(message);
+        let pool = Pool::new(&self.segments, candidates, &query);
+        let (matches, evidence) = score(&pool, &query);
+        judge(&pool, &query, matches, evidence)
     }
 
     fn merge_full_tiers(&mut self) {

@@ -1,26 +1,28 @@
-//! Scores a pool against a message: BM25F over terms and pairs, and a bonus for saying a skill's name.
-
-use std::collections::BinaryHeap;
+//! Scores a pool against a message: BM25F over terms and pairs, and bonuses for saying a skill's name or trigger.
 
 use super::counts::{BODY, DESCRIPTION, NAME, PerField};
-use super::lexicon::usual_share;
-use super::pool::{Column, PairColumn, Pool};
+use super::document::Recency;
+use super::evidence::{Evidence, TermEvidence};
+use super::pool::{Holder, Pool};
 use super::query::Query;
-use super::segment::Segment;
-use super::{Candidate, Match};
+use super::ranking::Match;
+use super::terms::Term;
 
 /// BM25's `k1`: the weighted count at which a term earns half of what it can.
 const SATURATION: f32 = 5.0;
 const NAME_WEIGHT: f32 = 6.0;
 const DESCRIPTION_WEIGHT: f32 = 4.0;
+const TRIGGER_WEIGHT: f32 = 6.0;
 /// BM25's `b`: how far a count is discounted in a field that is longer than the pool's mean.
 const DESCRIPTION_DISCOUNT: f32 = 0.3;
 const BODY_DISCOUNT: f32 = 0.6;
 /// The filter does not count pairs, so one that is in the body is taken to be there this often.
 const BODY_PAIR_COUNT: u8 = 2;
 
-/// For a message that holds every word of the name. It falls with the cube of the share that is held.
+/// For a request that holds every word of the name. It falls with the cube of the share that is held.
 const NAME_BONUS: f32 = 0.45;
+/// The same for the trigger phrase that the request holds most of.
+const TRIGGER_BONUS: f32 = 0.45;
 
 /// A small pool cannot tell common words from rare ones, so it is padded with this many imagined, usual skills.
 const IMAGINED_SKILLS: f32 = 30.0;
@@ -31,22 +33,97 @@ const BODILESS_BOOST: f32 = 0.9;
 const SLIGHT_BODY_STEMS: f32 = 10.0;
 
 const FAVOURED_FACTOR: f32 = 1.25;
+const TOPIC_FACTOR: f32 = 1.2;
+const LISTED_FACTOR: f32 = 1.05;
 
 /// A shorter message is scaled as if it had this many terms, or one stray word would be a strong match.
 const MIN_MESSAGE_TERMS: f32 = 4.0;
+const LENGTH_EXPONENT: f32 = 0.333;
 
-pub struct Scorer<'a> {
-    candidates: &'a [Candidate],
-    pool: Pool,
-    query: Query,
+/// The candidates that match, best first, and what each term of the message earned for them.
+pub fn score(pool: &Pool, query: &Query) -> (Vec<Match>, Evidence) {
+    let scorer = Scorer::new(pool);
+    let evidence = scorer.evidence(query);
+    // Terms and pairs are added in the message's order, so a sum is rounded the same way in any index.
+    let mut totals = vec![0.0; pool.candidates.len()];
+    for &(position, earned) in evidence.terms.iter().flat_map(|term| &term.earnings) {
+        totals[position] += earned;
+    }
+    for ((pair, weight), holders) in query.pairs.iter().zip(&pool.pairs) {
+        let weight = weight * scorer.rarity(holders.len(), pair.terms().map(Term::usual_share).iter().product());
+        for holder in holders {
+            let [name, description, body] = holder.in_fields;
+            let holder = Holder { in_fields: [name, description, body * BODY_PAIR_COUNT], ..*holder };
+            totals[holder.position] += weight * scorer.strength(&holder);
+        }
+    }
+
+    let name_shares = name_shares(pool, query);
+    let scale = request_length(pool, query).max(MIN_MESSAGE_TERMS).powf(LENGTH_EXPONENT);
+    let mut matches = Vec::new();
+    for (position, total) in totals.into_iter().enumerate().filter(|(_, total)| *total > 0.0) {
+        let bonus =
+            NAME_BONUS * name_shares[position].powi(3) + TRIGGER_BONUS * trigger_share(pool, query, position).powi(3);
+        let favour = if pool.candidates[position].favoured { FAVOURED_FACTOR } else { 1.0 };
+        let factor = favour * bodiless_factor(pool, position) * recency_factor(pool, position);
+        matches.push(Match { position, score: (total + bonus) * factor / scale });
+    }
+    // The sort is stable, so ties stay in the order of the pool.
+    matches.sort_by(|one, other| other.score.total_cmp(&one.score));
+    (matches, evidence)
+}
+
+/// What a score is multiplied by for lack of a body: close to 1 for a skill of ordinary length.
+pub fn bodiless_factor(pool: &Pool, position: usize) -> f32 {
+    1.0 + BODILESS_BOOST * SLIGHT_BODY_STEMS / (SLIGHT_BODY_STEMS + f32::from(pool.lengths(position)[BODY]))
+}
+
+/// What a score is multiplied by for the candidate's part in earlier turns.
+pub fn recency_factor(pool: &Pool, position: usize) -> f32 {
+    match pool.candidates[position].recency {
+        Recency::Unseen => 1.0,
+        Recency::Listed => LISTED_FACTOR,
+        Recency::Topic => TOPIC_FACTOR,
+    }
+}
+
+/// How much the request says, in terms of full weight. A bigram that no skill holds may be no word, and is left out.
+fn request_length(pool: &Pool, query: &Query) -> f32 {
+    let terms = query.terms.values().zip(&pool.terms);
+    let counted = terms.filter(|(mention, holders)| !mention.is_pasted && !(mention.is_bigram && holders.is_empty()));
+    counted.map(|(mention, _)| mention.weight).sum()
+}
+
+/// For each candidate, the share of its name's words that the request holds.
+fn name_shares(pool: &Pool, query: &Query) -> Vec<f32> {
+    let mut shares = vec![0.0_f32; pool.candidates.len()];
+    for (_, holders) in query.terms.values().zip(&pool.terms).filter(|(mention, _)| !mention.is_pasted) {
+        for holder in holders.iter().filter(|holder| holder.in_fields[NAME] > 0) {
+            let share = &mut shares[holder.position];
+            *share = (*share + 1.0 / f32::from(pool.lengths(holder.position)[NAME].max(1))).min(1.0);
+        }
+    }
+    shares
+}
+
+/// The largest share of one trigger's terms that the request holds. A phrase of one term counts as half held.
+fn trigger_share(pool: &Pool, query: &Query, position: usize) -> f32 {
+    let is_held = |term: &&Term| query.terms.get(*term).is_some_and(|mention| !mention.is_pasted);
+    let share = |terms: &[Term]| terms.iter().filter(is_held).count() as f32 / terms.len().max(2) as f32;
+    pool.triggers(position).map(|phrase| share(phrase.terms)).fold(0.0, f32::max)
+}
+
+/// The statistics of one pool, from which BM25F weighs a term.
+struct Scorer<'a> {
+    pool: &'a Pool<'a>,
     /// What one occurrence is worth in each field, by position.
     field_weights: Vec<PerField<f32>>,
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(segments: &[Segment], candidates: &'a [Candidate], query: Query) -> Self {
-        let pool = Pool::new(segments, candidates, &query);
-        let [mean_description, mean_body] = [DESCRIPTION, BODY].map(|field| mean_length(&pool.lengths, field));
+    fn new(pool: &'a Pool) -> Self {
+        let lengths: Vec<_> = (0..pool.candidates.len()).map(|position| pool.lengths(position)).collect();
+        let [mean_description, mean_body] = [DESCRIPTION, BODY].map(|field| mean_length(&lengths, field));
         let discounted = |discount: f32, length: u16, mean: f32| 1.0 - discount + discount * f32::from(length) / mean;
         let weigh = |lengths: &PerField<u16>| {
             [
@@ -55,95 +132,34 @@ impl<'a> Scorer<'a> {
                 1.0 / discounted(BODY_DISCOUNT, lengths[BODY], mean_body),
             ]
         };
-        Self { field_weights: pool.lengths.iter().map(weigh).collect(), candidates, pool, query }
+        Self { pool, field_weights: lengths.iter().map(weigh).collect() }
     }
 
-    pub fn matches(&self) -> Vec<Match> {
-        // Terms and pairs are added in the message's order, so a sum is rounded the same way in any index.
-        let mut totals = vec![(0.0, 0.0); self.candidates.len()];
-        for (weight, column) in self.terms() {
-            for &(position, counts) in column {
-                let position = position as usize;
-                let (score, name_words) = &mut totals[position];
-                *score += weight * self.strength(position, counts.unpack());
-                *name_words += f32::from(counts.has(NAME));
-            }
-        }
-        for ((&pair, &weight), PairColumn { holders, .. }) in self.query.pairs.iter().zip(&self.pool.pairs) {
-            let weight = weight * self.rarity(holders.len(), pair.terms().map(usual_share).iter().product());
-            for &(position, [name, description, body]) in holders {
-                let position = position as usize;
-                let counts = [u8::from(name), u8::from(description), u8::from(body) * BODY_PAIR_COUNT];
-                totals[position].0 += weight * self.strength(position, counts);
-            }
-        }
-
-        let scale = self.query.length().max(MIN_MESSAGE_TERMS).cbrt();
-        let scored = totals.into_iter().enumerate().filter(|(_, (score, _))| *score > 0.0);
-        let keys: BinaryHeap<u64> = scored
-            .map(|(position, (score, name_words))| {
-                let share = (name_words / f32::from(self.pool.lengths[position][NAME].max(1))).min(1.0);
-                let score = (score + NAME_BONUS * share * share * share) * self.factor(position) / scale;
-                // Positive floats order as their bits do.
-                u64::from(!score.to_bits()) << 32 | position as u64
-            })
-            .collect();
-        // A new process would take longer to compile the standard sort than a heap takes to run.
-        let found = |key: u64| Match { position: key as u32 as usize, score: f32::from_bits(!(key >> 32) as u32) };
-        keys.into_sorted_vec().into_iter().map(found).collect()
+    fn evidence(&self, query: &Query) -> Evidence {
+        let terms = query.terms.iter().zip(&self.pool.terms).map(|((&term, mention), holders)| {
+            let weight = mention.weight * self.rarity(holders.len(), term.usual_share());
+            let earnings = holders.iter().map(|holder| (holder.position, weight * self.strength(holder)));
+            let mut earnings: Vec<(usize, f32)> = earnings.collect();
+            earnings.sort_by_key(|&(position, _)| position);
+            let is_asked = !mention.is_pasted && !(mention.is_bigram && holders.is_empty());
+            TermEvidence { word: mention.word.clone(), demand: if is_asked { weight } else { 0.0 }, earnings }
+        });
+        Evidence { text: query.text.clone(), terms: terms.collect() }
     }
 
-    /// The share of the second candidate's words, by weight, that the first has too.
-    pub fn overlap(&self, first: usize, second: usize) -> f32 {
-        let shared: f32 =
-            self.term_scores(first).zip(self.term_scores(second)).map(|(one, other)| one.min(other)).sum();
-        shared / self.term_scores(second).sum::<f32>()
-    }
-
-    pub fn matched_words(&self, position: usize) -> Vec<String> {
-        let places = self.query.terms.values().map(|mention| mention.word.clone()).zip(self.term_scores(position));
-        self.query.words_at(places.filter(|&(_, score)| score > 0.0).collect())
-    }
-
-    /// What a score is multiplied by for lack of a body: close to 1 for a skill of ordinary length.
-    pub fn bodiless_factor(&self, position: usize) -> f32 {
-        1.0 + BODILESS_BOOST * SLIGHT_BODY_STEMS / (SLIGHT_BODY_STEMS + f32::from(self.pool.lengths[position][BODY]))
-    }
-
-    /// Each term of the message, with its weight and its holders.
-    fn terms(&self) -> impl Iterator<Item = (f32, &Column)> {
-        self.query
-            .terms
-            .iter()
-            .zip(&self.pool.columns)
-            .map(|((&term, mention), column)| (mention.weight * self.rarity(column.len(), usual_share(term)), column))
-    }
-
-    /// What each term of the message earns for one candidate.
-    fn term_scores(&self, position: usize) -> impl Iterator<Item = f32> {
-        self.terms().map(move |(weight, column)| {
-            let found = column.iter().find(|&&(holder, _)| holder as usize == position);
-            found.map_or(0.0, |(_, counts)| weight * self.strength(position, counts.unpack()))
-        })
-    }
-
-    /// From 0 to 1: how much a candidate is about something that its fields hold so many times.
-    fn strength(&self, position: usize, [name, description, body]: PerField<u8>) -> f32 {
-        let weights = &self.field_weights[position];
-        let count = f32::from(name) * weights[NAME]
-            + f32::from(description) * weights[DESCRIPTION]
-            + f32::from(body) * weights[BODY];
+    /// From 0 to 1: how much a candidate is about something that it holds so many times.
+    fn strength(&self, holder: &Holder) -> f32 {
+        let weights = self.field_weights[holder.position];
+        let in_fields: f32 =
+            holder.in_fields.iter().zip(weights).map(|(&count, weight)| f32::from(count) * weight).sum();
+        let count = in_fields + f32::from(holder.in_triggers) * TRIGGER_WEIGHT;
         count / (count + SATURATION)
     }
 
     /// Inverse document frequency, scaled to 1 for a term that only one skill holds, whatever the pool's size.
     fn rarity(&self, holders: usize, usual_share: f32) -> f32 {
-        let skills = self.candidates.len() as f32 + IMAGINED_SKILLS + 1.0;
+        let skills = self.pool.candidates.len() as f32 + IMAGINED_SKILLS + 1.0;
         (skills / (holders as f32 + IMAGINED_SKILLS * usual_share + 0.5)).ln() / (skills / 1.5).ln()
-    }
-
-    fn factor(&self, position: usize) -> f32 {
-        self.bodiless_factor(position) * if self.candidates[position].favoured { FAVOURED_FACTOR } else { 1.0 }
     }
 }
 

@@ -8,10 +8,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::DocumentId;
 use super::analysis::Analysis;
 use super::counts::{Counts, PerField};
+use super::document::DocumentId;
+use super::fingerprint::Fingerprint;
 use super::terms::Term;
+use super::triggers::Triggers;
 
 /// A slot is one byte.
 pub const MAX_LOAD: usize = 256;
@@ -21,15 +23,21 @@ const TERMS_PER_LOAD: usize = 2048;
 type Entry = [u8; 8];
 type Posting = [u8; 2];
 
+/// A document in a segment, with what is known about it besides its terms.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Member {
     pub id: DocumentId,
     pub lengths: PerField<u16>,
+    pub fingerprint: Fingerprint,
+    pub triggers: Triggers,
+    /// The phrases that its description quotes.
+    pub quotations: Triggers,
     load: u8,
     /// Within the segment's filters.
     filter: Range<usize>,
 }
 
+/// The index of a group of documents.
 #[derive(Serialize, Deserialize)]
 pub struct Segment {
     /// By slot. A removed document leaves `None`, and its postings stay until the next merge.
@@ -52,8 +60,9 @@ impl Segment {
     pub fn of_one(id: DocumentId, analysis: Analysis) -> Self {
         let load = (analysis.terms.len() / TERMS_PER_LOAD + 1) as u8;
         let rows = analysis.terms.iter().map(|&(term, counts)| row(term, [0, counts.0])).collect();
-        let member = Member { id, lengths: analysis.lengths, load, filter: 0..analysis.pair_filter.len() };
-        Self::build(vec![Some(member)], rows, &analysis.pair_filter)
+        let Analysis { lengths, fingerprint, triggers, quotations, pair_filter, .. } = analysis;
+        let member = Member { id, lengths, fingerprint, triggers, quotations, load, filter: 0..pair_filter.len() };
+        Self::build(vec![Some(member)], rows, &pair_filter)
     }
 
     /// Joins segments whose live loads add up to [`MAX_LOAD`] at most, and drops their removed documents.
@@ -70,7 +79,7 @@ impl Segment {
                 let filter_start = filters.len();
                 filters.extend_from_slice(view.filter_of(member));
                 *new_slot = Some(members.len() as u8);
-                members.push(Some(Member { filter: filter_start..filters.len(), ..*member }));
+                members.push(Some(Member { filter: filter_start..filters.len(), ..member.clone() }));
             }
             for (index, entry) in view.entries.iter().enumerate() {
                 for &[slot, counts] in view.postings_at(index) {

@@ -1,17 +1,29 @@
 //! Turns a word into the term under which all its spellings are indexed.
 
+use std::sync::LazyLock;
+
 use frostem::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lexicon::{is_stop_word, spelled_out};
+use super::lexicon::{common_stems, is_stop_word, spelled_out};
 
 /// Just under a size at which the table would double, which keeps it to about half a megabyte.
 const MAX_CACHED_WORDS: usize = 28_000;
 
+/// A stem this short, such as `aes`, keeps all of its letters.
+const MAX_ACRONYM_BYTES: usize = 3;
+
+/// The share of skills that are taken to hold a stem that is not listed as common.
+const RARE_SHARE: f32 = 0.02;
+
+static COMMON_TERMS: LazyLock<FxHashMap<Term, f32>> =
+    LazyLock::new(|| common_stems().map(|(stem, share)| (Term::of_stem(&without_umlaut_e(stem)), share)).collect());
+
 /// The hash of a stem. The index keeps no text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Term(pub u32);
 
 impl Term {
@@ -21,11 +33,20 @@ impl Term {
         if folded.is_empty() || is_stop_word(&folded) {
             return None;
         }
-        Some(Self::of_stem(&Stemmer::new(Algorithm::English).stem(spelled_out(&folded))))
+        Some(Self::of_stem(&without_umlaut_e(&Stemmer::new(Algorithm::English).stem(spelled_out(&folded)))))
     }
 
     pub fn of_stem(stem: &str) -> Self {
         Self(xxh3_64(stem.as_bytes()) as u32)
+    }
+
+    /// The share of all skills, anywhere, that can be expected to hold this term.
+    pub fn usual_share(self) -> f32 {
+        COMMON_TERMS.get(&self).copied().unwrap_or(RARE_SHARE)
+    }
+
+    pub fn is_common(self) -> bool {
+        COMMON_TERMS.contains_key(&self)
     }
 }
 
@@ -43,7 +64,7 @@ impl Pair {
     }
 }
 
-/// Remembers recent words, since stemming costs far more than a look-up.
+/// A cache of the terms of recent words, since stemming costs far more than a look-up.
 #[derive(Default)]
 pub struct TermCache(FxHashMap<u64, Option<Term>>);
 
@@ -54,6 +75,19 @@ impl TermCache {
         }
         *self.0.entry(xxh3_64(word.as_bytes())).or_insert_with(|| Term::of(word))
     }
+}
+
+/// German `ü` is typed as `ue` or as `u`, so both become `u`, and likewise `ae` and `oe`. Few English stems merge by this.
+fn without_umlaut_e(stem: &str) -> String {
+    let mut plain = String::with_capacity(stem.len());
+    for character in stem.chars() {
+        let follows_umlaut =
+            plain.strip_suffix(['a', 'o', 'u']).is_some_and(|before| !before.ends_with(['a', 'e', 'q']));
+        if character != 'e' || !follows_umlaut || stem.len() <= MAX_ACRONYM_BYTES {
+            plain.push(character);
+        }
+    }
+    plain
 }
 
 /// Drops case, accents and underscores.

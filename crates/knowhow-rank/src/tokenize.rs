@@ -3,6 +3,7 @@
 use super::terms::{Term, TermCache};
 use super::words::{Script, Word, for_each_part, for_each_word, may_be_identifier};
 
+/// How a token stands to the word that it comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Plain,
@@ -11,6 +12,7 @@ pub enum Role {
     Part,
 }
 
+/// One occurrence of a term in a text.
 pub struct Token<'a> {
     pub term: Term,
     pub role: Role,

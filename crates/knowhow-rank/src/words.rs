@@ -17,7 +17,7 @@ pub struct Word {
     pub script: Script,
 }
 
-/// A change of script ends a word.
+/// The kind of writing that a word is in. A change of script ends a word.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Script {
     /// Any whose words stand apart.
@@ -63,7 +63,7 @@ pub fn for_each_word(text: &str, mut visit: impl FnMut(Word)) {
             .unwrap_or((text.len(), None));
         match current {
             Some(script @ Script::Spaced) if end - start <= MAX_WORD_BYTES => {
-                visit(Word { range: with_telling_punctuation(text, start..end), script });
+                visit(Word { range: with_own_punctuation(text, start..end), script });
             }
             Some(Script::Spaced) | None => {}
             Some(script) => for_each_bigram(text, start..end, |range| visit(Word { range, script })),
@@ -101,7 +101,7 @@ pub fn for_each_part<'a>(word: &'a str, mut visit: impl FnMut(&'a str)) {
 }
 
 /// Widens `C` to `C#` or `C++`, `NET` to `.NET`, and `A` to `A/B`.
-fn with_telling_punctuation(text: &str, Range { start, end }: Range<usize>) -> Range<usize> {
+fn with_own_punctuation(text: &str, Range { start, end }: Range<usize>) -> Range<usize> {
     let bytes = text.as_bytes();
     match (&bytes[..start], &bytes[start..end], &bytes[end..]) {
         (_, b"C" | b"c" | b"F" | b"f", [b'#', ..]) => start..end + 1,

@@ -35,7 +35,7 @@ impl LastMessage {
         // Without its text, the verdicts can quote neither the matched words nor the files that it names.
         let message = Message { text: String::new(), ..message };
         selection.in_play = InPlay::new(library, &message);
-        let mut explanation = Explanation::new(library, &engine.index, &message, &selection, composed, None).ok()?;
+        let mut explanation = Explanation::new(library, &message, &selection, composed, None).ok()?;
         for verdict in &mut explanation.skills {
             if prompt.injected.iter().any(|skill| skill.held && skill.uri == verdict.uri) {
                 verdict.because.push_str(

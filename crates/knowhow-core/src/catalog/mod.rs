@@ -5,7 +5,7 @@ mod entry;
 
 use knowhow_base::problem::{Problem, Refusal};
 use knowhow_base::wording::{counted, thousands};
-use knowhow_rank::{Candidate, Index};
+use knowhow_rank::Index;
 use knowhow_sources::local::Suggestion;
 use knowhow_sources::mcp::servers::ServerEntry;
 use rustc_hash::FxHashSet;
@@ -70,7 +70,7 @@ fn search<'a>(library: &'a Library, index: &Index, query: &str, wanted: impl Fn(
     if query.is_empty() {
         return pool;
     }
-    let candidates: Vec<_> = pool.iter().map(|skill| Candidate { document: skill.document, favoured: false }).collect();
+    let candidates: Vec<_> = pool.iter().map(|skill| skill.candidate()).collect();
     let ranked = index.search(query, &candidates).matches.into_iter().map(|found| found.position);
     let (query, names) =
         (query.to_lowercase(), pool.iter().map(|skill| skill.name().to_lowercase()).collect::<Vec<_>>());

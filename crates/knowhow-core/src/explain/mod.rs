@@ -4,7 +4,6 @@ mod verdict;
 
 use knowhow_base::problem::Refusal;
 use knowhow_base::wording::{counted, thousands};
-use knowhow_rank::Index;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -33,7 +32,6 @@ impl Explanation {
     /// With a `subject`, the verdicts are on every skill of that name, or on the one at that URI.
     pub fn new(
         library: &Library,
-        index: &Index,
         message: &Message,
         selection: &Selection,
         (prompt, outcomes): &(Prompt, Vec<Outcome>),
@@ -49,7 +47,7 @@ impl Explanation {
                 selection.choices.iter().map(|choice| choice.skill).chain(misses).collect()
             }
         };
-        let judge = Judge { library, index, message, selection, outcomes };
+        let judge = Judge { library, message, selection, outcomes };
         let summary = format!(
             "{} sent and {} listed, of {} in the library: {} tokens of a budget of {}.",
             counted(prompt.injected.len(), "skill"),

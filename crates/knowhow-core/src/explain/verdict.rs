@@ -2,7 +2,7 @@
 
 use knowhow_base::path;
 use knowhow_base::wording::thousands;
-use knowhow_rank::{GateRejection, Index};
+use knowhow_rank::GateRejection;
 use knowhow_sources::config::{CONFIG_FILE, MAX_WORKSPACE_BUDGET};
 use serde::Serialize;
 use tsify::Tsify;
@@ -46,7 +46,6 @@ pub enum Status {
 
 pub struct Judge<'a> {
     pub library: &'a Library,
-    pub index: &'a Index,
     pub message: &'a Message,
     pub selection: &'a Selection<'a>,
     pub outcomes: &'a [Outcome],
@@ -204,7 +203,7 @@ impl Judge<'_> {
         let selection = self.selection;
         let place = selection.matches().position(|skill| skill == position)?;
         let candidate = selection.ranking.matches[place].position;
-        let mut words = self.index.matched_words(&self.message.text, &selection.candidates, candidate);
+        let mut words = selection.ranking.matched_words(candidate);
         words.truncate(MAX_WORDS_SHOWN);
         let (place, pool) = (thousands(place + 1), thousands(selection.pool.len()));
         // An explanation that is stored is given no message text.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
 use knowhow_base::workspace::Workspace;
-use knowhow_rank::DocumentId;
+use knowhow_rank::{Candidate, DocumentId};
 use knowhow_skill::address;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::local::{Found, Root};
@@ -66,6 +66,11 @@ impl Skill {
             Origin::Local(local) => self.file.name.as_deref().unwrap_or_else(|| local.found.default_name()),
             Origin::Remote(remote) => &remote.entry().name,
         }
+    }
+
+    /// The skill as the ranker sees it.
+    pub fn candidate(&self) -> Candidate<'_> {
+        Candidate::new(self.document)
     }
 
     /// Its name in its address.

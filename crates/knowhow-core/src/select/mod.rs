@@ -37,7 +37,7 @@ pub struct Selection<'a> {
     /// The skills that may be sent or listed unasked.
     pub pool: Vec<usize>,
     /// The same, as the index sees them.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<Candidate<'a>>,
     pub ranking: Ranking,
     /// The workspace's own skills do not all fit.
     pub overflows: bool,
@@ -169,10 +169,8 @@ impl<'a> Selection<'a> {
     /// Skills that are already chosen compete too: if one of them is the best match, no runner-up is wanted.
     fn choose_ranked(&mut self, index: &Index, text: &str, favoured: &[usize]) {
         let favoured: FxHashSet<usize> = favoured.iter().copied().collect();
-        let candidate = |skill: &usize| Candidate {
-            document: self.library.skills[*skill].document,
-            favoured: favoured.contains(skill),
-        };
+        let candidate =
+            |skill: &usize| Candidate { favoured: favoured.contains(skill), ..self.library.skills[*skill].candidate() };
         self.candidates = self.pool.iter().map(candidate).collect();
         self.ranking = index.search(text, &self.candidates);
         let is_named = |name: &str| {

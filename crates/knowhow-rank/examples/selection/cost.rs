@@ -16,9 +16,8 @@ pub fn by_size(data: &Data) {
     for size in SIZES {
         let documents = || data.skills.iter().cycle().take(size).map(|skill| skill.document());
         let mut index = Index::default();
-        let (mut pool, inserts): (Vec<_>, Vec<_>) = documents()
-            .map(|document| timed(|| Candidate { document: index.insert(document), favoured: false }))
-            .unzip();
+        let (mut pool, inserts): (Vec<_>, Vec<_>) =
+            documents().map(|document| timed(|| Candidate::new(index.insert(document)))).unzip();
         let (build, longest) = (inserts.iter().sum::<f64>(), inserts.iter().copied().fold(0.0, f64::max));
 
         let megabytes = postcard::to_allocvec(&index).expect("an index can be encoded").len() as f64 / 1e6;

@@ -82,7 +82,7 @@ impl Data {
 
 impl Skill {
     pub fn document(&self) -> Document<'_> {
-        Document { name: &self.name, description: &self.description, body: Some(&self.body) }
+        Document { name: &self.name, description: &self.description, body: Some(&self.body), triggers: &[] }
     }
 }
 

@@ -30,8 +30,7 @@ impl Library {
     }
 
     pub fn search(&self, message: &str, pool: &[usize]) -> Outcome {
-        let candidates: Vec<_> =
-            pool.iter().map(|&skill| Candidate { document: self.ids[skill], favoured: false }).collect();
+        let candidates: Vec<_> = pool.iter().map(|&skill| Candidate::new(self.ids[skill])).collect();
         let ranking = self.index.search(message, &candidates);
         Outcome {
             ranked: ranking.matches.iter().take(5).map(|found| pool[found.position]).collect(),

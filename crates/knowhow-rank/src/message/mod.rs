@@ -2,6 +2,8 @@
 //!
 //! The rules go by the shape of lines and by short lists of grammar words. They know nothing about any skill.
 
+mod dialogue;
+mod exclusion;
 mod line;
 mod notice;
 mod split;
@@ -10,7 +12,9 @@ mod wording;
 
 use std::ops::Range;
 
-pub use split::{Passage, Source};
+pub use exclusion::{ruled_out, without_exclusions};
+use split::Passage;
+pub use split::Source;
 pub use stance::{Stance, without_joining_words};
 
 use super::words::{head, tail};
@@ -33,9 +37,11 @@ impl<'a> ParsedMessage<'a> {
         self.text
     }
 
-    /// All of the message, in order.
-    pub fn passages(&self) -> &[Passage] {
-        &self.passages
+    /// The passages from one source, as one text.
+    pub(crate) fn joined(&self, source: Source) -> String {
+        let passages = self.passages.iter().filter(|passage| passage.source == source);
+        let texts = passages.map(|passage| self.text[passage.range.clone()].trim()).filter(|text| !text.is_empty());
+        texts.collect::<Vec<_>>().join("\n\n")
     }
 
     /// The user's own words: each passage of them, with the offset at which it starts.
@@ -49,6 +55,23 @@ impl<'a> ParsedMessage<'a> {
         let is_notice = |passage: &Passage| passage.source == Source::Notice;
         let is_blank = |passage: &Passage| self.text[passage.range.clone()].trim().is_empty();
         self.passages.iter().any(is_notice) && self.passages.iter().all(|part| is_notice(part) || is_blank(part))
+    }
+
+    /// Whether the message is only a greeting, thanks or assent, such as "thanks!", "yes" or "go on".
+    pub fn is_small_talk(&self) -> bool {
+        let has_paste = self.passages.iter().any(|passage| passage.source == Source::Pasted);
+        !has_paste && dialogue::is_small_talk(head(&self.joined(Source::Request), CONTEXT_BYTES))
+    }
+
+    /// Whether the message looks like a follow-up, such as "same for the workers", and not like a new request.
+    /// Small talk is one, and so is pasted material with hardly a word beside it.
+    pub fn is_follow_up(&self) -> bool {
+        self.is_small_talk() || dialogue::is_follow_up(head(&self.joined(Source::Request), CONTEXT_BYTES))
+    }
+
+    /// Whether the message says to stop using skills, or "that skill". For a named one, see [`Self::stance`].
+    pub fn stops_skills(&self) -> bool {
+        self.requests().any(|(_, request)| dialogue::stops_skills(request))
     }
 
     /// What the message does with the name that stands at `name`.

@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use super::wording::{WordList, clauses, plain_words, sentences};
+use super::wording::{CHINESE_NEGATIONS, CLOSING_NEGATIONS, LEAD_INS, WordList, clauses, plain_words, sentences};
 
 const NEGATIONS: WordList = WordList(
     "not dont never no without skip avoid except stop quit cancel forget ignore drop disable shouldnt mustnt wont \
      nicht kein keine ohne pas sans sin nao não",
 );
-const CHINESE_NEGATIONS: WordList = WordList("不要 不用 不需 不必 别用 別用 别再 先别 别运行 别执行 勿 无需 停止");
-/// Japanese and Korean put the verb, and its negation, after the name.
-const CLOSING_NEGATIONS: WordList = WordList("ないで ずに は不要 やめ 말고 마세요 지마 하지");
 /// After a negation these make an order of it: "don't forget to".
 const DOUBLE_NEGATIONS: WordList = WordList("forget hesitate");
 
@@ -35,9 +32,6 @@ const WISHES: WordList = WordList("need want");
 const MEANS: WordList = WordList("using with via per through following running applying mit avec con");
 const CHINESE_ORDERS: WordList = WordList("用 运行 運行 执行 執行 按照 请 請 然后 然後");
 const CLOSING_ORDERS: WordList = WordList("使って 実行して お願い 사용해 실행해");
-/// Words that may stand before an order without changing it.
-const LEAD_INS: WordList =
-    WordList("and then also now please pls just first next finally lastly so ok okay yes lets go ahead plus but bitte");
 const DETERMINERS: WordList = WordList("the a an my our your skill den die das le la el");
 const OBJECTS: WordList = WordList("it this that these them");
 const SUBJECTS: WordList = WordList("i we they he she ill well id ive weve people someone");

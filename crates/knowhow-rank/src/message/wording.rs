@@ -4,14 +4,24 @@ use std::ops::Range;
 
 /// Words that start a new clause even without a comma.
 const CONJUNCTIONS: WordList = WordList("but so then because though although however aber sondern mais pero");
+pub const CHINESE_NEGATIONS: WordList = WordList("不要 不用 不需 不必 别用 別用 别再 先别 别运行 别执行 勿 无需 停止");
+/// Japanese and Korean put the verb, and its negation, after the name.
+pub const CLOSING_NEGATIONS: WordList = WordList("ないで ずに は不要 やめ 말고 마세요 지마 하지");
+/// Words that may stand before an order without changing it.
+pub const LEAD_INS: WordList =
+    WordList("and then also now please pls just first next finally lastly so ok okay yes lets go ahead plus but bitte");
 
 /// A short list of words in lower case and without apostrophes, separated by spaces.
 #[derive(Clone, Copy)]
 pub struct WordList(pub &'static str);
 
 impl WordList {
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
+        self.0.split_ascii_whitespace()
+    }
+
     pub fn has(self, word: &str) -> bool {
-        self.0.split_ascii_whitespace().any(|listed| listed == word)
+        self.words().any(|listed| listed == word)
     }
 
     pub fn has_any(self, words: &[String]) -> bool {
@@ -20,12 +30,17 @@ impl WordList {
 
     /// Whether one of the words stands anywhere in `text`. This is for scripts that have no spaces.
     pub fn occurs_in(self, text: &str) -> bool {
-        !text.is_ascii() && self.0.split_ascii_whitespace().any(|listed| text.contains(listed))
+        self.find_in(text).is_some()
+    }
+
+    /// Where in `text`, in a script that has no spaces, the first of the words stands.
+    pub fn find_in(self, text: &str) -> Option<usize> {
+        if text.is_ascii() { None } else { self.words().filter_map(|listed| text.find(listed)).min() }
     }
 
     /// Whether `text`, in a script that has no spaces, ends with one of the words.
     pub fn ends(self, text: &str) -> bool {
-        self.0.split_ascii_whitespace().any(|listed| text.trim_end().ends_with(listed))
+        self.words().any(|listed| text.trim_end().ends_with(listed))
     }
 }
 

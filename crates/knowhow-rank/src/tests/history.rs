@@ -82,7 +82,6 @@ proptest! {
         for message in &messages {
             prop_assert_eq!(index.search(message, &pool), fresh.search(message));
             prop_assert_eq!(reload(&index).search(message, &pool), fresh.search(message));
-            prop_assert_eq!(index.matched_words(message, &pool, 0), fresh.matched_words(message, 0));
         }
     }
 

@@ -47,6 +47,8 @@ fn names_of_languages_stay_apart() {
 #[test]
 fn accents_and_widths_do_not_matter() {
     check_same_word(&["résumé", "re\u{301}sume\u{301}", "RÉSUMÉ", "resume"]);
+    check_same_word(&["Kündigung", "Kuendigung", "Kundigung"]);
+    check_same_word(&["Größe", "Groesse"]);
     check_same_word(&["Straße", "STRASSE"]);
     check_same_word(&["Łódź", "lodz"]);
     check_same_word(&["ＰＤＦ", "pdf", "⚠️PDF"]);

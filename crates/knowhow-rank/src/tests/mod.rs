@@ -1,6 +1,8 @@
+mod dialogue;
 mod history;
 mod matching;
 mod selection;
+mod triggers;
 
 use super::{Candidate, Document, Index, Ranking};
 
@@ -9,7 +11,7 @@ type Skill<'a> = (&'a str, &'a str, Option<&'a str>);
 
 struct Library {
     index: Index,
-    pool: Vec<Candidate>,
+    pool: Vec<Candidate<'static>>,
     names: Vec<String>,
 }
 
@@ -33,10 +35,10 @@ impl Library {
     }
 
     fn matched_words(&self, message: &str, position: usize) -> Vec<String> {
-        self.index.matched_words(message, &self.pool, position)
+        self.search(message).matched_words(position)
     }
 }
 
-fn insert(index: &mut Index, (name, description, body): Skill) -> Candidate {
-    Candidate { document: index.insert(Document { name, description, body }), favoured: false }
+fn insert(index: &mut Index, (name, description, body): Skill) -> Candidate<'static> {
+    Candidate::new(index.insert(Document { name, description, body, triggers: &[] }))
 }

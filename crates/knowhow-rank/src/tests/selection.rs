@@ -1,7 +1,7 @@
 //! What comes first, and what is clear enough to inject.
 
 use super::{Library, Skill};
-use crate::{GateRejection, Ranking};
+use crate::{GateRejection, Recency};
 
 const SKILLS: [Skill; 5] = [
     (
@@ -112,9 +112,20 @@ fn a_weak_match_says_what_it_would_take() {
 }
 
 #[test]
-fn twins_tie_by_position_and_are_too_close() {
-    let library =
-        Library::of(&[("zeta", "Rotate TLS certificates.", None), ("alpha", "Rotate TLS certificates.", None)]);
+fn of_two_near_identical_skills_the_first_is_sent() {
+    let library = Library::of(&[
+        ("zeta", "Rotate TLS certificates before they expire.", None),
+        ("alpha", "Rotate the TLS certificates before they expire, safely.", None),
+    ]);
+    assert_eq!(library.injected("rotate the TLS certificates"), ["zeta"]);
+}
+
+#[test]
+fn different_skills_that_match_alike_are_too_close() {
+    let library = Library::of(&[
+        ("zeta", "Rotate TLS certificates on the mail server.", None),
+        ("alpha", "Rotate TLS certificates in mobile apps.", None),
+    ]);
     assert_eq!(library.ranked("rotate the TLS certificates"), ["zeta", "alpha"]);
     let ranking = library.search("rotate the TLS certificates");
     assert!(matches!(ranking.rejection, Some(GateRejection::TooClose { .. })), "{ranking:?}");
@@ -127,6 +138,57 @@ fn a_favoured_skill_wins_a_tie_but_needs_a_match() {
     library.pool[1].favoured = true;
     assert_eq!(library.ranked("lint"), ["docs", "web"]);
     assert_eq!(library.ranked("zebra"), NOTHING);
+}
+
+#[test]
+fn earlier_turns_break_a_tie_but_send_no_weak_match() {
+    let mut library = Library::of(&[("web", "Lint stylesheets.", None), ("docs", "Lint prose.", None)]);
+    for recency in [Recency::Listed, Recency::Topic] {
+        library.pool[1].recency = recency;
+        assert_eq!(library.ranked("lint"), ["docs", "web"]);
+    }
+    let mut library = Library::of(&SKILLS);
+    library.pool[2].recency = Recency::Topic;
+    assert_eq!(library.injected("keep it short"), NOTHING);
+}
+
+#[test]
+fn the_request_counts_and_pasted_material_counts_little() {
+    let library = Library::of(&SKILLS);
+    let line = "deploy the service to the Kubernetes cluster with Helm";
+    for paste in [format!("```\n{line}\n```"), format!("@@ -1 +1 @@\n+{line}"), format!("12:00:01 INFO {line}\nDone")] {
+        assert_eq!(library.injected(&format!("write a commit message\n{paste}")), ["commit-messages"]);
+        assert_eq!(library.injected(&format!("{paste}\n\nwrite a commit message")), ["commit-messages"]);
+        let vague = format!("what is this\n{paste}");
+        assert_eq!((library.injected(&vague), library.ranked(&vague)[0]), (vec![], "kubernetes-deploy"));
+    }
+}
+
+#[test]
+fn what_is_ruled_out_is_no_match() {
+    let library = Library::of(&SKILLS);
+    for message in ["don't use Helm or Kubernetes", "zebra, not Helm", "zebra without Helm", "不要用 Helm"] {
+        assert_eq!(library.ranked(message), NOTHING, "{message}");
+    }
+    for message in ["Helm doesn't start", "not sure why Helm hangs", "don't ask, just try Helm"] {
+        assert_eq!(library.ranked(message), ["kubernetes-deploy"], "{message}");
+    }
+    for description in [
+        "Fill forms. Do not use for Excel, or tables.",
+        "Fill forms (not for Excel).",
+        "Fill forms, but not for Excel.",
+        "DO NOT USE FOR:\n- Excel\nUse for forms.",
+    ] {
+        let library = Library::of(&[("x", description, None)]);
+        assert_eq!(library.matched_words("Excel forms", 0), ["forms"], "{description}");
+    }
+}
+
+#[test]
+fn an_agents_notice_matches_nothing() {
+    let library = Library::of(&SKILLS);
+    assert_eq!(library.ranked("<task-notification>Helm</task-notification>\nRead the Kubernetes log"), NOTHING);
+    assert_eq!(library.ranked("<system-reminder>Helm</system-reminder>\nPDF"), ["pdf-forms"]);
 }
 
 #[test]
@@ -145,7 +207,8 @@ fn a_remote_listing_beats_a_body_that_only_mentions_the_subject() {
 
 #[test]
 fn nothing_to_rank_gives_an_empty_ranking() {
-    assert_eq!(Library::of(&[]).search("pdf"), Ranking::default());
-    assert_eq!(Library::of(&[("", "", None)]).search("pdf"), Ranking::default());
-    assert_eq!(Library::of(&SKILLS).search(""), Ranking::default());
+    for (skills, message) in [(&[][..], "pdf"), (&[("", "", None)], "pdf"), (&SKILLS, "")] {
+        let ranking = Library::of(skills).search(message);
+        assert_eq!((ranking.matches, ranking.confident, ranking.rejection), (vec![], 0, None));
+    }
 }

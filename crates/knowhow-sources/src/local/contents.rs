@@ -84,6 +84,6 @@ pub fn examine(index: &mut Index, real: &str, bytes: &[u8]) -> Result<Content, F
     let by_path =
         if is_skill_file(path::file_name(real)) { path::file_name(path::parent(real)) } else { path::stem(real) };
     let name = file.name.as_deref().unwrap_or(by_path);
-    let document = index.insert(Document { name, description: &file.purpose(), body: Some(&body) });
+    let document = index.insert(Document { name, description: &file.purpose(), body: Some(&body), triggers: &[] });
     Ok(Content { file: Rc::new(file), document })
 }

@@ -164,10 +164,9 @@ impl Remotes {
 impl Server {
     /// Remote skills are ranked on their listing alone.
     fn index(&mut self, index: &mut Index) {
-        let documents = self
-            .entries()
-            .iter()
-            .map(|entry| index.insert(Document { name: &entry.name, description: &entry.purpose(), body: None }));
+        let documents = self.entries().iter().map(|entry| {
+            index.insert(Document { name: &entry.name, description: &entry.purpose(), body: None, triggers: &[] })
+        });
         self.documents = documents.collect();
     }
 }
