@@ -6,7 +6,7 @@ import { EXIT, Failure, granted, type Command, type Invocation } from "../comman
 import { print, printJson, problemLine, warn } from "../output";
 
 const NO_SERVERS =
-  "No MCP server is configured in .vscode/mcp.json, .mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.";
+  "No MCP server is configured in .vscode/mcp.json, .mcp.json, .github/mcp.json, VS Code's own mcp.json or Copilot's mcp-config.json.";
 
 const servers: Command = {
   usage: "servers [allow|deny NAME]",
