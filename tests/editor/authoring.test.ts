@@ -206,10 +206,9 @@ test("a server is allowed, and its skill read, approved and pinned, all from the
   await expect.poll(() => workbench.skillRow("outage").innerText()).toContain("needs approval");
   await workbench.skillRow("outage").locator(".monaco-tl-twistie").click();
   await workbench.skillRow("list.md").click();
-  await expect.poll(() => workbench.editorText("list.md.txt")).toBe("Who was paged?");
-  await workbench.skillRow("outage").click();
-  await expect.poll(() => workbench.editorText("outage.md")).toContain("Start with the timeline.");
-  await page.getByRole("button", { name: "Approve", exact: true }).click();
+  await workbench.webview().getByText("Who was paged?").waitFor();
+  await workbench.webview().getByText("Start with the timeline.").waitFor();
+  await workbench.webview().getByRole("button", { name: "Approve", exact: true }).click();
 
   await workbench.pressOnRow("outage", "Pin Skill");
   await expect.poll(() => workbench.skillRow("outage").innerText()).toContain("every message (pinned)");

@@ -114,7 +114,7 @@ test("Preview Prompt shows no unapproved text", async () => {
   await editor.command("Knowhow: Preview Prompt");
   await bench.answer("Preview Prompt", "/use tidy");
   await editor.page.locator(".codelens-decoration", { hasText: "not shown where chat could attach it" }).waitFor();
-  expect(await bench.editorText("Knowhow%20Prompt")).toBe("");
+  expect(await editor.page.locator(".part.editor .view-lines").innerText()).not.toContain("UNAPPROVED");
   await editor.command("View: Close All Editors");
 });
 

@@ -148,25 +148,24 @@ pub(super) fn always_apply(skill: &Skill, skill_file: Option<&[u8]>) -> Option<S
         skill_file.and_then(|bytes| SkillFile::parse(bytes).ok()).is_some_and(|(file, _)| file.always_apply);
     let effect = match (skill.file.always_apply, is_in_file) {
         (false, false) => return None,
-        _ if skill.file.user_only => "that has no effect, because it also has disable-model-invocation: true",
-        (true, _) => "while it is approved, it is sent with every message, whatever the message is about",
-        (false, true) => "while it is approved, it is sent with every message as soon as its server lists that setting",
+        _ if skill.file.user_only => "which has no effect beside disable-model-invocation: true",
+        (true, _) => "so while it is approved, it is sent with every message, whatever that is about",
+        (false, true) => "so while it is approved, its server can have it sent with every message",
     };
-    Some(format!("It has alwaysApply: true: {effect}."))
+    Some(format!("It has alwaysApply: true, {effect}."))
 }
 
 /// What an approval does, apart from `alwaysApply`.
 pub(super) fn effects(skill: &Skill, remote: &Remote) -> Vec<String> {
-    let when = if skill.file.user_only {
-        "only when you name it"
-    } else if skill.file.always_apply {
-        "with every message"
+    let mut effects = Vec::new();
+    if skill.file.user_only {
+        effects.push("It is sent only when you name it.".to_owned());
     } else if remote.has_pin {
-        "with every message, because it is pinned"
-    } else {
-        "whenever it matches a message"
-    };
-    let mut effects = vec![format!("The model gets it {when}, and may be led by it to run commands.")];
+        effects.push("It is sent with every message, because it is pinned.".to_owned());
+    } else if !skill.file.always_apply {
+        effects.push("It is sent whenever it matches a message.".to_owned());
+    }
+    effects.push("It may lead the model to run commands.".to_owned());
     if let Some(files) = remote.supporting_files().filter(|files| !files.is_empty()) {
         effects.push(format!("The model may read its {}.", counted(files.len(), "supporting file")));
     }
