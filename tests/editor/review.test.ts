@@ -29,7 +29,7 @@ async function dismiss(notification: string): Promise<void> {
 
 /** All that the model is sent for a message in plain chat, with the text of the open page selected. */
 async function sentInPlainChat(mode: string): Promise<string> {
-  await editor.chat.switchTo(mode);
+  await editor.switchChatTo(mode);
   await bench.webview().locator("pre").last().selectText();
   const { requests } = await editor.chat.send("what is 2+2");
   return JSON.stringify(requests.map(({ body }) => body));
@@ -47,7 +47,7 @@ beforeAll(async () => {
 afterAll(() => editor?.stop());
 
 test("Ask mode does send what a text editor shows", async () => {
-  await editor.chat.switchTo("Ask");
+  await editor.switchChatTo("Ask");
   await editor.openFile("notes.txt");
   expect((await editor.chat.send("what is 2+2")).requests[0].text).toContain("AN-OPEN-FILE");
   await editor.command("View: Close All Editors");

@@ -60,14 +60,6 @@ export class Chat {
     return { text: text.replaceAll("\u00a0", " "), element, requests: this.model.requests.slice(this.requestsBefore) };
   }
 
-  /** Switches between the modes of plain chat, such as Ask and Agent. */
-  async switchTo(mode: string): Promise<void> {
-    const picker = this.page.locator(".interactive-input-part .chat-mode-picker-item");
-    await picker.click();
-    await this.page.locator(".context-view .monaco-list-row .title").getByText(mode, { exact: true }).click();
-    await picker.getByText(mode).waitFor();
-  }
-
   /** Stops the reply that is streaming. */
   async cancel(): Promise<void> {
     await this.page.locator('.interactive-input-part [aria-label^="Cancel"]').click();

@@ -66,6 +66,12 @@ export class Editor {
     await this.pick(`>${title}`, title);
   }
 
+  /** Switches between the modes of plain chat, such as Ask and Agent. */
+  async switchChatTo(mode: string): Promise<void> {
+    await this.command(`Chat: Open Chat (${mode})`);
+    await this.page.locator(".interactive-input-part .chat-mode-picker-item", { hasText: mode }).waitFor();
+  }
+
   /** Opens a workspace file by its relative path. */
   async openFile(file: string): Promise<void> {
     await this.pick(file, path.basename(file));
