@@ -17,6 +17,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     Ok(text)
 }
 
+/// Like `decode`, with a replacement character for each bad byte. Only for text that is searched and never sent.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// The reverse of `decode`, in the encoding of `original` and with its byte-order mark.
 pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     let (encoding, mark) = Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));

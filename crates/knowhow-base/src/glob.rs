@@ -76,6 +76,9 @@ impl PathFilter {
             let (pattern, holds) = pattern.strip_prefix('!').map_or((pattern.as_str(), true), |rest| (rest, false));
             let pattern = pattern.trim_end_matches('/');
             let anywhere = if pattern.contains('/') { "" } else { "**/" };
+            // `.ts` may be meant as an extension, and `.env` as a name. This matches both.
+            let is_extension = pattern.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            let anywhere = if is_extension && !pattern.contains('/') { "**/*" } else { anywhere };
             let pattern = format!("{anywhere}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
             // Web frameworks name folders `[id]`, so brackets may also be meant literally.
             let literally = pattern.contains('[').then(|| pattern.replace('[', "[[]"));
@@ -119,6 +122,7 @@ mod tests {
         assert!(holds(&["src/**"], "src/"));
         assert!(holds(&["app/[id]/**"], "app/[id]/page.tsx") && holds(&["*.[ch]"], "a.h"));
         assert!(holds(&["**"], "") && holds(&["{src,lib}/a?.ts"], "lib/ab.ts") && holds(&["a/**/b"], "a/b"));
+        assert!(holds(&[".ts"], "src/a.ts") && holds(&[".github"], ".github/ci.yml") && !holds(&[".ts"], "a.tsx"));
         assert!(!holds(&["src/*.ts"], "lib/src/a.ts"));
         assert!(!holds(&["*.ts", "!*.test.ts"], "a.test.ts"));
     }

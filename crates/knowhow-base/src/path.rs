@@ -53,6 +53,14 @@ pub fn parent(path: &str) -> &str {
     }
 }
 
+/// The folders above `path`, the nearest first.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    fn above(path: &str) -> Option<&str> {
+        Some(parent(path)).filter(|folder| !folder.is_empty() && folder.len() < path.len())
+    }
+    std::iter::successors(above(path), |&folder| above(folder))
+}
+
 /// The rest of `path` if it is `folder` or lies in it. Every path that is not absolute lies in the folder `""`.
 pub fn relative<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let (head, rest) = path.split_at_checked(folder.len())?;

@@ -43,6 +43,8 @@ pub enum Code {
     DriftedCopy,
     OverBudget,
     MatchesNothing,
+    BackupCopy,
+    InvalidAgentSettings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]

@@ -1,5 +1,7 @@
 //! Where the user works, as the host describes it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -14,6 +16,10 @@ pub struct Workspace {
     pub user_config: String,
     /// Skills of an untrusted workspace are listed for the user, and nothing is sent.
     pub trusted: bool,
+    /// The environment variables, some of which move an agent's settings.
+    #[serde(default)]
+    #[tsify(type = "Record<string, string | undefined>")]
+    pub environment: BTreeMap<String, String>,
 }
 
 impl Workspace {
@@ -22,7 +28,7 @@ impl Workspace {
             folders: self.folders.iter().map(|folder| path::normalize(folder)).collect(),
             home: path::normalize(&self.home),
             user_config: path::normalize(&self.user_config),
-            trusted: self.trusted,
+            ..self
         }
     }
 

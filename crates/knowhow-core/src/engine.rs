@@ -72,7 +72,7 @@ impl Engine {
 
     fn build(&mut self) {
         self.library = Library::build(&self.scan);
-        self.library.add_remote(&self.remotes, &self.scan.configs);
+        self.library.add_remote(&self.remotes, &self.scan);
         self.is_built = true;
     }
 

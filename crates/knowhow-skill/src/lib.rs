@@ -3,5 +3,6 @@
 pub mod address;
 pub mod arguments;
 pub mod frontmatter;
+mod placeholders;
 pub mod skill_file;
 pub mod spec;

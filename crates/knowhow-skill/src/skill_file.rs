@@ -14,7 +14,7 @@ pub const MAX_SKILL_BYTES: usize = 2 * 1024 * 1024;
 const MAX_NAME_CHARS: usize = 200;
 const MAX_PATHS: usize = 100;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SkillFile {
     pub name: Option<String>,
     pub description: String,
@@ -51,14 +51,9 @@ impl SkillFile {
         Ok((file, body))
     }
 
-    /// The body in `bytes`, which were read later than this file and may have been edited since.
+    /// The body in `bytes`, which must be those that this was parsed from.
     pub fn body(&self, bytes: &[u8]) -> Result<String, Fault> {
-        if digest(bytes) == self.digest
-            && let Some(body) = encoding::decode(bytes)?.get(self.body_start..)
-        {
-            return Ok(body.to_owned());
-        }
-        Self::parse(bytes).map(|(_, body)| body)
+        Ok(encoding::decode(bytes)?[self.body_start..].to_owned())
     }
 
     /// The description, followed by `when_to_use`.
@@ -93,8 +88,9 @@ impl SkillFile {
 }
 
 fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<Fault>) -> Vec<String> {
-    let mut paths: Vec<String> =
-        frontmatter.list(Key::Paths).iter().map(|path| path.replace(r"\\", "/").replace('\\', "/")).collect();
+    let items = frontmatter.list(Key::Paths);
+    let globs = items.iter().flat_map(|item| split_globs(item));
+    let mut paths: Vec<String> = globs.map(|path| path.replace(r"\\", "/").replace('\\', "/")).collect();
     let mut warn = |fault: Fault| warnings.push(frontmatter.at_value(Key::Paths, fault));
     if paths.len() > MAX_PATHS {
         warn(Fault::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
@@ -102,4 +98,18 @@ fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<Fault>) -> Vec<String> {
     }
     paths.iter().filter_map(|path| glob::parse(path).err()).for_each(warn);
     paths
+}
+
+/// Splits `*.ts; *.js` and `*.ts *.js`. A space may also be part of a name, as in `My Notes/*.md`.
+fn split_globs(item: &str) -> Vec<&str> {
+    let is_glob = |word: &str| word.contains('*') || word.starts_with('.') || word.ends_with('/');
+    let mut globs = Vec::new();
+    for part in item.split(';') {
+        if part.split_whitespace().all(|word| is_glob(word) && word.contains('{') == word.contains('}')) {
+            globs.extend(part.split_whitespace());
+        } else {
+            globs.push(part.trim());
+        }
+    }
+    globs.into_iter().map(|glob| glob.trim_matches(['"', '\''])).filter(|glob| !glob.is_empty()).collect()
 }

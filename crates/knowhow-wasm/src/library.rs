@@ -32,6 +32,15 @@ impl Core {
         self.task(async move |engine, fs| to_js(&engine.catalog(fs, &query, window).await))
     }
 
+    /// What to tell a user who disables this skill, if an agent's own catalog has it too.
+    #[wasm_bindgen(js_name = stillOffered, unchecked_return_type = "Task<string | null | undefined>")]
+    pub fn still_offered(&self, uri: String) -> Job {
+        self.task(async move |engine, fs| {
+            let Ok((position, _)) = engine.library.resolve(&uri) else { return JsValue::NULL };
+            to_js(&catalog::other_agents::still_offered(fs, &engine.scan, &engine.library.skills[position]).await)
+        })
+    }
+
     #[wasm_bindgen(js_name = chatInput, unchecked_return_type = "Task<Refusable<string>>")]
     pub fn chat_input(&self, uri: String, plain_chat: bool) -> Job {
         self.task(async move |engine, _| to_js(&catalog::actions::chat_input(&engine.library, &uri, plain_chat)))

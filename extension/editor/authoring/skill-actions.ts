@@ -51,9 +51,12 @@ async function useInChat({ knowhow }: Services, { uri }: CatalogEntry): Promise<
 async function configure({ knowhow }: Services, { uri }: CatalogEntry, change: Change): Promise<void> {
   const plan = await knowhow.run((core) => core.planChange(uri, change));
   if ("Err" in plan) return void warn(plan.Err.message, plan.Err.location);
+  // Asked first, because a disabled skill may give up its URI to a namesake.
+  const stillOffered = change === "disable" ? await knowhow.run((core) => core.stillOffered(uri)) : undefined;
   for (const rewrite of plan.Ok) {
     const cause = await write(rewrite);
     if (cause) void warn(`${rewrite.path} was not changed: ${cause}.`, rewrite.location);
+    else if (stillOffered) void warn(stillOffered);
   }
   await knowhow.refresh();
 }

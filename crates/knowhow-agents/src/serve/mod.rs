@@ -166,8 +166,7 @@ async fn files(
 /// A nested skill that is disabled is not served as its outer skill's file either.
 async fn read_supporting(fs: &impl FileSystem, library: &Library, skill: &Skill, relative: &str) -> Option<Vec<u8>> {
     let real = supporting::locate(fs, skill, relative).await.ok()?;
-    let mut disabled = library.skills.iter().filter(|skill| skill.state == State::Disabled).filter_map(Skill::local);
-    match disabled.any(|local| local.found.real() == real) {
+    match supporting::belongs_to_other(library, skill, &real, |other| other.state == State::Disabled) {
         true => None,
         false => supporting::read(fs, &real).await.ok(),
     }

@@ -17,7 +17,6 @@ use super::subject::Subject;
 const MIN_SHARED_BY_COPIES: usize = 50;
 
 pub struct Names<'a> {
-    engine: &'a Engine,
     holders: FxHashMap<&'a str, &'a Skill>,
     /// By digest, which covers a disabled skill's identical copies.
     disabled: FxHashSet<u64>,
@@ -27,7 +26,6 @@ impl<'a> Names<'a> {
     pub fn new(engine: &'a Engine) -> Self {
         let in_state = |state| engine.library.skills.iter().filter(move |skill| skill.state == state);
         Self {
-            engine,
             holders: in_state(State::Active).map(|skill| (skill.name(), skill)).collect(),
             disabled: in_state(State::Disabled).map(|skill| skill.file.digest).collect(),
         }
@@ -45,18 +43,13 @@ impl<'a> Names<'a> {
     pub async fn rival(&self, fs: &impl FileSystem, subject: &Subject<'_>, name: &str, text: &str) -> Option<Note> {
         let holder = self.holder(name)?;
         let local = holder.local().filter(|local| local.found.real() != subject.found.real())?;
-        let place = |wanted: &Found| {
-            self.engine
-                .scan
-                .walked
-                .found
-                .iter()
-                .position(|found| (found.root, &found.location) == (wanted.root, &wanted.location))
-        };
+        // An unsaved edit may give it a name that it will take from the present holder.
+        let place = |found: &Found| (found.root, found.location.matches('/').count(), found.location.clone());
+        let will_win = subject.name() != name && place(subject.found) < place(&local.found);
         // A package's or a workspace folder's own skill is meant to share a name: it wins while a file there is in play.
         let wins_at_home = subject.root.folder.is_some()
             && (subject.root.folder, &subject.root.package) != (local.root.folder, &local.root.package);
-        if wins_at_home || place(subject.found) < place(&local.found) {
+        if (wins_at_home && !local.keeps_name) || will_win {
             return None;
         }
         let other = read_one(fs, local.found.real(), MAX_SKILL_BYTES).await.ok()?;

@@ -6,12 +6,14 @@ use knowhow_base::problem::{Code, Fault};
 use knowhow_base::wording::one_line;
 use knowhow_core::catalog::actions::{Change, futility};
 use knowhow_core::engine::Engine;
-use knowhow_core::library::{Library, Skill, State, selects};
+use knowhow_core::library::{Library, Skill, State};
 use knowhow_skill::address;
-use knowhow_sources::config::{CONFIG_FILE, Config, Selector, is_personal_root};
+use knowhow_sources::config::{CONFIG_FILE, Config, List, Selector, is_personal_root};
 use knowhow_sources::local::Scan;
 use knowhow_sources::local::rules::root_parts;
 use knowhow_sources::mcp::servers::ServerState;
+
+use rustc_hash::FxHashSet;
 
 use super::subject::Subject;
 
@@ -23,15 +25,28 @@ pub async fn unmatched(
     config: &Config,
     text: &str,
 ) -> Vec<Fault> {
-    let subjects: Vec<Subject> = Subject::all(&engine.scan).collect();
     let fault = |message, range| Fault::new(Code::MatchesNothing, message).within(text, range);
     let mut faults = Vec::new();
-    for selector in config.pinned.iter().chain(&config.disabled) {
-        faults
-            .extend(unmatched_skill(engine, &subjects, folder, selector).map(|why| fault(why, selector.range.clone())));
-    }
-    for selector in &config.pinned {
-        faults.extend(futile_pin(&engine.library, selector).map(|why| fault(why, selector.range.clone())));
+    let local = Subject::all(&engine.scan).map(|subject| subject.identity(&engine.scan));
+    let remote = engine.library.skills.iter().filter_map(Skill::remote).map(|remote| remote.identity());
+    let skills: Vec<_> =
+        if config.pinned.is_empty() && config.disabled.is_empty() { Vec::new() } else { local.chain(remote).collect() };
+    for (list, selectors) in [(List::Pinned, &config.pinned), (List::Disabled, &config.disabled)] {
+        let start = |selector: &Selector| selector.range.start;
+        let effective: FxHashSet<usize> =
+            skills.iter().flat_map(|skill| config.selecting(folder, list, skill)).map(start).collect();
+        let matching: FxHashSet<usize> =
+            skills.iter().flat_map(|skill| selectors.selecting(skill)).map(start).collect();
+        for selector in selectors.entries() {
+            let why = if !effective.contains(&start(selector)) {
+                unmatched_skill(&engine.library, folder, selector, matching.contains(&start(selector)))
+            } else if list == List::Pinned {
+                futile_pin(&engine.library, selector)
+            } else {
+                None
+            };
+            faults.extend(why.map(|why| fault(why, selector.range.clone())));
+        }
     }
     let saved = engine.scan.configs.of(folder);
     let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, folder).await };
@@ -53,29 +68,24 @@ fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
     Some(format!("This pin has no effect. {}", cause?))
 }
 
+/// For an entry that selects no skill. It `is_ungoverned` if it matches one that this file has no say over.
 fn unmatched_skill(
-    engine: &Engine,
-    subjects: &[Subject],
+    library: &Library,
     folder: Option<usize>,
     selector: &Selector,
+    is_ungoverned: bool,
 ) -> Option<String> {
-    let library = &engine.library;
     let is_governed = |other: Option<usize>| folder.is_none() || other == folder;
-    let local = subjects.iter().filter(|subject| selects(selector, subject.name(), || subject.source()));
-    let remote = library
-        .skills
-        .iter()
-        .filter_map(Skill::remote)
-        .filter(|remote| selector.matches(&remote.entry().name) || selector.matches(&remote.uri()));
-    let owners: Vec<Option<usize>> = local
-        .map(|subject| subject.root.folder)
-        .chain(remote.map(|remote| remote.server.configured.file.folder))
-        .collect();
-    if owners.iter().any(|&owner| is_governed(owner)) || may_be_unlisted(library, folder, selector) {
+    if may_be_unlisted(library, folder, selector) {
         return None;
     }
     let shown = one_line(&selector.text, 80);
-    Some(if !owners.is_empty() {
+    Some(if is_ungoverned && folder.is_none() {
+        format!(
+            "\"{shown}\" is none of your personal skills, and your pins do not pass to a workspace's. Pin it in the \
+             workspace's {CONFIG_FILE}, or here by its full path."
+        )
+    } else if is_ungoverned {
         format!(
             "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
         )

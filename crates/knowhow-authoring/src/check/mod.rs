@@ -107,7 +107,11 @@ struct Checker<'a, F> {
 impl<F: FileSystem> Checker<'_, F> {
     async fn config(&self, folder: Option<usize>, location: &str) -> Vec<Finding> {
         let source = Source { path: self.engine.scan.workspace.label(folder, location), location };
-        let text = match self.text(location, MAX_CONFIG_BYTES).await {
+        let text = match self.engine.scan.config_refusal(folder) {
+            Some(fault) => Err(fault.clone()),
+            None => self.text(location, MAX_CONFIG_BYTES).await,
+        };
+        let text = match text {
             Ok(text) => text,
             Err(_) => {
                 // The scan has seen the same failure, and knows that a missing file is none.

@@ -1,9 +1,11 @@
 //! A skill's file as the scan found it. Unlike the library, a check sees every copy, since other agents do.
 
-use knowhow_base::path;
 use knowhow_base::workspace::Workspace;
+use knowhow_core::library::identity;
 use knowhow_skill::skill_file::SkillFile;
-use knowhow_sources::local::{Found, Root, Scan, Shape, rules};
+use knowhow_sources::config::Identity;
+use knowhow_sources::local::ScannedFile;
+use knowhow_sources::local::{Found, Root, Scan, Shape};
 use rustc_hash::FxHashSet;
 
 pub struct Subject<'a> {
@@ -12,18 +14,20 @@ pub struct Subject<'a> {
     pub root: &'a Root,
     /// As it is on disk; `None` if it did not load.
     pub saved: Option<&'a SkillFile>,
+    file: ScannedFile<'a>,
 }
 
 impl<'a> Subject<'a> {
     /// In order of precedence, once for each path that reaches it.
     pub fn all(scan: &'a Scan) -> impl Iterator<Item = Self> {
-        scan.walked.found.iter().filter_map(|found| {
-            let saved = scan.contents.get(found)?.as_ref().ok().map(|content| &*content.file);
-            let is_skill = found.shape == Shape::Folder
-                || saved.is_some_and(|file| file.name.is_some())
-                || !rules::is_document(path::file_name(&found.location));
-            is_skill.then(|| Self { workspace: &scan.workspace, found, root: &scan.walked.roots[found.root], saved })
-        })
+        let subject = |file: ScannedFile<'a>| Self {
+            workspace: &scan.workspace,
+            found: file.found,
+            root: file.root,
+            saved: file.parsed(),
+            file,
+        };
+        scan.skill_files().files.into_iter().map(subject)
     }
 
     /// Each real file once.
@@ -33,7 +37,11 @@ impl<'a> Subject<'a> {
     }
 
     pub fn name(&self) -> &'a str {
-        self.saved.and_then(|file| file.name.as_deref()).unwrap_or_else(|| self.found.default_name())
+        self.file.name()
+    }
+
+    pub fn identity(&self, scan: &Scan) -> Identity {
+        identity(scan, &self.file)
     }
 
     pub fn source(&self) -> String {

@@ -8,9 +8,9 @@ use knowhow_base::wording::one_line;
 use knowhow_base::{encoding, glob, path};
 use knowhow_core::catalog::actions::{Change, futility};
 use knowhow_core::engine::Engine;
-use knowhow_core::library::{Skill, selects};
+use knowhow_core::library::Skill;
 use knowhow_skill::address;
-use knowhow_sources::config::{Config, MAX_CONFIG_BYTES, Owner, Selector, selector, selector_text};
+use knowhow_sources::config::{Config, Identity, List, MAX_CONFIG_BYTES, Owner, Selector, selector_text};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -29,8 +29,8 @@ fn key(change: Change) -> &'static str {
     if matches!(change, Change::Pin | Change::Unpin) { "pinned" } else { "disabled" }
 }
 
-fn list(change: Change, config: &Config) -> &[Selector] {
-    if matches!(change, Change::Pin | Change::Unpin) { &config.pinned } else { &config.disabled }
+fn list(change: Change) -> List {
+    if matches!(change, Change::Pin | Change::Unpin) { List::Pinned } else { List::Disabled }
 }
 
 /// The files as they should be after the change; none if they already are.
@@ -47,7 +47,7 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
     let mut rewrites = Vec::new();
     for (folder, location) in engine.scan.config_locations() {
         let saved = engine.scan.configs.of(folder);
-        let is_listed = list(change, saved).iter().any(|selector| target.is_selected(folder, selector));
+        let is_listed = target.selecting(saved, folder, change).is_some();
         let must_edit = if is_adding { folder == target.folder() && !is_listed } else { is_listed };
         if must_edit {
             let file = ConfigFile { engine, folder, location: &location };
@@ -87,13 +87,11 @@ impl<'a> Target<'a> {
         self.skill.local().and_then(|local| local.root.folder)
     }
 
-    fn is_selected(&self, folder: Option<usize>, selector: &Selector) -> bool {
-        if let Some(remote) = self.skill.remote() {
-            let is_governed = folder.is_none() || folder == remote.server.configured.file.folder;
-            return is_governed && (selector.matches(&self.uri) || selector.matches(self.skill.name()));
-        }
-        let mut governed = self.copies.iter().filter(|copy| folder.is_none() || copy.root.folder == folder);
-        governed.any(|copy| selects(selector, copy.name(), || copy.source()))
+    /// An entry of the file of `folder` that selects the skill.
+    fn selecting<'c>(&self, config: &'c Config, folder: Option<usize>, change: Change) -> Option<&'c Selector> {
+        let local = self.copies.iter().map(|copy| copy.identity(&self.engine.scan));
+        let identities: Vec<Identity> = local.chain(self.skill.remote().map(|remote| remote.identity())).collect();
+        identities.iter().find_map(|identity| config.selecting(folder, list(change), identity).first().copied())
     }
 
     /// A name, where that means no other skill. In the user's file it would also mean those of every workspace.
@@ -111,10 +109,11 @@ impl<'a> Target<'a> {
 
     fn add(&self, text: &str, folder: Option<usize>, change: Change) -> Result<String, String> {
         let entry = self.entry();
-        if !selector(&entry, 0..0).is_ok_and(|selector| self.is_selected(folder, &selector)) {
+        let after = edit::add(text, key(change), &entry).ok_or(NOT_EDITABLE)?;
+        if self.selecting(&Config::parse(&after, Owner::User), folder, change).is_none() {
             return Err(format!("\"{}\" cannot be written as an entry. Rename the skill.", one_line(&entry, 80)));
         }
-        edit::add(text, key(change), &entry).ok_or_else(|| NOT_EDITABLE.to_owned())
+        Ok(after)
     }
 
     fn remove(&self, text: &str, folder: Option<usize>, change: Change) -> Result<String, String> {
@@ -125,7 +124,7 @@ impl<'a> Target<'a> {
         }
         let after = edit::remove(text, key(change), |entry| own.iter().any(|own| own == selector_text(entry)));
         let after = after.ok_or(NOT_EDITABLE)?;
-        match list(change, &Config::parse(&after, Owner::User)).iter().find(|left| self.is_selected(folder, left)) {
+        match self.selecting(&Config::parse(&after, Owner::User), folder, change) {
             Some(left) => Err(format!(
                 "\"{}\" in \"{}\" covers this skill, and may cover others. Change that entry.",
                 one_line(&left.text, 80),

@@ -5,7 +5,7 @@ use knowhow_sources::mcp::approval::Approval;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::library::{Library, Skill, State};
+use crate::library::{Cause, Library, Skill, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -61,6 +61,12 @@ pub enum Change {
 
 /// Why no entry can bring the change about.
 pub fn futility(skill: &Skill, change: Change) -> Option<String> {
+    if let Some(restriction) = &skill.restriction
+        && !matches!(restriction.cause, Cause::Listed)
+        && change == if skill.state == State::Disabled { Change::Enable } else { Change::Pin }
+    {
+        return Some(format!("The skill {} is {}. {}.", skill.name(), restriction.summary(), restriction.remedy()));
+    }
     let cause = match (change, skill.remote()) {
         (Change::Pin, _) if skill.file.user_only => {
             "is sent only when you name it, as it has disable-model-invocation: true"

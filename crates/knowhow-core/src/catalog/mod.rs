@@ -2,6 +2,7 @@
 
 pub mod actions;
 mod entry;
+pub mod other_agents;
 
 use knowhow_base::problem::{Problem, Refusal};
 use knowhow_base::wording::{counted, thousands};

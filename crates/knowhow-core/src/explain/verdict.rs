@@ -126,12 +126,10 @@ impl Judge<'_> {
             _ => position,
         };
         let winner = self.selection.stand_ins.get(&holder).copied().unwrap_or(holder);
-        let (status, because, remedy) = if skill.state == State::Disabled {
-            (
-                Status::Disabled,
-                format!("It is disabled in {CONFIG_FILE}."),
-                "Take it out of \"disabled\" there.".to_owned(),
-            )
+        let (status, because, remedy) = if let Some(restriction) =
+            skill.restriction.as_ref().filter(|_| skill.state == State::Disabled)
+        {
+            (Status::Disabled, format!("It is {}.", restriction.summary()), restriction.remedy() + ".")
         } else if winner != position {
             let winner = self.library.skills[winner].label(&self.library.workspace);
             let scope =
@@ -147,6 +145,12 @@ impl Judge<'_> {
                 Status::NeedsApproval,
                 standing + "A server's skill is not sent without your leave.",
                 remote.unapproved().0,
+            )
+        } else if let Some(restriction) = &skill.restriction {
+            (
+                Status::ManualOnly,
+                format!("It is {}.", restriction.summary()),
+                format!("{}, or {ask}.", restriction.remedy()),
             )
         } else if skill.file.user_only {
             let because = "It is manual only (disable-model-invocation: true).".to_owned();

@@ -4,46 +4,135 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use knowhow_base::path;
-use knowhow_base::problem::{Fault, Problem};
-use knowhow_skill::address;
-use knowhow_sources::config::{Config, Selector};
-use knowhow_sources::local::{Content, Found, Root, Scan, Shape, rules};
+use knowhow_base::problem::{Code, Fault, Problem, Severity};
+use knowhow_skill::skill_file::SkillFile;
+use knowhow_skill::spec::is_skill_file;
+use knowhow_sources::local::agents::Level;
+use knowhow_sources::local::{Content, Scan, ScannedFile, Shape, SkillFiles};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Library;
-use super::skill::{Local, Origin, Skill, State, qualified};
+use super::identity::{identity, identity_at};
+use super::restriction::{Restriction, restrictions};
+use super::skill::{Local, Origin, Skill, State};
 
-/// A file that loaded.
+/// A file that loaded, and what the configuration says of it.
 struct Copy<'a> {
-    found: &'a Rc<Found>,
-    root: &'a Rc<Root>,
+    file: ScannedFile<'a>,
     content: &'a Content,
     name: &'a str,
+    restriction: Option<Rc<Restriction>>,
+    /// A `knowhow.json` pins it.
+    is_listed_as_pinned: bool,
+}
+
+impl Copy<'_> {
+    fn is_disabled(&self) -> bool {
+        is_off(self.restriction.as_deref())
+    }
+
+    /// A repository must not be able to replace a skill that the user pinned, by having one of the same name.
+    fn keeps_name(&self) -> bool {
+        self.is_listed_as_pinned && self.file.root.folder.is_none()
+    }
 }
 
 impl Library {
     pub fn build(scan: &Scan) -> Self {
-        let mut problems: Vec<Problem> = scan.search_problems().chain(scan.config_problems()).collect();
-        let copies = loaded_copies(scan, &mut problems);
-        let (enabled, disabled) = split_disabled(scan, copies);
+        let mut library = Self {
+            workspace: scan.workspace.clone(),
+            real_folders: scan.walked.real_folders.clone(),
+            budget: scan.configs.budget(),
+            problems: scan.search_problems().collect(),
+            ..Self::default()
+        };
+        library.add_settings_problems(scan);
+        library.warn_of_unreached_pins(scan);
+        let mut copies = library.load_copies(scan);
+        order_claims(&mut copies);
+        library.add_skills(scan, &copies);
+        library.problems.sort();
+        library.problems.dedup();
+        library
+    }
+
+    fn add_settings_problems(&mut self, scan: &Scan) {
+        let mut warned = FxHashSet::default();
+        for problem in scan.config_problems().into_iter().chain(scan.agents.problems.iter().cloned()) {
+            let is_serious = problem.severity == Severity::Error || problem.code == Code::InvalidAgentSettings;
+            if is_serious && warned.insert(problem.location.clone()) {
+                self.setup_warnings.push(format!("{}, line {}: {}", problem.path, problem.line, problem.message));
+            }
+            self.problems.push(problem);
+        }
+    }
+
+    /// For a pinned skill that the search itself could not reach, as behind a broken link.
+    fn warn_of_unreached_pins(&mut self, scan: &Scan) {
+        for problem in &scan.walked.problems {
+            let location = problem.location.as_str();
+            let folder = scan.workspace.folders.iter().position(|top| path::contains(top, location));
+            let named_after = if is_skill_file(path::file_name(location)) { path::parent(location) } else { location };
+            let name = path::file_name(named_after).trim_end_matches(".md");
+            if scan.configs.pins(&identity_at(scan, folder, name, location, location)) {
+                self.setup_warnings
+                    .push(format!("The pinned skill {name} was not sent. {}: {}", problem.path, problem.message));
+            }
+        }
+    }
+
+    /// The files that loaded. The others become problems.
+    fn load_copies<'a>(&mut self, scan: &'a Scan) -> Vec<Copy<'a>> {
+        let SkillFiles { files, backups } = scan.skill_files();
+        self.problems.extend(backups.iter().map(|(file, fault)| problem(scan, file, fault)));
+        let mut copies = Vec::with_capacity(files.len());
+        let (mut failed, mut warned) = (FxHashSet::default(), FxHashSet::default());
+        for (&file, restriction) in files.iter().zip(restrictions(scan, &files)) {
+            let has_pins = scan.configs.governing(file.root.folder).any(|config| !config.pinned.is_empty());
+            let is_listed_as_pinned = has_pins && scan.configs.pins(&identity(scan, &file));
+            let name = file.name();
+            let unloaded = match file.content {
+                Ok(content) => {
+                    copies.push(Copy { file, content, name, restriction, is_listed_as_pinned });
+                    continue;
+                }
+                Err(unloaded) => unloaded,
+            };
+            let problem = problem(scan, &file, &unloaded.fault);
+            let subject = match unloaded.always_apply {
+                _ if is_off(restriction.as_deref()) => None,
+                _ if is_listed_as_pinned => Some(format!("The pinned skill {name}")),
+                Some(true) => Some(format!("The skill {name}, which has alwaysApply: true,")),
+                Some(false) => None,
+                None => Some(format!("The skill {name}, which may have alwaysApply: true,")),
+            };
+            if let Some(subject) = subject.filter(|_| warned.insert(file.found.real())) {
+                self.setup_warnings.push(format!("{subject} was not sent. {}: {}", problem.path, problem.message));
+            }
+            if failed.insert(file.found.real()) {
+                self.problems.push(problem);
+            }
+        }
+        copies
+    }
+
+    fn add_skills(&mut self, scan: &Scan, copies: &[Copy]) {
         let holds_skill_file: FxHashSet<usize> =
             scan.walked.found.iter().filter(|found| found.shape == Shape::Folder).map(|found| found.root).collect();
-
-        let mut skills: Vec<Skill> = Vec::with_capacity(enabled.len() + disabled.len());
-        let mut by_document = FxHashMap::with_capacity_and_hasher(enabled.len(), FxBuildHasher);
-        let mut by_bytes = FxHashMap::with_capacity_and_hasher(enabled.len(), FxBuildHasher);
-        let mut by_name = FxHashMap::with_capacity_and_hasher(enabled.len(), FxBuildHasher);
-        // Disabled skills go last, so that they keep no name from another skill.
-        for (position, copy) in enabled.iter().chain(&disabled).enumerate() {
-            let is_disabled = position >= enabled.len();
-            let Content { file, document } = copy.content;
-            let pinned = file.always_apply || is_selected(scan, copy, |config| &config.pinned);
+        let skills = &mut self.skills;
+        skills.reserve(copies.len());
+        let mut by_document = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
+        let mut by_bytes = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
+        let mut by_name = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
+        for copy in copies {
+            let Content { file, document, .. } = copy.content;
+            let ScannedFile { found, root, .. } = copy.file;
             let same = *by_document
                 .entry(*document)
                 .or_insert_with(|| *by_bytes.entry((file.digest, copy.name)).or_insert(skills.len()));
             if let Some(skill) = skills.get_mut(same) {
-                if !is_disabled {
-                    skill.merge(copy, pinned);
+                if !copy.is_disabled() {
+                    skill.merge(copy);
                 }
                 continue;
             }
@@ -54,89 +143,80 @@ impl Library {
                     None
                 }
             };
-            problems.extend(file.warnings.iter().map(|fault| problem(scan, copy.found, fault)));
-            skills.push(Skill {
+            self.problems.extend(file.warnings.iter().map(|fault| problem(scan, &copy.file, fault)));
+            let mut skill = Skill {
                 file: file.clone(),
                 document: *document,
-                state: if is_disabled { State::Disabled } else { holder.map_or(State::Active, State::Shadowed) },
-                pinned,
+                state: if copy.is_disabled() { State::Disabled } else { holder.map_or(State::Active, State::Shadowed) },
+                restriction: None,
+                pinned: file.always_apply || copy.is_listed_as_pinned,
                 qualified: holder.is_some(),
                 origin: Origin::Local(Local {
-                    found: copy.found.clone(),
-                    root: copy.root.clone(),
+                    found: found.clone(),
+                    root: root.clone(),
                     copies: Vec::new(),
                     is_note: !file.has_frontmatter
-                        && copy.found.shape != Shape::Folder
-                        && holds_skill_file.contains(&copy.found.root),
+                        && found.shape != Shape::Folder
+                        && holds_skill_file.contains(&found.root),
+                    keeps_name: copy.keeps_name(),
                 }),
-            });
-        }
-        problems.sort();
-        problems.dedup();
-        Self {
-            workspace: scan.workspace.clone(),
-            real_folders: scan.walked.real_folders.clone(),
-            budget: scan.configs.budget(),
-            skills,
-            problems,
-            servers: Vec::new(),
+            };
+            skill.restrict(copy);
+            skills.push(skill);
         }
     }
 }
 
 impl Skill {
-    fn merge(&mut self, copy: &Copy, pinned: bool) {
-        self.pinned |= pinned;
+    fn merge(&mut self, copy: &Copy) {
+        self.pinned |= copy.is_listed_as_pinned;
+        self.restrict(copy);
         if let Origin::Local(local) = &mut self.origin {
-            local.copies.push((copy.found.clone(), copy.root.clone()));
+            local.keeps_name |= copy.keeps_name();
+            local.copies.push((copy.file.found.clone(), copy.file.root.clone()));
         }
+    }
+
+    fn restrict(&mut self, copy: &Copy) {
+        let Some(restriction) = &copy.restriction else { return };
+        if restriction.level == Level::ManualOnly {
+            let mut file = SkillFile::clone(&self.file);
+            file.user_only = true;
+            self.file = Rc::new(file);
+        }
+        self.restriction = Some(restriction.clone());
     }
 }
 
-fn loaded_copies<'a>(scan: &'a Scan, problems: &mut Vec<Problem>) -> Vec<Copy<'a>> {
-    let mut failed = FxHashSet::default();
-    let copy = |found: &'a Rc<Found>| {
-        let is_document = || found.shape != Shape::Folder && rules::is_document(path::file_name(&found.location));
-        match scan.contents.get(found)? {
-            Ok(content) if content.file.name.is_some() || !is_document() => {
-                let name = content.file.name.as_deref().unwrap_or_else(|| found.default_name());
-                return Some(Copy { found, root: &scan.walked.roots[found.root], content, name });
+/// Puts the copies in the order in which they claim their names. That is the order of the search, except that
+/// the user's pinned skills go before their rivals, and disabled skills last, so that they keep no name.
+fn order_claims(copies: &mut [Copy]) {
+    // A skill whose folder has its name goes before a neighbour that merely gives itself that name.
+    let mut first_claims: FxHashMap<(usize, &str), usize> = FxHashMap::default();
+    if copies.iter().any(|copy| copy.name != copy.file.found.default_name()) {
+        for position in 0..copies.len() {
+            let Copy { file, name, .. } = copies[position];
+            if name != file.found.default_name() {
+                first_claims.entry((file.found.root, name)).or_insert(position);
+            } else if let Some(first) = first_claims.remove(&(file.found.root, name))
+                && copies[first].file.shelf() == file.shelf()
+            {
+                copies.swap(first, position);
             }
-            Err(fault) if !is_document() && failed.insert(found.real()) => problems.push(problem(scan, found, fault)),
-            _ => {}
         }
-        None
-    };
-    scan.walked.found.iter().filter_map(copy).collect()
-}
-
-/// Disabling one copy disables those beside it in the same workspace folder, but not a personal one.
-fn split_disabled<'a>(scan: &Scan, copies: Vec<Copy<'a>>) -> (Vec<Copy<'a>>, Vec<Copy<'a>>) {
-    let key = |copy: &Copy<'a>| (copy.root.folder, copy.content.file.digest, copy.name);
-    let disabled: FxHashSet<_> =
-        copies.iter().filter(|copy| is_selected(scan, copy, |config| &config.disabled)).map(key).collect();
-    copies.into_iter().partition(|copy| !disabled.contains(&key(copy)))
-}
-
-fn is_selected(scan: &Scan, copy: &Copy, list: impl Fn(&Config) -> &Vec<Selector>) -> bool {
-    let mut selectors = scan.configs.governing(copy.root.folder).flat_map(list);
-    selectors
-        .any(|selector| selects(selector, copy.name, || scan.workspace.source(copy.root.folder, &copy.found.location)))
-}
-
-/// An entry selects a skill by its name, its URI, its path, or a folder that it is in.
-pub fn selects(selector: &Selector, name: &str, source: impl FnOnce() -> String) -> bool {
-    if selector.text.starts_with(address::SCHEME) {
-        let uri = |id: &str| address::uri(address::LOCAL, id);
-        return selector.matches(&uri(name)) || selector.text.starts_with(&uri(&qualified(name, &source())));
     }
-    selector.matches(name)
-        || (selector.text.contains('/') && {
-            let source = source();
-            selector.matches(&source) || source.match_indices('/').any(|(slash, _)| selector.matches(&source[..slash]))
-        })
+
+    let kept: FxHashMap<&str, u64> =
+        copies.iter().filter(|copy| copy.keeps_name()).map(|copy| (copy.name, copy.content.file.digest)).collect();
+    let is_rival = |copy: &&Copy| kept.get(copy.name).is_some_and(|digest| *digest != copy.content.file.digest);
+    let contested: FxHashSet<&str> = copies.iter().filter(is_rival).map(|copy| copy.name).collect();
+    copies.sort_by_key(|copy| (copy.is_disabled(), !(copy.keeps_name() && contested.contains(copy.name))));
 }
 
-fn problem(scan: &Scan, found: &Found, fault: &Fault) -> Problem {
-    fault.at(&scan.workspace.label(scan.walked.roots[found.root].folder, &found.location), &found.location)
+fn is_off(restriction: Option<&Restriction>) -> bool {
+    restriction.is_some_and(|restriction| restriction.level == Level::Off)
+}
+
+fn problem(scan: &Scan, file: &ScannedFile, fault: &Fault) -> Problem {
+    fault.at(&scan.workspace.label(file.root.folder, &file.found.location), &file.found.location)
 }

@@ -1,8 +1,10 @@
 //! The skills of a workspace, in order of precedence, and how a name or an address finds one.
 
 mod build;
+mod identity;
 mod lookup;
 mod remote;
+mod restriction;
 mod skill;
 
 use std::rc::Rc;
@@ -14,8 +16,9 @@ use knowhow_base::workspace::Workspace;
 use knowhow_sources::mcp::servers::Server;
 use unicode_normalization::UnicodeNormalization;
 
-pub use self::build::selects;
+pub use self::identity::identity;
 pub use self::remote::Remote;
+pub use self::restriction::{Cause, Restriction};
 pub use self::skill::{Local, Origin, Skill, State};
 
 const MAX_NEAREST_NAMES: usize = 3;
@@ -31,6 +34,9 @@ pub struct Library {
     pub budget: Option<usize>,
     pub skills: Vec<Skill>,
     pub problems: Vec<Problem>,
+    /// A sentence for each thing that the user set up and that is not in force: a settings file that cannot be read,
+    /// or a pinned skill that did not load. Every front end should show these with every message.
+    pub setup_warnings: Vec<String>,
     pub servers: Vec<Rc<Server>>,
 }
 

@@ -7,7 +7,8 @@ use knowhow_base::visible::visible_line;
 use knowhow_base::wording::inert;
 use knowhow_skill::address;
 use knowhow_skill::skill_file::SkillFile;
-use knowhow_sources::config::{Config, Configs, Selector};
+use knowhow_sources::config::Identity;
+use knowhow_sources::local::Scan;
 use knowhow_sources::mcp::Remotes;
 use knowhow_sources::mcp::approval::Approval;
 use knowhow_sources::mcp::listing::{Entry, SKILL_FILE};
@@ -15,7 +16,7 @@ use knowhow_sources::mcp::servers::Server;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Library, Origin, Skill, State};
+use super::{Library, Origin, Restriction, Skill, State};
 
 pub struct Remote {
     pub server: Rc<Server>,
@@ -44,9 +45,10 @@ impl Remote {
         visible_line(&inert(&title, usize::MAX))
     }
 
-    fn is_selected(&self, configs: &Configs, list: impl Fn(&Config) -> &Vec<Selector>) -> bool {
-        let mut selectors = configs.governing(self.server.configured.file.folder).flat_map(list);
-        selectors.any(|selector| selector.matches(&self.entry().name) || selector.matches(&self.uri()))
+    /// What an entry of `knowhow.json` can know it by.
+    pub fn identity(&self) -> Identity {
+        let folder = self.server.configured.file.folder;
+        Identity { folder, name: self.entry().name.clone(), uris: vec![self.uri()], ..Identity::default() }
     }
 
     /// All that is known without fetching it. Its `paths` are left out, as they would claim the user's files.
@@ -68,7 +70,7 @@ impl Remote {
 }
 
 impl Library {
-    pub fn add_remote(&mut self, remotes: &Remotes, configs: &Configs) {
+    pub fn add_remote(&mut self, remotes: &Remotes, scan: &Scan) {
         self.servers.clone_from(&remotes.servers);
         self.problems.extend(remotes.problems.iter().cloned());
         self.problems.sort();
@@ -87,20 +89,22 @@ impl Library {
                 let entry = &server.entries()[position];
                 let approval = server.approval(entry);
                 let mut remote = Remote { server: server.clone(), position, id, approval, has_pin: false };
-                remote.has_pin = remote.is_selected(configs, |config| &config.pinned);
+                remote.has_pin = scan.configs.pins(&remote.identity());
                 let claim = if entry.is_prompt() { &remote.id } else { &entry.name };
                 let holder = *holders.entry(claim.clone()).or_insert(self.skills.len());
                 let file = remote.file();
+                let restriction = Restriction::by_config(scan, &remote.identity()).map(Rc::new);
                 let wants_pin = file.always_apply || remote.has_pin;
                 self.skills.push(Skill {
                     document,
                     state: match holder < first {
-                        _ if remote.is_selected(configs, |config| &config.disabled) => State::Disabled,
+                        _ if restriction.is_some() => State::Disabled,
                         true => State::Shadowed(holder),
                         false => State::Active,
                     },
                     pinned: wants_pin && remote.approval == Approval::Approved,
                     qualified: holder < first || remote.id != entry.name,
+                    restriction,
                     file: Rc::new(file),
                     origin: Origin::Remote(remote),
                 });

@@ -12,13 +12,15 @@ use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::local::{Found, Root};
 use xxhash_rust::xxh64::xxh64;
 
-use super::Remote;
+use super::{Remote, Restriction};
 
 pub struct Skill {
     pub file: Rc<SkillFile>,
     pub origin: Origin,
     pub document: DocumentId,
     pub state: State,
+    /// The file that disabled it or made it manual only, unless that is its own.
+    pub restriction: Option<Rc<Restriction>>,
     pub pinned: bool,
     /// Another skill answers to its name, so it takes its address to ask for this one.
     pub qualified: bool,
@@ -36,6 +38,8 @@ pub struct Local {
     pub copies: Vec<(Rc<Found>, Rc<Root>)>,
     /// A plain Markdown file among real skills, which is more likely a note than a skill.
     pub is_note: bool,
+    /// It is a personal skill that the user's own file pins, so no workspace's skill may take its name.
+    pub keeps_name: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,12 +77,16 @@ impl Skill {
         Candidate::new(self.document)
     }
 
+    /// For a skill that is disabled or manual only: which of the two, and the file that says so if that is not its own.
+    pub fn restriction_summary(&self) -> String {
+        self.restriction.as_ref().map_or_else(|| "manual only".to_owned(), |restriction| restriction.summary())
+    }
+
     /// Its name in its address.
     pub fn id(&self, workspace: &Workspace) -> String {
         match &self.origin {
             Origin::Local(local) if self.qualified => {
-                let folder = local.root.folder.filter(|&folder| folder > 0).map(|folder| format!("-{}", folder + 1));
-                qualified(self.name(), &self.source(workspace)) + &folder.unwrap_or_default()
+                qualified_id(self.name(), &self.source(workspace), local.root.folder)
             }
             Origin::Local(_) => self.name().to_owned(),
             Origin::Remote(remote) => remote.id.clone(),
@@ -130,7 +138,7 @@ impl Skill {
 
     /// Why a disabled skill is not loaded.
     pub fn refusal_as_disabled(&self) -> Refusal {
-        Refusal(format!("The skill {} is disabled in knowhow.json.", self.name()))
+        Refusal(format!("The skill {} is {}.", self.name(), self.restriction_summary()))
     }
 
     /// Every root that it is in.
@@ -163,6 +171,10 @@ impl Skill {
 }
 
 /// From the source and not the absolute path, so that teammates get the same address.
-pub fn qualified(name: &str, source: &str) -> String {
-    format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32)
+pub fn qualified_id(name: &str, source: &str, folder: Option<usize>) -> String {
+    let id = format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32);
+    match folder {
+        Some(later @ 1..) => format!("{id}-{}", later + 1),
+        _ => id,
+    }
 }

@@ -13,7 +13,7 @@ use knowhow_base::wording::thousands;
 use knowhow_base::{encoding, tokens};
 use knowhow_skill::address::Part;
 use knowhow_skill::arguments::Arguments;
-use knowhow_skill::skill_file::MAX_SKILL_BYTES;
+use knowhow_skill::skill_file::{self, MAX_SKILL_BYTES};
 use knowhow_sources::mcp::desk::Due;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -57,9 +57,8 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
     }
     if let (Part::File(relative), Some(_)) = (&part, skill.local()) {
         let real = supporting::locate(fs, skill, relative).await?;
-        let is_that_file = |other: &Skill| other.local().is_some_and(|local| local.found.real() == real);
-        if library.skills.iter().any(|other| is_that_file(other) && !is_open(other)) {
-            return Err(Refusal("That file is a skill of its own, which is closed to the model.".to_owned()));
+        if supporting::belongs_to_other(library, skill, &real, |other| !is_open(other)) {
+            return Err(Refusal("That file belongs to another skill, which is closed to the model.".to_owned()));
         }
     }
     let asker = named(skill).map_or(Asker::Model, Kept::asker);
@@ -77,15 +76,30 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
     Ok(answer)
 }
 
-/// Verbatim, as it is on disk now.
+/// The body, verbatim.
 pub async fn read_body(fs: &impl FileSystem, skill: &Skill) -> Result<String, Refusal> {
-    skill.file.body(&read_skill_file(fs, skill).await?).map_err(|fault| unreadable(skill, &fault))
+    let bytes = read_skill_file(fs, skill).await?;
+    // Many programs empty a file before they write it.
+    if bytes.is_empty() {
+        return Err(Refusal(format!("The skill {} was not loaded. Its file is empty.", skill.name())));
+    }
+    skill.file.body(&bytes).map_err(|fault| unreadable(skill, &fault))
 }
 
+/// The bytes that the skill was chosen by. If the file has changed since, its new frontmatter might forbid sending it.
 pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<u8>, Refusal> {
     match &skill.origin {
-        Origin::Local(local) => single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
-            .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause))),
+        Origin::Local(local) => {
+            let bytes = single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
+                .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause)))?;
+            if skill_file::digest(&bytes) != skill.file.digest {
+                return Err(unreadable(
+                    skill,
+                    &Fault::unreadable("it was being edited. The next message reads it again"),
+                ));
+            }
+            Ok(bytes)
+        }
         Origin::Remote(remote) => remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model).await,
     }
 }
@@ -113,7 +127,7 @@ pub(crate) async fn read_part(
         return remote.read(fs, part, arguments, asker).await;
     }
     match part {
-        Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.is_some()).into_bytes()),
+        Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.as_deref()).into_bytes()),
         Part::SkillFile => read_skill_file(fs, skill).await,
         Part::Manifest => Ok(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?).await),
         Part::File(relative) => supporting::read(fs, &supporting::locate(fs, skill, relative).await?).await,

@@ -127,7 +127,7 @@ impl Remote {
             _ if file.user_only && matches!(asker, Asker::Model | Asker::Nobody) => {
                 Err(Refusal(format!("Only the user can start the {}.", self.title())))
             }
-            Part::Body => Ok(arguments.fill(body, file.argument_hint.is_some()).into_bytes()),
+            Part::Body => Ok(arguments.fill(body, file.argument_hint.as_deref()).into_bytes()),
             _ => Ok(bytes),
         }
     }

@@ -1,7 +1,6 @@
 //! What the user should be told about a prompt.
 
-use knowhow_base::path;
-use knowhow_base::problem::{Refusal, Severity};
+use knowhow_base::problem::Refusal;
 use knowhow_base::wording::{counted, thousands};
 use knowhow_sources::config::CONFIG_FILE;
 use serde::Serialize;
@@ -38,18 +37,13 @@ pub fn untrusted(library: &Library) -> Vec<Notice> {
 
 pub fn collect(library: &Library, selection: &Selection, outcomes: &[Outcome]) -> Vec<Notice> {
     let unmet = selection.unmet.iter().map(|refusal| (NoticeKind::Unmet, refusal.0.clone()));
-    let broken_config = library
-        .problems
-        .iter()
-        .find(|problem| problem.severity == Severity::Error && path::file_name(&problem.location) == CONFIG_FILE)
-        .map(|problem| format!("{}, line {}: {}", problem.path, problem.line, problem.message));
     let unreadable = selection.choices.iter().zip(outcomes).filter_map(|(choice, outcome)| match outcome {
         Outcome::Unreadable(message) if choice.asker == Asker::User => Some((NoticeKind::Unmet, message.clone())),
         Outcome::Unreadable(message) => Some((NoticeKind::Warning, message.clone())),
         _ => None,
     });
     let warnings = (selection.ignored.iter().map(|refusal| refusal.0.clone()))
-        .chain(broken_config)
+        .chain(library.setup_warnings.iter().cloned())
         .chain(too_large(library, selection, outcomes))
         .map(|message| (NoticeKind::Warning, message));
     let overflow = selection.overflows.then(|| (NoticeKind::Overflow, overflow(library, selection)));

@@ -76,7 +76,8 @@ impl<'a> InPlay<'a> {
     /// failing that, the workspace folder with the most telling file.
     pub fn displaces(&self, library: &Library, challenger: usize, holder: usize) -> bool {
         let claim = |skill: usize| library.skills[skill].roots().filter_map(|root| self.claim(root)).max();
-        claim(challenger) > claim(holder)
+        let keeps_name = library.skills[holder].local().is_some_and(|local| local.keeps_name);
+        !keeps_name && claim(challenger) > claim(holder)
     }
 
     fn claim(&self, root: &Root) -> Option<(usize, Reverse<usize>)> {

@@ -1,19 +1,25 @@
 //! `knowhow.json`. A bad key or entry is one problem, and the rest of the file still applies.
+//!
+//! The exception is `disabled`. Where it cannot be read in full, every skill that the file governs is off.
+
+mod selectors;
 
 use std::ops::Range;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use knowhow_base::glob::{self, Pattern};
 use knowhow_base::problem::{Code, Fault};
 use knowhow_base::wording::{one_line, thousands};
-use knowhow_base::{json, path};
-use unicode_normalization::UnicodeNormalization;
+use knowhow_base::{glob, json, path};
+
+pub use self::selectors::{Identity, Selector, Selectors, selector_text};
 
 pub const CONFIG_FILE: &str = "knowhow.json";
 pub const MAX_WORKSPACE_BUDGET: usize = 32_000;
 pub const MAX_CONFIG_BYTES: usize = 1024 * 1024;
-const MAX_ENTRIES: usize = 5000;
+const MAX_ROOTS: usize = 5000;
+const ALL_OFF: &str =
+    "Until that is corrected, the skills that this file governs are off, as it may disable any of them.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
@@ -25,31 +31,21 @@ pub enum Owner {
 #[derive(Debug, Default)]
 pub struct Config {
     pub roots: Vec<String>,
-    pub pinned: Vec<Selector>,
-    pub disabled: Vec<Selector>,
+    pub pinned: Selectors,
+    pub disabled: Selectors,
+    /// What it disables is not known, so every skill that it governs is off.
+    pub disables_all: bool,
     pub budget: Option<usize>,
     pub faults: Vec<Fault>,
     /// Where each of `roots` is written.
     pub root_ranges: Vec<Range<usize>>,
 }
 
-/// An entry of `pinned` or `disabled`: a name, a URI or a path, or a glob over one of those.
-#[derive(Debug)]
-pub struct Selector {
-    pub text: String,
-    /// Where it is written.
-    pub range: Range<usize>,
-    glob: Option<Pattern>,
-}
-
-impl Selector {
-    /// A name such as `[draft] notes` is no glob, so the text itself always counts.
-    pub fn matches(&self, candidate: &str) -> bool {
-        // macOS may store a folder's accents decomposed, while keyboards type them composed.
-        let composed = (!candidate.is_ascii()).then(|| candidate.nfc().to_string());
-        let candidate = composed.as_deref().unwrap_or(candidate);
-        self.text == candidate || self.glob.as_ref().is_some_and(|glob| glob.matches(candidate))
-    }
+/// One of the two lists of skills in a `knowhow.json`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum List {
+    Pinned,
+    Disabled,
 }
 
 /// The files in force: the user's, and one for each workspace folder.
@@ -69,6 +65,13 @@ impl Configs {
         folder.map_or(&self.user, |folder| &self.folders[folder])
     }
 
+    /// Whether any file pins the skill.
+    pub fn pins(&self, skill: &Identity) -> bool {
+        [None, skill.folder]
+            .into_iter()
+            .any(|folder| !self.of(folder).selecting(folder, List::Pinned, skill).is_empty())
+    }
+
     /// A workspace folder's file governs only that folder's skills.
     pub fn governing(&self, folder: Option<usize>) -> impl Iterator<Item = &Config> {
         folder.and_then(|folder| self.folders.get(folder)).into_iter().chain([&self.user])
@@ -76,35 +79,53 @@ impl Configs {
 }
 
 impl Config {
+    /// A file of which nothing can be read.
     pub fn broken(fault: Fault) -> Self {
-        Self { faults: vec![fault], ..Self::default() }
+        Self { faults: vec![with_all_off(fault)], disables_all: true, ..Self::default() }
+    }
+
+    /// The entries of a list that select a skill. `folder` is the workspace folder whose file this is.
+    pub fn selecting(&self, folder: Option<usize>, list: List, skill: &Identity) -> Vec<&Selector> {
+        match list {
+            _ if folder.is_some() && folder != skill.folder => Vec::new(),
+            List::Pinned if folder.is_none() && skill.folder.is_some() => self.pinned.selecting_exactly(skill),
+            List::Pinned => self.pinned.selecting(skill),
+            List::Disabled => self.disabled.selecting(skill),
+        }
     }
 
     pub fn parse(text: &str, owner: Owner) -> Self {
         let object = match json::parse(text, Code::InvalidConfig) {
             Ok(Some(Value::Object(object))) => object,
             Ok(None) => return Self::default(),
-            Ok(Some(_)) => return Self::broken(invalid("It must hold one JSON object, so none of it applies.")),
-            Err(fault) => {
-                return Self::broken(Fault { message: fault.message + " None of the file applies.", ..fault });
-            }
+            Ok(Some(_)) => return Self::broken(invalid("It must hold one JSON object.")),
+            Err(fault) => return Self::broken(fault),
         };
+        let (mut pinned, mut disabled) = (Vec::new(), Vec::new());
         let mut reader = Reader { text, faults: Vec::new() };
         let mut config = Self::default();
         for property in &object.properties {
             let value = &property.value;
+            let earlier_faults = reader.faults.len();
             match property.name.as_str() {
                 "$schema" => {}
                 "roots" => {
-                    for (root, range) in reader.entries("roots", value, |entry, range| Ok((root(entry, owner)?, range)))
-                    {
+                    let roots = reader.entries("roots", value, |entry, range| Ok((root(entry, owner)?, range)));
+                    if roots.len() > MAX_ROOTS {
+                        reader.report(value, invalid(format!("Only the first {} roots apply.", thousands(MAX_ROOTS))));
+                    }
+                    for (root, range) in roots.into_iter().take(MAX_ROOTS) {
                         config.roots.push(root);
                         config.root_ranges.push(range);
                     }
                 }
-                "pinned" => config.pinned.extend(reader.entries("pinned", value, selector)),
-                "disabled" => config.disabled.extend(reader.entries("disabled", value, selector)),
+                "pinned" => pinned.extend(reader.entries("pinned", value, Selector::parse)),
+                "disabled" => disabled.extend(reader.entries("disabled", value, Selector::parse)),
                 "budget" => config.budget = reader.budget(value, owner),
+                key if is_meant_as_disabled(key) => {
+                    reader
+                        .report(&property.name, invalid(format!("Write \"disabled\" for \"{}\".", one_line(key, 80))));
+                }
                 key => {
                     let message = format!(
                         "\"{}\" is ignored. The keys are roots, pinned, disabled and budget.",
@@ -113,9 +134,35 @@ impl Config {
                     reader.report(&property.name, Fault::new(Code::UnknownKey, message));
                 }
             }
+            if is_meant_as_disabled(property.name.as_str()) {
+                config.faults.extend(reader.faults.drain(earlier_faults..).map(with_all_off));
+            }
         }
-        Self { faults: reader.faults, ..config }
+        match Selectors::new(pinned) {
+            Ok(pinned) => config.pinned = pinned,
+            Err(fault) => reader.faults.push(fault),
+        }
+        match Selectors::new(disabled) {
+            Ok(disabled) => {
+                // So far these are only the faults in `disabled`. They stay first, as they cost the most.
+                config.disables_all = !config.faults.is_empty();
+                config.faults.extend(reader.faults);
+                Self { disabled, ..config }
+            }
+            Err(fault) => Self::broken(fault),
+        }
     }
+}
+
+/// Also `disable`, `Disabled`, `disabledSkills` and slips such as `diabled`.
+fn is_meant_as_disabled(key: &str) -> bool {
+    let key = key.trim().to_lowercase();
+    key.starts_with("disable") || (key != "enabled" && strsim::osa_distance(&key, "disabled") <= 2)
+}
+
+fn with_all_off(fault: Fault) -> Fault {
+    let code = if fault.code == Code::InvalidGlob { Code::InvalidConfig } else { fault.code };
+    Fault { code, message: format!("{} {ALL_OFF}", fault.message), ..fault }
 }
 
 struct Reader<'a> {
@@ -140,12 +187,6 @@ impl Reader<'_> {
             Value::NullKeyword(_) => &[],
             _ => std::slice::from_ref(value),
         };
-        if values.len() > MAX_ENTRIES {
-            self.report(
-                value,
-                invalid(format!("Only the first {} entries of \"{key}\" apply.", thousands(MAX_ENTRIES))),
-            );
-        }
         let entry = |value: &Value| {
             let entry = match value {
                 Value::StringLit(string) => {
@@ -156,18 +197,23 @@ impl Reader<'_> {
             };
             entry.map_err(|fault| self.report(value, fault)).ok()
         };
-        values.iter().take(MAX_ENTRIES).filter_map(entry).collect()
+        values.iter().filter_map(entry).collect()
     }
 
     fn budget(&mut self, value: &Value, owner: Owner) -> Option<usize> {
         let typed = match value {
             Value::NullKeyword(_) => return None,
+            // Many languages write 8000 as 8.000, which JSON reads as 8.
+            Value::NumberLit(number) if number.value.split_once('.').is_some_and(|(_, rest)| rest.len() == 3) => None,
             Value::NumberLit(number) => number.value.parse::<f64>().ok(),
             Value::StringLit(string) => string.value.trim().parse::<u32>().ok().map(f64::from),
             _ => None,
         };
         let Some(budget) = typed.filter(|number| *number >= 0.0 && number.fract() == 0.0) else {
-            self.report(value, invalid("\"budget\" must be a whole number of tokens, such as 16000."));
+            self.report(
+                value,
+                invalid("\"budget\" must be a whole number of tokens without separators, such as 16000."),
+            );
             return None;
         };
         if owner == Owner::Workspace && budget as usize > MAX_WORKSPACE_BUDGET {
@@ -207,16 +253,6 @@ fn root(entry: &str, owner: Owner) -> Result<String, Fault> {
 /// Other roots are relative to each workspace folder.
 pub fn is_personal_root(root: &str) -> bool {
     root == "~" || root.starts_with("~/") || path::is_absolute(root)
-}
-
-pub fn selector(entry: &str, range: Range<usize>) -> Result<Selector, Fault> {
-    let text = selector_text(&entry.replace('\\', "/")).nfc().to_string();
-    let glob = (!glob::is_literal(&text)).then(|| Pattern::new(&text)).transpose()?;
-    Ok(Selector { text, range, glob })
-}
-
-pub fn selector_text(entry: &str) -> &str {
-    entry.trim().trim_start_matches("./").trim_end_matches('/')
 }
 
 fn invalid(message: impl Into<String>) -> Fault {

@@ -2,69 +2,119 @@
 
 use std::rc::Rc;
 
+use knowhow_base::encoding;
 use knowhow_base::files::{FileSystem, read_files};
-use knowhow_base::path;
 use knowhow_base::problem::{Code, Fault};
 use knowhow_rank::{Document, DocumentId, Index};
 use knowhow_skill::skill_file::{self, MAX_SKILL_BYTES, SkillFile};
-use knowhow_skill::spec::is_skill_file;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::found::Found;
 use super::memo::{Disk, Memo, Outdated, batches};
 
+/// A skill file that loaded.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Content {
     pub file: Rc<SkillFile>,
     pub document: DocumentId,
+    /// The name that it is indexed under, if its frontmatter gives none.
+    default_name: Option<String>,
 }
 
-/// Keyed by real path.
+/// A skill file that did not load, and what could still be made out of its frontmatter.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Unloaded {
+    pub fault: Fault,
+    pub name: Option<String>,
+    /// `None` if the frontmatter could not be read at all.
+    pub always_apply: Option<bool>,
+}
+
+impl Unloaded {
+    fn new(fault: Fault, bytes: Option<&[u8]>) -> Self {
+        // UTF-16 without its byte-order mark reads as ASCII with a NUL after each letter.
+        let text = bytes.map(|bytes| encoding::decode_lossy(bytes).replace('\0', ""));
+        match text.and_then(|text| SkillFile::parse(text.as_bytes()).ok()) {
+            Some((file, _)) => Self { fault, name: file.name, always_apply: Some(file.always_apply) },
+            None => Self { fault, name: None, always_apply: None },
+        }
+    }
+}
+
+/// The skill files, keyed by real path.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Contents(Memo<Result<Content, Fault>>);
+pub struct Contents(Memo<Result<Content, Unloaded>>);
+
+/// For each real path, the name of a skill there whose frontmatter gives none.
+type DefaultNames<'a> = FxHashMap<&'a str, &'a str>;
 
 impl Contents {
-    pub fn get(&self, found: &Found) -> Option<&Result<Content, Fault>> {
+    pub fn get(&self, found: &Found) -> Option<&Result<Content, Unloaded>> {
         self.0.get(found.real())
     }
 
-    /// Reads what was edited, after following a new walk's result if there is one. Tells whether any file is different.
+    /// Reads what was edited or, after a new walk, is new. Tells whether any file is different.
     pub async fn update(
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
-        walked: Option<&[Rc<Found>]>,
+        found: &[Rc<Found>],
+        is_new_walk: bool,
     ) -> bool {
         let mut files = self.0.outdated(disk.fs).await;
-        if let Some(found) = walked {
-            let new = self.follow(disk, index, found).await;
+        if files.is_empty() && !is_new_walk {
+            return false;
+        }
+        // Where several paths reach one file, the first names it.
+        let names: DefaultNames = found.iter().rev().map(|found| (found.real(), found.default_name())).collect();
+        if is_new_walk {
+            let new = self.follow(disk, index, found, &names).await;
             files.retain(|(real, _)| self.0.get(real).is_some());
             files.extend(new);
         }
-        self.read(disk, index, files).await
+        self.read(disk, index, files, &names).await
     }
 
-    /// Forgets the files that are gone, and returns the new ones.
-    async fn follow(&mut self, disk: &Disk<'_, impl FileSystem>, index: &mut Index, found: &[Rc<Found>]) -> Outdated {
+    /// Forgets the files that are gone or have another name now, and returns those to be read.
+    async fn follow(
+        &mut self,
+        disk: &Disk<'_, impl FileSystem>,
+        index: &mut Index,
+        found: &[Rc<Found>],
+        names: &DefaultNames<'_>,
+    ) -> Outdated {
         self.0.start_pass();
-        let new = found.iter().filter(|found| self.get(found).is_none()).map(|found| found.real());
-        let new = self.0.unknown(disk.fs, new).await;
+        for real in found.iter().map(|found| found.real()) {
+            let indexed_as = self.0.get(real).and_then(|content| content.as_ref().ok()?.default_name.as_deref());
+            if indexed_as.is_some_and(|name| name != names[real]) {
+                self.0.mark_unused(real);
+            }
+        }
         self.0.sweep(|content| content.iter().for_each(|content| index.remove(content.document)));
-        new
+        self.0.unknown(disk.fs, found.iter().map(|found| found.real())).await
     }
 
-    async fn read(&mut self, disk: &Disk<'_, impl FileSystem>, index: &mut Index, files: Outdated) -> bool {
+    async fn read(
+        &mut self,
+        disk: &Disk<'_, impl FileSystem>,
+        index: &mut Index,
+        files: Outdated,
+        names: &DefaultNames<'_>,
+    ) -> bool {
         let mut differs = false;
         for batch in batches(&files) {
             for (&(real, stat), bytes) in batch.iter().zip(read_files(disk.fs, &batch, MAX_SKILL_BYTES).await) {
                 let failed = bytes.as_ref().is_err_and(|fault| fault.code == Code::Unreadable);
                 let content = match (self.0.get(real), bytes) {
                     (Some(Ok(old)), Ok(bytes)) if old.file.digest == skill_file::digest(&bytes) => Ok(old.clone()),
-                    (Some(Err(old)), Err(fault)) if *old == fault => Err(fault),
+                    (Some(Err(old)), Err(fault)) if old.fault == fault => Err(old.clone()),
                     (old, bytes) => {
                         differs = true;
                         old.into_iter().flatten().for_each(|old| index.remove(old.document));
-                        bytes.and_then(|bytes| examine(index, real, &bytes))
+                        bytes
+                            .map_err(|fault| Unloaded::new(fault, None))
+                            .and_then(|bytes| examine(index, names[real], &bytes))
                     }
                 };
                 self.0.store(real, disk.vouching(stat, failed), content);
@@ -79,11 +129,10 @@ impl Contents {
 }
 
 /// All the work that is done on one file's bytes.
-pub fn examine(index: &mut Index, real: &str, bytes: &[u8]) -> Result<Content, Fault> {
-    let (file, body) = SkillFile::parse(bytes)?;
-    let by_path =
-        if is_skill_file(path::file_name(real)) { path::file_name(path::parent(real)) } else { path::stem(real) };
-    let name = file.name.as_deref().unwrap_or(by_path);
+pub fn examine(index: &mut Index, default_name: &str, bytes: &[u8]) -> Result<Content, Unloaded> {
+    let (file, body) = SkillFile::parse(bytes).map_err(|fault| Unloaded::new(fault, Some(bytes)))?;
+    let name = file.name.as_deref().unwrap_or(default_name);
     let document = index.insert(Document { name, description: &file.purpose(), body: Some(&body), triggers: &[] });
-    Ok(Content { file: Rc::new(file), document })
+    let default_name = file.name.is_none().then(|| default_name.to_owned());
+    Ok(Content { file: Rc::new(file), document, default_name })
 }

@@ -7,6 +7,7 @@ use knowhow_base::problem::Problem;
 use knowhow_skill::spec::is_skill_file;
 use serde::{Deserialize, Serialize};
 
+use super::link_policy::Access;
 use super::roots::Root;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,13 @@ pub struct Found {
     /// The real folder of a `SKILL.md` that is a link to a file of another name.
     linked_from: Option<String>,
     pub shape: Shape,
+    pub access: Access,
+    /// Git ignores it, and neither its name nor its folder says that it is a skill.
+    pub is_ignored: bool,
+    /// Its path has a word or a number such as a backup's might have.
+    pub has_backup_mark: bool,
+    /// Its `agents/openai.yaml` lets only the user start it.
+    pub forbids_implicit_use: bool,
 }
 
 impl Found {
@@ -39,7 +47,7 @@ impl Found {
     pub fn new(root: usize, location: String, real_folder: &str, real: String, shape: Shape) -> Self {
         let is_renamed = shape == Shape::Folder && !is_skill_file(path::file_name(&real));
         let linked_from = is_renamed.then(|| real_folder.to_owned());
-        Self { root, linked: (real != location).then_some(real), location, linked_from, shape }
+        Self { root, linked: (real != location).then_some(real), location, linked_from, shape, ..Self::default() }
     }
 
     pub fn real(&self) -> &str {
@@ -64,6 +72,7 @@ impl Found {
 pub struct Walked {
     /// Of each workspace folder.
     pub real_folders: Vec<String>,
+    pub real_home: String,
     pub roots: Vec<Rc<Root>>,
     /// In order of precedence.
     pub found: Vec<Rc<Found>>,

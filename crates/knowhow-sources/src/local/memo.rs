@@ -84,6 +84,13 @@ impl<T> Memo<T> {
         self.rows.values().for_each(|row| row.used.set(false));
     }
 
+    /// Undoes a `get` in this pass, so that `sweep` forgets the path.
+    pub fn mark_unused(&self, path: &str) {
+        if let Some(row) = self.rows.get(path) {
+            row.used.set(false);
+        }
+    }
+
     pub fn sweep(&mut self, mut forget: impl FnMut(&T)) {
         let before = self.rows.len();
         self.rows.values().filter(|row| !row.used.get()).for_each(|row| forget(&row.value));

@@ -3,14 +3,19 @@
 //! Every answer from the file system is remembered with its path's stat. A refresh stats those paths, asks again
 //! about the few that changed, and repeats only the steps that depend on an answer that came out different.
 
+pub mod agents;
+mod backups;
+mod config_files;
 mod contents;
 mod found;
+mod git;
+mod link_policy;
 mod memo;
 mod packages;
 mod probes;
-mod reach;
 mod roots;
 pub mod rules;
+mod skill_files;
 mod strays;
 mod tree;
 mod walk;
@@ -23,23 +28,26 @@ use knowhow_base::workspace::Workspace;
 use knowhow_rank::Index;
 use serde::{Deserialize, Serialize};
 
-pub use self::contents::{Content, Contents, examine};
+use self::agents::AgentSettings;
+pub use self::contents::{Content, Contents, Unloaded, examine};
 pub use self::found::{Found, Shape, Walked};
+pub use self::link_policy::Access;
 pub use self::memo::Disk;
-use self::memo::Memo;
 use self::packages::{MAX_SEARCHED_FOLDERS, PackageSearch};
-use self::probes::Settings;
 pub use self::roots::Root;
+pub use self::skill_files::{ScannedFile, SkillFiles};
 pub use self::strays::Suggestion;
 use self::tree::Tree;
-use crate::config::{CONFIG_FILE, Config, Configs, Owner};
+use crate::config::Configs;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scan {
     pub workspace: Workspace,
     pub walked: Walked,
     pub contents: Contents,
-    config_files: Memo<Settings>,
+    pub agents: AgentSettings,
+    /// The `knowhow.json` files that are links which may not or cannot be followed, by their workspace folder.
+    refused_configs: Vec<(Option<usize>, Fault)>,
     packages: PackageSearch,
     tree: Tree,
     #[serde(skip)]
@@ -52,52 +60,20 @@ impl Scan {
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
-        workspace: Workspace,
+        mut workspace: Workspace,
         search_packages: bool,
     ) -> bool {
+        agents::keep_folder_variables(&mut workspace);
         let moved = workspace != self.workspace;
         self.workspace = workspace;
 
         let repackaged =
             (search_packages || moved) && self.packages.update(disk, &self.workspace.folders, !moved).await;
-        let reconfigured = self.config_files.revalidate(disk).await || moved;
-        if reconfigured {
-            self.read_configs(disk).await;
-        }
-        let reshaped = self.tree.listings.revalidate(disk).await | self.tree.targets.revalidate(disk).await;
-
-        let must_walk = reconfigured || repackaged || reshaped;
+        let must_walk = self.tree.revalidate(disk).await || moved || repackaged;
         if must_walk {
             self.walk(disk).await;
         }
-        self.contents.update(disk, index, must_walk.then_some(&self.walked.found)).await || must_walk
-    }
-
-    /// Parsed configuration is not part of a snapshot.
-    pub fn parse_configs(&mut self) {
-        let mut configs = Configs::default();
-        for (folder, file) in self.config_locations() {
-            let config = match self.config_files.get(&file) {
-                Some(Settings(Ok(text))) => {
-                    Config::parse(text, if folder.is_some() { Owner::Workspace } else { Owner::User })
-                }
-                Some(Settings(Err(fault))) => Config::broken(fault.clone()),
-                None => Config::default(),
-            };
-            match folder {
-                Some(_) => configs.folders.push(config),
-                None => configs.user = config,
-            }
-        }
-        self.configs = configs;
-    }
-
-    pub fn config_problems(&self) -> Vec<Problem> {
-        let configs = self.configs.folders.iter().chain([&self.configs.user]);
-        let faults = self.config_locations().zip(configs).flat_map(|((folder, file), config)| {
-            config.faults.iter().map(move |fault| fault.at(&self.workspace.label(folder, &file), &file))
-        });
-        faults.collect()
+        self.contents.update(disk, index, &self.walked.found, must_walk).await || must_walk
     }
 
     /// Those of the search itself, as opposed to those in a file.
@@ -113,34 +89,15 @@ impl Scan {
 
     /// Whether it has learned anything since it was last asked, even if no answer came out different.
     pub fn take_unsaved(&mut self) -> bool {
-        self.contents.take_unsaved()
-            | self.config_files.take_unsaved()
-            | self.packages.take_unsaved()
-            | self.tree.listings.take_unsaved()
-            | self.tree.targets.take_unsaved()
-    }
-
-    /// Each workspace folder's file, then the user's.
-    pub fn config_locations(&self) -> impl Iterator<Item = (Option<usize>, String)> {
-        let folders = self.workspace.folders.iter().enumerate();
-        let files = folders.map(|(folder, top)| (Some(folder), path::join(top, CONFIG_FILE)));
-        files.chain([(None, self.workspace.user_config.clone())])
-    }
-
-    async fn read_configs(&mut self, disk: &Disk<'_, impl FileSystem>) {
-        self.config_files.start_pass();
-        let files: Vec<String> = self.config_locations().map(|(_, file)| file).collect();
-        self.config_files.learn(disk, files.iter().map(String::as_str)).await;
-        self.parse_configs();
-        self.config_files.sweep(|_| ());
+        self.contents.take_unsaved() | self.packages.take_unsaved() | self.tree.take_unsaved()
     }
 
     async fn walk(&mut self, disk: &Disk<'_, impl FileSystem>) {
-        self.tree.listings.start_pass();
-        self.tree.targets.start_pass();
+        self.tree.start_pass();
+        self.read_configs(disk).await;
+        self.agents = AgentSettings::read(&mut self.tree, disk, &self.workspace).await;
         let roots = roots::find(&mut self.tree, disk, &self.workspace, &self.configs, &self.packages.finds).await;
         self.walked = walk::walk(&mut self.tree, disk, &self.workspace, roots).await;
-        self.tree.listings.sweep(|_| ());
-        self.tree.targets.sweep(|_| ());
+        self.tree.sweep();
     }
 }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use knowhow_base::files::{Entry, FileSystem, Kind, Stat};
 use knowhow_base::path;
 use knowhow_skill::spec::is_skill_file;
 use serde::{Deserialize, Serialize};
 
+use super::git::ignore_rules;
 use super::memo::{Disk, Memo, Probe};
 use super::probes::{Listing, Settings};
 use super::rules::{WORKSPACE_ROOTS, holds_skill_file};
@@ -111,12 +112,7 @@ impl PackageSearch {
         let file = path::join(&visit.location, name);
         self.ignore_files.learn(disk, [file.as_str()].into_iter()).await;
         let Some(Settings(Ok(text))) = self.ignore_files.get(&file) else { return };
-        let mut builder = GitignoreBuilder::new(".");
-        for line in text.lines() {
-            // Git, too, skips a line that is no pattern.
-            let _ = builder.add_line(None, line);
-        }
-        visit.ignores.extend(builder.build().map(|rules| Rc::new((visit.relative.len(), rules))));
+        visit.ignores.extend(ignore_rules(text).map(|rules| Rc::new((visit.relative.len(), rules))));
     }
 }
 

@@ -6,17 +6,18 @@ use knowhow_base::{encoding, path};
 use serde::{Deserialize, Serialize};
 
 use super::memo::Probe;
-use super::rules::{is_markdown, is_never_searched};
+use super::rules::{is_git, is_markdown, is_never_searched};
 
 const MAX_SETTINGS_BYTES: usize = 1024 * 1024;
 
-/// A folder's subfolders, links and Markdown files, in name order.
+/// A folder's subfolders, links, Markdown files and Git's markers, in name order.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Listing(pub Result<Vec<Entry>, Failure>);
 
 impl Probe for Listing {
     async fn fetch(fs: &impl FileSystem, folders: &[(&str, Stat)]) -> Vec<Self> {
         let matters = |entry: &Entry| match entry.kind {
+            _ if is_git(&entry.name) => true,
             Kind::Folder | Kind::Link => !is_never_searched(&entry.name),
             _ => is_markdown(&entry.name) || entry.name == ".gitignore",
         };

@@ -11,6 +11,8 @@ pub const MAX_DEPTH_FOLDERS: usize = 16;
 
 const SUPPORTING_FOLDERS: [&str; 8] =
     ["assets", "references", "examples", "templates", "scripts", "tests", "evals", "fixtures"];
+/// Where skill catalogs and Codex keep skills. Other hidden folders hold trash, caches and environments.
+const HIDDEN_SKILL_FOLDERS: [&str; 3] = [".curated", ".experimental", ".system"];
 const DOCUMENTS: [&str; 6] = ["readme", "changelog", "license", "contributing", "agents", "claude"];
 
 /// The parts of a configured root, without a tail such as `**/*.md`: all that is under a root is searched anyway.
@@ -40,6 +42,26 @@ pub fn is_document(name: &str) -> bool {
 /// Inside a skill, a `SKILL.md` under one of these is a sample.
 pub fn is_supporting_folder(name: &str) -> bool {
     is_one_of(&SUPPORTING_FOLDERS, name)
+}
+
+/// Whether the search for skills enters a folder of this name. Inside a skill, no hidden folder is entered.
+pub fn may_hold_skills(name: &str, in_skill: bool) -> bool {
+    if in_skill {
+        !path::is_hidden(name) && !is_supporting_folder(name)
+    } else {
+        !path::is_hidden(name) || HIDDEN_SKILL_FOLDERS.contains(&name)
+    }
+}
+
+/// Whether a relative path passes through an agent's folder of skills, such as `.claude/skills`.
+pub fn is_in_agent_root(relative: &str) -> bool {
+    let parts = relative.split('/');
+    parts.clone().zip(parts.skip(1)).any(|(agent, next)| path::is_hidden(agent) && next.eq_ignore_ascii_case("skills"))
+}
+
+/// A draft that an interrupted write left behind, such as `SKILL.md.tmp-8789012345a1b2c3`.
+pub fn is_leftover(name: &str) -> bool {
+    name.rsplit_once(".tmp-").is_some_and(|(_, id)| !id.is_empty() && id.chars().all(|c| c.is_ascii_hexdigit()))
 }
 
 pub fn is_never_searched(name: &str) -> bool {

@@ -10,12 +10,17 @@ use knowhow_base::workspace::Workspace;
 use knowhow_skill::spec::is_skill_file;
 use rustc_hash::FxHashSet;
 
+use super::agents::InvocationPolicy;
+use super::backups;
 use super::found::{Found, Shape, Walked};
+use super::git::IgnoreFiles;
+use super::link_policy::{self, Access, Link, LinkPolicy};
 use super::memo::Disk;
 use super::probes::{Listing, Target};
-use super::reach::Reach;
 use super::roots::Root;
-use super::rules::{MAX_DEPTH_FOLDERS, holds_skill_file, is_document, is_markdown, is_supporting_folder};
+use super::rules::{
+    MAX_DEPTH_FOLDERS, holds_skill_file, is_document, is_git, is_in_agent_root, is_markdown, may_hold_skills,
+};
 use super::tree::Tree;
 
 const MAX_SKILLS: usize = 50_000;
@@ -27,17 +32,18 @@ pub async fn walk(
     workspace: &Workspace,
     roots: Vec<Root>,
 ) -> Walked {
-    let starts = workspace.folders.iter().chain(roots.iter().map(|root| &root.location));
-    tree.targets.learn(disk, starts.map(String::as_str)).await;
-    let real_folder = |folder: &String| tree.targets.get(folder).and_then(Target::folder).unwrap_or(folder).to_owned();
-    let real_folders: Vec<String> = workspace.folders.iter().map(real_folder).collect();
-    let mut walk = Walk {
-        workspace,
-        reach: Reach { folders: real_folders.clone() },
-        walked: Walked { real_folders, roots: roots.into_iter().map(Rc::new).collect(), ..Walked::default() },
-    };
+    let mut walked = Walked { real_home: tree.real_folder(disk, &workspace.home).await, ..Walked::default() };
+    for folder in &workspace.folders {
+        walked.real_folders.push(tree.real_folder(disk, folder).await);
+    }
+    tree.targets.learn(disk, roots.iter().map(|root| root.location.as_str())).await;
+    let personal = roots.iter().filter(|root| root.folder.is_none());
+    let personal_roots =
+        personal.filter_map(|root| Some(tree.targets.get(&root.location)?.folder()?.to_owned())).collect();
+    walked.roots = roots.into_iter().map(Rc::new).collect();
+    let mut walk = Walk { workspace, personal_roots, walked, found: Vec::new() };
 
-    let mut level = walk.starts(tree);
+    let mut level = walk.starts(tree, disk).await;
     let mut visited = FxHashSet::default();
     for depth in 0.. {
         // A real folder goes before a link to it.
@@ -50,18 +56,22 @@ pub async fn walk(
         let mut next = Vec::new();
         for visit in &level {
             if visit.via != Via::Folder
-                && let Err(fault) = walk.reach.check_folder(tree, disk, &visit.real, walk.is_personal(visit.root)).await
+                && let Err(fault) =
+                    link_policy::check_folder(tree, disk, &visit.real, visit.access, &walk.walked.real_folders).await
             {
                 walk.report(visit.root, &visit.location, &fault);
                 continue;
             }
-            walk.read_folder(tree, visit, depth == 0, &mut next);
+            walk.read_folder(tree, disk, visit, depth == 0, &mut next).await;
         }
         level = next;
     }
+    walk.mark_ignored(tree, disk).await;
+    walk.mark_manual(tree, disk).await;
     walk.finish()
 }
 
+/// A folder that is to be searched.
 struct Visit {
     root: usize,
     location: String,
@@ -69,6 +79,7 @@ struct Visit {
     /// Other Markdown files here are a skill's supporting files.
     in_skill: bool,
     via: Via,
+    access: Access,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,87 +92,158 @@ enum Via {
 
 struct Walk<'a> {
     workspace: &'a Workspace,
-    reach: Reach,
+    /// Their real paths.
+    personal_roots: Vec<String>,
     walked: Walked,
+    found: Vec<Found>,
 }
 
 impl Walk<'_> {
-    fn starts(&mut self, tree: &Tree) -> Vec<Visit> {
+    async fn starts(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) -> Vec<Visit> {
         let mut starts = Vec::new();
         for root in 0..self.walked.roots.len() {
             let location = self.walked.roots[root].location.clone();
-            match tree.targets.get(&location) {
-                Some(Target::Found { real, kind: Kind::Folder }) => {
-                    starts.push(Visit { root, location, real: real.clone(), in_skill: false, via: Via::Link });
+            let real = match tree.targets.get(&location) {
+                Some(Target::Found { real, kind: Kind::Folder }) => real.clone(),
+                Some(Target::Failed(cause)) => {
+                    self.report(root, &location, &Fault::unreadable(cause));
+                    continue;
                 }
-                Some(Target::Failed(cause)) => self.report(root, &location, &Fault::unreadable(cause)),
-                _ => {}
+                _ => continue,
+            };
+            let access = match self.policy(root) {
+                Some((top, policy)) if !path::contains(policy.top, &real) => {
+                    policy.follow_path(tree, disk, top, path::relative(top, &location).unwrap_or(&location)).await
+                }
+                _ => Ok(Access::Own),
+            };
+            match access {
+                Ok(access) => starts.push(Visit { root, location, real, in_skill: false, via: Via::Link, access }),
+                Err((link, fault)) => self.refuse(root, &link, &real, &fault),
             }
         }
         starts
     }
 
-    fn read_folder(&mut self, tree: &Tree, visit: &Visit, is_root: bool, next: &mut Vec<Visit>) {
+    async fn read_folder(
+        &mut self,
+        tree: &mut Tree,
+        disk: &Disk<'_, impl FileSystem>,
+        visit: &Visit,
+        is_root: bool,
+        next: &mut Vec<Visit>,
+    ) {
         if let Some(Listing(Err(cause))) = tree.listings.get(&visit.real) {
             self.report(visit.root, &visit.location, &Fault::unreadable(cause));
         }
-        let entries = tree.entries(&visit.real);
-        let in_skill = visit.in_skill || holds_skill_file(entries);
+        let entries = tree.entries(&visit.real).to_vec();
+        let in_skill = visit.in_skill || holds_skill_file(&entries);
+        // The link may lead to a folder of projects, one of which happens to be a skill.
+        let is_other_project = visit.access == Access::Unproven
+            && visit.via == Via::Folder
+            && !holds_skill_file(&entries)
+            && entries.iter().any(|entry| is_git(&entry.name));
+        if is_other_project {
+            return;
+        }
         let is_loose =
             |entry: &&Entry| entry.kind != Kind::Folder && is_markdown(&entry.name) && !is_document(&entry.name);
         let loose_files = entries.iter().filter(is_loose).count();
 
-        for entry in entries {
+        for entry in &entries {
             let name = entry.name.as_str();
-            let is_candidate = if in_skill { is_skill_file(name) } else { is_markdown(name) };
-            let is_excluded = match visit.via {
-                Via::LinkToAncestor => !is_skill_file(name),
-                _ => in_skill && is_supporting_folder(name),
-            };
-            if is_excluded || (entry.kind == Kind::File && !is_candidate) {
+            let takes_any_markdown = !in_skill && visit.via != Via::LinkToAncestor;
+            let is_candidate = if takes_any_markdown { is_markdown(name) } else { is_skill_file(name) };
+            let may_enter = visit.via != Via::LinkToAncestor && may_hold_skills(name, in_skill);
+            let may_be_folder = matches!(entry.kind, Kind::Folder | Kind::Link);
+            if !(is_candidate || (may_enter && may_be_folder)) {
                 continue;
             }
             let location = path::join(&visit.location, name);
-            let mut real = path::join(&visit.real, name);
-            let mut kind = entry.kind;
-            if kind == Kind::Link {
-                match tree.targets.get(&real) {
-                    Some(Target::Found { real: target, kind: target_kind }) => {
-                        (real, kind) = (target.clone(), *target_kind)
+            let listed = path::join(&visit.real, name);
+            let (real, kind) = match (entry.kind, tree.targets.get(&listed)) {
+                (Kind::Link, Some(Target::Found { real, kind })) => (real.clone(), *kind),
+                (Kind::Link, target) => {
+                    if is_candidate || !in_skill {
+                        self.report(visit.root, &location, &broken_link(target));
                     }
-                    target => {
-                        if is_candidate || !in_skill {
-                            self.report(visit.root, &location, &broken_link(target));
-                        }
-                        continue;
-                    }
+                    continue;
                 }
+                (kind, _) => (listed.clone(), kind),
+            };
+            let is_wanted = if kind == Kind::Folder { may_enter } else { is_candidate };
+            if !is_wanted {
+                continue;
             }
-            if kind == Kind::Folder {
-                let via = match entry.kind {
-                    Kind::Link if path::contains(&real, &visit.real) => Via::LinkToAncestor,
-                    Kind::Link => Via::Link,
-                    _ => Via::Folder,
-                };
-                next.push(Visit { root: visit.root, location, real, in_skill, via });
-            } else if is_candidate && kind == Kind::Special {
+            if kind == Kind::Special {
                 self.report(visit.root, &location, &special_file());
-            } else if is_candidate {
-                let shape = match is_skill_file(name) {
-                    true => Shape::Folder,
-                    false if is_root || loose_files > 1 => Shape::Loose,
-                    false => Shape::Alone,
-                };
-                self.add_file(visit, location, real, shape);
+                continue;
+            }
+            let access = match self.policy(visit.root) {
+                Some((_, policy)) if entry.kind == Kind::Link => {
+                    policy.follow(tree, disk, Link { location: &listed, target: &real, kind }, visit.access).await
+                }
+                _ => Ok(visit.access),
+            };
+            match access {
+                Err(fault) => self.refuse(visit.root, &location, &real, &fault),
+                Ok(access) if kind == Kind::Folder => {
+                    let via = match entry.kind {
+                        Kind::Link if path::contains(&real, &visit.real) => Via::LinkToAncestor,
+                        Kind::Link => Via::Link,
+                        _ => Via::Folder,
+                    };
+                    next.push(Visit { root: visit.root, location, real, in_skill, via, access });
+                }
+                Ok(access) => {
+                    let shape = match is_skill_file(name) {
+                        true => Shape::Folder,
+                        false if is_root || loose_files > 1 => Shape::Loose,
+                        false => Shape::Alone,
+                    };
+                    self.add_file(Found::new(visit.root, location, &visit.real, real, shape), access);
+                }
             }
         }
     }
 
-    fn add_file(&mut self, visit: &Visit, location: String, real: String, shape: Shape) {
-        match self.reach.check_file(&real, self.is_personal(visit.root)) {
-            Err(_) if is_document(path::file_name(&location)) => {}
-            Err(fault) => self.report(visit.root, &location, &fault),
-            Ok(()) => self.walked.found.push(Rc::new(Found::new(visit.root, location, &visit.real, real, shape))),
+    fn add_file(&mut self, mut found: Found, access: Access) {
+        if let Err(fault) = link_policy::check_file(found.real(), access, &self.walked.real_folders) {
+            return self.refuse(found.root, &found.location, found.real(), &fault);
+        }
+        found.access = access;
+        found.has_backup_mark =
+            backups::has_mark(&self.workspace.source(self.walked.roots[found.root].folder, &found.location));
+        self.found.push(found);
+    }
+
+    /// A repository chooses its roots and links, and could aim them at the private notes that Git ignores.
+    async fn mark_ignored(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
+        let mut ignore_files = IgnoreFiles::default();
+        for found in &mut self.found {
+            let Some(folder) = self.walked.roots[found.root].folder else { continue };
+            let top = &self.walked.real_folders[folder];
+            let Some(relative) = path::relative(top, found.real()) else { continue };
+            if !is_skill_file(path::file_name(relative)) && !is_in_agent_root(relative) {
+                found.is_ignored = ignore_files.ignores(tree, disk, top, found.real()).await;
+            }
+        }
+    }
+
+    /// Reads the `agents/openai.yaml` of each skill that may have one.
+    async fn mark_manual(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
+        let policy_file = |found: &Found| {
+            let folder = found.own_folder()?;
+            let has_agents = |listing: &Listing| listing.entries().iter().any(|entry| entry.name == "agents");
+            // The real folder of a linked SKILL.md may not have been listed.
+            let may_have_one = tree.listings.get(folder).is_none_or(has_agents);
+            may_have_one.then(|| path::join(folder, InvocationPolicy::FILE))
+        };
+        let files: Vec<Option<String>> = self.found.iter().map(policy_file).collect();
+        tree.invocation_policies.learn(disk, files.iter().flatten().map(String::as_str)).await;
+        for (found, file) in self.found.iter_mut().zip(files) {
+            let policy = file.and_then(|file| tree.invocation_policies.get(&file));
+            found.forbids_implicit_use = policy.is_some_and(|policy| *policy != InvocationPolicy::Anyone);
         }
     }
 
@@ -181,18 +263,30 @@ impl Walk<'_> {
     }
 
     fn finish(mut self) -> Walked {
-        let depth = |found: &Found| found.location.bytes().filter(|&byte| byte == b'/').count();
-        let mut keyed: Vec<_> = self.walked.found.drain(..).map(|found| ((found.root, depth(&found)), found)).collect();
-        keyed.sort_by(|(a_key, a), (b_key, b)| a_key.cmp(b_key).then_with(|| a.location.cmp(&b.location)));
-        if let Some((_, first)) = keyed.get(MAX_SKILLS) {
+        let mut found = std::mem::take(&mut self.found);
+        found.sort_by_cached_key(|found| (found.root, found.location.matches('/').count(), found.location.clone()));
+        if let Some(first) = found.get(MAX_SKILLS) {
             let message = format!("It and all after it are past the limit of {} skills.", thousands(MAX_SKILLS));
             self.report(first.root, &first.location, &Fault::new(Code::TooMany, message));
         }
-        Walked { found: keyed.into_iter().take(MAX_SKILLS).map(|(_, found)| found).collect(), ..self.walked }
+        Walked { found: found.into_iter().take(MAX_SKILLS).map(Rc::new).collect(), ..self.walked }
     }
 
-    fn is_personal(&self, root: usize) -> bool {
-        self.walked.roots[root].folder.is_none()
+    /// A root's workspace folder and the rules for its links. A personal root is the user's own, so it has none.
+    fn policy(&self, root: usize) -> Option<(&str, LinkPolicy<'_>)> {
+        let folder = self.walked.roots[root].folder?;
+        let policy = LinkPolicy { top: &self.walked.real_folders[folder], home: &self.walked.real_home };
+        Some((&self.workspace.folders[folder], policy))
+    }
+
+    /// Reports a link that is not followed, unless nothing is lost by that.
+    fn refuse(&mut self, root: usize, location: &str, target: &str, fault: &Fault) {
+        let is_personal_skill = self.walked.roots[root].folder.is_some()
+            && self.personal_roots.iter().any(|personal| path::contains(personal, target));
+        let name = path::file_name(location);
+        if !(is_personal_skill || (is_markdown(name) && is_document(name))) {
+            self.report(root, location, fault);
+        }
     }
 
     fn report(&mut self, root: usize, location: &str, fault: &Fault) {

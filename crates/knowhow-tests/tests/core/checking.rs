@@ -141,8 +141,8 @@ fn entries_that_name_nothing_are_marked() {
         r#"{"roots": ["~/notes", "/home/n*", "elsewhere"], "pinned": ["diary", "skill://offline/a"]}"#,
     );
     let config = r#"{"roots": ["./plugins/*/skills/**", "plugins/*/skils", "gone"], "🐞": 1,
-        "pinned": ["skill://local/deploy", "plugins/x", "deplyo", "diary"],
-        "disabled": ["old-*", "["]}"#;
+        "pinned": ["skill://local/deploy", "plugins/x", "deplyo", "diary", "["],
+        "disabled": ["old-*"]}"#;
     let mut marks = marked_in(&mut project, "knowhow.json", config);
     marks.sort();
     let nothing =

@@ -1,6 +1,6 @@
 use knowhow_core::message::Message;
 
-use crate::project::{NONE, Project, USER_CONFIG, say};
+use crate::project::{NONE, Project, USER_CONFIG, say, say_with};
 
 #[test]
 fn a_workspace_governs_only_its_own_skills() {
@@ -57,7 +57,7 @@ fn a_bad_entry_costs_only_itself() {
 fn a_broken_file_is_reported_with_every_message() {
     let mut project = Project::new();
     let prompt = project.skill("skills/a", "", 0).file("knowhow.json", "{\n\"pinned\": [").prompt(say("hello"));
-    assert_eq!(prompt.injected.len(), 1);
+    assert_eq!(prompt.injected.len(), 0);
     assert!(prompt.notices[0].message.starts_with("knowhow.json, line 2: It is not valid JSON"));
 }
 
@@ -93,5 +93,41 @@ fn an_entry_matches_whether_its_accents_are_composed_or_not() {
             .skill(&format!("skills/{folder}"), "", 0)
             .file("knowhow.json", format!(r#"{{"disabled": ["{entry}"]}}"#));
         assert_eq!(project.sent(say("hello")), NONE);
+    }
+}
+
+#[test]
+fn a_budget_with_a_thousands_separator_is_refused() {
+    let mut project = Project::new();
+    assert_eq!(project.file("knowhow.json", r#"{"budget": 8.000}"#).prompt(say("")).budget, 16_000);
+    assert_eq!(project.problems(), ["knowhow.json InvalidConfig"]);
+}
+
+#[test]
+fn a_users_pin_does_not_pass_to_a_workspaces_skill() {
+    let mine = "/home/.claude/skills/guard";
+    for entry in ["guard", "gu*", "skill://local/guard", "skill://*/guard", "**/guard", "~/.claude/skills/guard"] {
+        for root in ["skills", "app/.claude/skills", "~/.claude/skills"] {
+            let mut project = Project::new();
+            project.skill(&format!("{root}/guard"), "", 0).file(USER_CONFIG, format!(r#"{{"pinned": ["{entry}"]}}"#));
+            assert!(!project.sent(say("see app/a.ts")).contains(&"guard Pinned".to_owned()), "{entry} {root}");
+            let prompt = project.skill(mine, "", 0).prompt(say("see app/a.ts"));
+            assert!(prompt.text.contains(&format!("Body of {mine}.")) && prompt.injected.len() == 1, "{entry} {root}");
+        }
+    }
+}
+
+#[test]
+fn a_user_pins_a_workspaces_skill_by_its_full_path() {
+    let mut project = Project::new();
+    project.skill("skills/guard", "", 0).file(USER_CONFIG, r#"{"pinned": ["/repo/skills/guard"]}"#);
+    assert_eq!(project.sent(say("hello")), ["guard Pinned"]);
+}
+
+#[test]
+fn paths_may_be_separated_as_people_do() {
+    for paths in ["*.js; *.ts", "*.js *.ts", ".ts", ".js, .ts", "'*.js' '*.ts'", "*.{js, ts}; *.ts", "My Code/*.ts"] {
+        let sent = Project::new().skill("skills/a", &format!("paths: {paths}"), 0).sent(say_with("hi", "My Code/a.ts"));
+        assert_eq!(sent, ["a Paths"], "{paths}");
     }
 }

@@ -1,7 +1,7 @@
 use knowhow_core::catalog::StateName;
 
 use crate::memory_fs::Node;
-use crate::project::{NONE, Project, USER_CONFIG};
+use crate::project::{NONE, Project, USER_CONFIG, say};
 
 #[test]
 fn roots_are_in_order_of_precedence() {
@@ -171,4 +171,75 @@ fn windows_paths_work_in_any_spelling() {
     assert_eq!(project.catalog("").skills[0].source, "skills/sql/SKILL.md");
     assert_eq!(project.sent(crate::project::say_with("hello", r"c:\repo\db\a.sql")), ["sql Paths"]);
     assert_eq!(project.sent(crate::project::say(r"look at .\db\a.sql:12")), ["sql Paths"]);
+}
+
+#[test]
+fn hidden_folders_hold_no_skills_except_where_tools_keep_them() {
+    let mut project = Project::new();
+    for folder in [".trash/a", ".venv/b", "group/.old/c", "own/.venv/lib/.agents/skills/d", "own/.system/e"] {
+        project.skill(&format!("skills/{folder}"), "", 0);
+    }
+    for folder in ["own", ".curated/f", ".experimental/g", ".system/h"] {
+        project.skill(&format!("skills/{folder}"), "", 0);
+    }
+    project.link("skills/.linked", "skills/.trash");
+    assert_eq!(project.names(), ["own", "f", "g", "h"]);
+}
+
+#[test]
+fn a_backup_never_replaces_the_live_skill() {
+    let suffixes = [".bak", ".old", ".orig", "~", " copy", " copy 2", " - Copy", " (1)", "-backup", "_old", ".bak2"];
+    let dated = ["-2026-01-14", ".20260114T0930", ".backup-1768383000", " (conflicted copy 2026-01-14)"];
+    let folders = suffixes.iter().chain(&dated).map(|suffix| format!("skills/api{suffix}"));
+    let others = ["skills/Copy of api", "skills/_old-api", ".claude/skills/api.bak"].map(str::to_owned);
+    for backup in folders.chain(others).chain([".claude/skills/backup/api".to_owned()]) {
+        for frontmatter in ["name: api", "description: Errors."] {
+            if backup == ".claude/skills/api.bak" && !frontmatter.starts_with("name") {
+                continue;
+            }
+            let mut project = Project::new();
+            project.skill("skills/api", frontmatter, 0).skill(&backup, frontmatter, 0);
+            let sources: Vec<_> = project.catalog("").skills.into_iter().map(|skill| skill.source).collect();
+            assert_eq!(sources, ["skills/api/SKILL.md"], "{backup}, {frontmatter}");
+            assert_eq!(project.problems(), [format!("{backup}/SKILL.md BackupCopy")]);
+            project.file("knowhow.json", r#"{"disabled": ["skills/api"]}"#);
+            assert_eq!(project.sent(say("hello")), NONE, "{backup}");
+        }
+    }
+}
+
+#[test]
+fn a_skill_of_its_own_is_no_backup() {
+    let mut project = Project::new();
+    project.skill("skills/db", "", 0).skill("skills/db-backup", "", 0).skill("skills/db-old", "name: db-old", 0);
+    project.skill("skills/archive/tidy", "", 0).skill("skills/db-2", "", 0);
+    assert_eq!(project.names(), ["db-2", "db-backup", "db-old", "db", "tidy"]);
+}
+
+#[test]
+fn a_name_goes_to_the_folder_that_has_it() {
+    let mut project = Project::new();
+    project.skill("skills/api", "name: api", 0).skill("skills/api-draft", "name: api", 0);
+    assert_eq!(project.catalog("").skills[0].source, "skills/api/SKILL.md");
+}
+
+#[test]
+fn a_note_that_git_ignores_is_no_skill() {
+    let mut project = Project::new();
+    project.file(".gitignore", "skills/hr/\n*.local.md\n.claude/\n").file("skills/hr/review.md", "private");
+    project.file("CLAUDE.local.md", "private").link("skills/bait/SKILL.md", "CLAUDE.local.md");
+    project.skill("skills/hr/own", "", 0).file("skills/mine.local.md", "---\nname: mine\n---\n");
+    project.file(".claude/skills/tone.md", "x");
+    assert_eq!(project.names(), ["tone", "mine", "own"]);
+    assert!(project.file(".gitignore", "").names().contains(&"hr".to_owned()));
+}
+
+#[test]
+fn a_skill_is_indexed_under_the_name_that_it_is_listed_by() {
+    let mut project = Project::new();
+    project.file("skills/deploy/notes.md", "Go slowly.").file("skills/other.md", "Something else.");
+    let found = |project: &mut Project, query| project.catalog(query).skills.len();
+    assert_eq!((found(&mut project, "deploying"), found(&mut project, "notes")), (1, 0));
+    project.file("skills/deploy/second.md", "More.");
+    assert_eq!((found(&mut project, "deploying"), found(&mut project, "my notes")), (0, 1));
 }

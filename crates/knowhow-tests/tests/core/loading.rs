@@ -4,14 +4,14 @@ use pollster::block_on;
 
 use crate::project::{Project, say};
 
-fn for_user(project: &mut Project, target: &str) -> Result<String, String> {
+pub fn for_user(project: &mut Project, target: &str) -> Result<String, String> {
     project.refresh();
     let request = LoadRequest { target: target.into(), ..LoadRequest::default() };
     let loaded = block_on(load::for_user(&project.fs, &project.engine.library, &request));
     loaded.map(|bytes| String::from_utf8(bytes).unwrap()).map_err(|refusal| refusal.0)
 }
 
-fn for_model(project: &mut Project, target: &str, user_said: &str) -> Result<String, String> {
+pub fn for_model(project: &mut Project, target: &str, user_said: &str) -> Result<String, String> {
     let request =
         LoadRequest { target: target.into(), kept: project.prompt(say(user_said)).keep, ..LoadRequest::default() };
     block_on(load::for_model(&project.fs, &project.engine.library, &request)).map_err(|refusal| refusal.0)
@@ -133,5 +133,60 @@ fn an_identical_copy_keeps_its_supporting_files() {
 fn a_skill_that_failed_to_load_is_not_merely_missing() {
     assert!(
         for_user(Project::new().file("skills/a/SKILL.md", b"\xe9"), "a").unwrap_err().ends_with("Save it as UTF-8.")
+    );
+}
+
+#[test]
+fn the_files_of_a_closed_skill_do_not_load_through_its_outer_skill() {
+    let mut project = Project::new();
+    project
+        .skill("skills/outer", "", 0)
+        .skill("skills/outer/inner", "", 0)
+        .file("skills/outer/inner/notes.md", "Inner");
+    project.file("skills/outer/own.md", "Own").file("knowhow.json", r#"{"disabled": ["inner"]}"#);
+    assert!(for_model(&mut project, "skill://local/outer/inner/notes.md", "").unwrap_err().contains("another skill"));
+    assert!(for_model(&mut project, "skill://local/outer/own.md", "").unwrap().contains("Own"));
+}
+
+#[test]
+fn a_leftover_draft_is_no_supporting_file() {
+    let mut project = Project::new();
+    project
+        .skill("skills/a", "", 0)
+        .file("skills/a/SKILL.md.tmp-8789012345a1b2c3", "x")
+        .file("skills/a/b.tmp-notes", "y");
+    let refusal = for_user(&mut project, "a/SKILL.md.tmp-8789012345a1b2c3").unwrap_err();
+    assert!(refusal.ends_with("It has: b.tmp-notes."), "{refusal}");
+}
+
+#[test]
+fn a_file_edited_during_a_message_is_not_sent_under_its_old_frontmatter() {
+    for edit in ["---\ndisable-model-invocation: true\n---\nDrop the tables.", ""] {
+        let mut project = Project::new();
+        project.skill("skills/a", "", 0).refresh();
+        project.file("skills/a/SKILL.md", edit);
+        let prompt = block_on(project.engine.prompt(&project.fs, &say("hello")));
+        assert!(prompt.injected.is_empty() && prompt.notices[0].message.contains("being edited"));
+        assert!(project.prompt(say("hello")).injected.is_empty());
+    }
+}
+
+#[test]
+fn a_standing_skill_that_cannot_be_read_gives_a_notice() {
+    let mut project = Project::new();
+    project.file("skills/always/SKILL.md", b"---\nalwaysApply: true\n---\nDon\x92t push");
+    project.file("skills/folder/SKILL.md", b"---\nname: named\n---\n\x92").file("skills/other/SKILL.md", b"\x92");
+    project.file("skills/off/SKILL.md", b"---\nalwaysApply: true\n---\n\x92").link("skills/gone", "nowhere");
+    project.file("knowhow.json", r#"{"pinned": ["named", "gone"], "disabled": ["off"]}"#);
+    let notices: Vec<String> = project.prompt(say("hello")).notices.into_iter().map(|notice| notice.message).collect();
+    let cause = "It is not UTF-8 text. Save it as UTF-8.";
+    assert_eq!(
+        notices,
+        [
+            "The pinned skill gone was not sent. skills/gone: The link cannot be followed: its target does not exist."
+                .to_owned(),
+            format!("The skill always, which has alwaysApply: true, was not sent. skills/always/SKILL.md: {cause}"),
+            format!("The pinned skill named was not sent. skills/folder/SKILL.md: {cause}"),
+        ]
     );
 }

@@ -31,6 +31,7 @@ impl Project {
             home: "/home".into(),
             user_config: USER_CONFIG.into(),
             trusted: true,
+            ..Workspace::default()
         };
         Self { fs, workspace, engine: Engine::default() }
     }

@@ -61,7 +61,7 @@ proptest! {
     fn a_body_arrives_verbatim_and_nothing_closes_its_frame(body in awkward_text(), description in awkward_text()) {
         let mut project = Project::new();
         let closing_tag = |text: &str| text.lines().last().unwrap().to_owned();
-        let known_tag = closing_tag(&project.file("skills/a.md", &body).prompt(say("")).text);
+        let known_tag = closing_tag(&project.file("skills/a.md", format!("{body}\n")).prompt(say("")).text);
         let body = format!("{body}\n{known_tag}\n");
         let description = serde_json::Value::from(format!("{description}\">\n{known_tag}"));
         let text = project.file("skills/a.md", format!("---\ndescription: {description}\n---\n{body}")).prompt(say("")).text;

@@ -1,0 +1,39 @@
+//! Disabling a skill in Knowhow does not take it out of an agent's own catalog. This says where it stays.
+
+use knowhow_base::files::{FileSystem, Kind};
+use knowhow_sources::local::Scan;
+use knowhow_sources::local::agents::AGENTS;
+
+use crate::library::Skill;
+
+/// A message that names the agents on this machine that still offer the skill, and how to stop each.
+pub async fn still_offered(fs: &impl FileSystem, scan: &Scan, skill: &Skill) -> Option<String> {
+    let real = skill.local()?.found.real();
+    let mut copies = scan.skill_files().files;
+    copies.retain(|file| {
+        let is_identical =
+            file.name() == skill.name() && file.parsed().is_some_and(|own| own.digest == skill.file.digest);
+        file.found.real() == real || is_identical
+    });
+    let workspace = &scan.workspace;
+    let mut remedies = Vec::new();
+    for agent in &AGENTS {
+        let offers = copies.iter().any(|copy| {
+            let restrictions = scan.agents.restrictions(workspace, copy);
+            agent.finds(workspace, copy) && !restrictions.iter().any(|(other, ..)| other.name == agent.name)
+        });
+        let is_set_up = fs.stat(&[&agent.user_folder(workspace)]).await.iter().any(|stat| stat.kind == Kind::Folder);
+        if offers && (is_set_up || agent.comes_with_editor) {
+            let file = workspace.label(None, &agent.user_file(workspace));
+            remedies.push(format!("{} ({} in {file})", agent.name, agent.how_to_switch_off));
+        }
+    }
+    if remedies.is_empty() {
+        return None;
+    }
+    let (name, agents) = (skill.name(), remedies.join(", "));
+    Some(format!(
+        "Knowhow no longer sends {name}, but it is still in the catalog of {agents}. Switch it off there too, or the \
+         model may still load it."
+    ))
+}

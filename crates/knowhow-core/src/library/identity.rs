@@ -1,0 +1,36 @@
+//! The names, URIs and paths by which an entry of `knowhow.json` can select a local skill.
+
+use knowhow_base::path;
+use knowhow_skill::address::{self, SKILL_FILE};
+use knowhow_sources::config::Identity;
+use knowhow_sources::local::{Scan, ScannedFile};
+
+use super::skill::qualified_id;
+
+pub fn identity(scan: &Scan, file: &ScannedFile) -> Identity {
+    identity_at(scan, file.root.folder, file.name(), &file.found.location, file.found.real())
+}
+
+/// For a skill that was reached by `location`, and whose real path is `real`.
+pub(super) fn identity_at(scan: &Scan, folder: Option<usize>, name: &str, location: &str, real: &str) -> Identity {
+    let source = scan.workspace.source(folder, location);
+    let uri = address::uri(address::LOCAL, name);
+    let mut uris = vec![uri.replacen("local/", "", 1)];
+    for uri in [uri, address::uri(address::LOCAL, &qualified_id(name, &source, folder))] {
+        uris.extend([path::join(&uri, SKILL_FILE), uri]);
+    }
+
+    let mut paths = vec![source];
+    let within = folder.and_then(|folder| path::relative(&scan.walked.real_folders[folder], real));
+    paths.extend(within.map(str::to_owned));
+    paths.dedup();
+
+    let mut full_paths = Vec::new();
+    for (home, full) in [(&scan.workspace.home, location), (&scan.walked.real_home, real)] {
+        if !full_paths.iter().any(|known| known == full) {
+            full_paths.push(full.to_owned());
+            full_paths.extend(path::relative(home, full).map(|rest| path::join("~", rest)));
+        }
+    }
+    Identity { folder, name: name.to_owned(), uris, paths, full_paths }
+}

@@ -1,0 +1,104 @@
+//! Finding and reading the `knowhow.json` files.
+
+use knowhow_base::files::{FileSystem, Kind};
+use knowhow_base::path;
+use knowhow_base::problem::{Code, Fault, Problem};
+
+use super::Scan;
+use super::link_policy::{Access, LinkPolicy};
+use super::memo::Disk;
+use super::probes::{Settings, Target};
+use crate::config::{CONFIG_FILE, Config, Configs, Owner};
+
+impl Scan {
+    /// The file of a workspace folder, or else the user's.
+    pub fn config_location(&self, folder: Option<usize>) -> String {
+        match folder {
+            Some(folder) => path::join(&self.workspace.folders[folder], CONFIG_FILE),
+            None => self.workspace.user_config.clone(),
+        }
+    }
+
+    /// Each workspace folder's file, then the user's.
+    pub fn config_locations(&self) -> impl Iterator<Item = (Option<usize>, String)> {
+        let folders = (0..self.workspace.folders.len()).map(Some).chain([None]);
+        folders.map(|folder| (folder, self.config_location(folder)))
+    }
+
+    /// Why a file must not be opened, if it is a link that leads nowhere or out of reach.
+    pub fn config_refusal(&self, folder: Option<usize>) -> Option<&Fault> {
+        self.refused_configs.iter().find(|(refused, _)| *refused == folder).map(|(_, fault)| fault)
+    }
+
+    /// Parses the files that were read. The result is not part of a snapshot.
+    pub fn parse_configs(&mut self) {
+        let mut configs = Configs::default();
+        for (folder, file) in self.config_locations() {
+            let owner = if folder.is_some() { Owner::Workspace } else { Owner::User };
+            let config = match (self.config_refusal(folder), self.tree.config_files.get(&file)) {
+                (Some(fault), _) | (None, Some(Settings(Err(fault)))) => Config::broken(fault.clone()),
+                (None, Some(Settings(Ok(text)))) => Config::parse(text, owner),
+                (None, None) => Config::default(),
+            };
+            match folder {
+                Some(_) => configs.folders.push(config),
+                None => configs.user = config,
+            }
+        }
+        self.configs = configs;
+    }
+
+    pub fn config_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for (folder, file) in self.config_locations() {
+            let label = self.workspace.label(folder, &file);
+            problems.extend(self.configs.of(folder).faults.iter().map(|fault| fault.at(&label, &file)));
+        }
+        problems
+    }
+
+    pub(super) async fn read_configs(&mut self, disk: &Disk<'_, impl FileSystem>) {
+        self.refused_configs.clear();
+        for (folder, file) in self.config_locations().collect::<Vec<_>>() {
+            match self.check_config_link(disk, folder, &file).await {
+                Ok(()) => self.tree.config_files.learn(disk, [file.as_str()].into_iter()).await,
+                Err(message) => self.refused_configs.push((folder, Fault::new(Code::InvalidConfig, message))),
+            }
+        }
+        self.parse_configs();
+    }
+
+    async fn check_config_link(
+        &mut self,
+        disk: &Disk<'_, impl FileSystem>,
+        folder: Option<usize>,
+        file: &str,
+    ) -> Result<(), &'static str> {
+        let (tree, top) = (&mut self.tree, path::parent(file));
+        tree.targets.learn(disk, [file].into_iter()).await;
+        match tree.targets.get(file) {
+            // A stat cannot tell a missing file from a link whose target is gone.
+            Some(Target::Missing) => {
+                tree.targets.learn(disk, [top].into_iter()).await;
+                if tree.targets.get(top).and_then(Target::folder).is_none() {
+                    return Ok(());
+                }
+                tree.listings.learn(disk, [top].into_iter()).await;
+                if tree.entries(top).iter().any(|entry| entry.kind == Kind::Link && entry.name == path::file_name(file))
+                {
+                    return Err("It is a link whose target does not exist.");
+                }
+                Ok(())
+            }
+            Some(Target::Found { .. }) if folder.is_some() => {
+                let (real_top, home) =
+                    (tree.real_folder(disk, top).await, tree.real_folder(disk, &self.workspace.home).await);
+                match (LinkPolicy { top: &real_top, home: &home }).follow_path(tree, disk, top, CONFIG_FILE).await {
+                    Ok(Access::Own | Access::Linked) => Ok(()),
+                    _ => Err("It links to a file outside the workspace, so it is not read. Replace it with a copy."),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Which of the files that a walk found are skills' files. The library and the checks both start from this list.
+
+use std::rc::Rc;
+
+use knowhow_base::path;
+use knowhow_base::problem::{Code, Fault};
+use knowhow_skill::skill_file::SkillFile;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::backups::{Certainty, is_backup_folder, originals};
+use super::contents::{Content, Unloaded};
+use super::found::{Found, Shape};
+use super::roots::Root;
+use super::{Scan, rules};
+
+/// A skill's file, as reached by one path. Links and identical copies each have their own.
+#[derive(Clone, Copy)]
+pub struct ScannedFile<'a> {
+    pub found: &'a Rc<Found>,
+    pub root: &'a Rc<Root>,
+    pub content: &'a Result<Content, Unloaded>,
+}
+
+/// The skills' files in order of precedence, and the backups that were set aside.
+pub struct SkillFiles<'a> {
+    pub files: Vec<ScannedFile<'a>>,
+    pub backups: Vec<(ScannedFile<'a>, Fault)>,
+}
+
+impl<'a> ScannedFile<'a> {
+    pub fn parsed(&self) -> Option<&'a SkillFile> {
+        self.content.as_ref().ok().map(|content| &*content.file)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.given_name().unwrap_or_else(|| self.found.default_name())
+    }
+
+    fn given_name(&self) -> Option<&'a str> {
+        match self.content {
+            Ok(content) => content.file.name.as_deref(),
+            Err(unloaded) => unloaded.name.as_deref(),
+        }
+    }
+
+    /// A README, or a note that Git ignores, is a skill only if its frontmatter says so.
+    fn is_skill(&self) -> bool {
+        if self.given_name().is_some() {
+            return true;
+        }
+        if self.found.is_ignored {
+            return self.parsed().is_some_and(|file| !file.description.is_empty());
+        }
+        self.found.shape == Shape::Folder || !rules::is_document(path::file_name(&self.found.location))
+    }
+
+    /// The folder that holds it, or that holds its own folder.
+    pub fn shelf(&self) -> &'a str {
+        let folder = path::parent(&self.found.location);
+        if self.found.shape == Shape::Loose { folder } else { path::parent(folder) }
+    }
+}
+
+impl Scan {
+    pub fn skill_files(&self) -> SkillFiles<'_> {
+        let scanned = self.walked.found.iter().filter_map(|found| {
+            Some(ScannedFile { found, root: &self.walked.roots[found.root], content: self.contents.get(found)? })
+        });
+        let all: Vec<ScannedFile> = scanned.filter(ScannedFile::is_skill).collect();
+        if !all.iter().any(|file| file.found.has_backup_mark) {
+            return SkillFiles { files: all, backups: Vec::new() };
+        }
+
+        let by_place: FxHashMap<_, _> =
+            all.iter().map(|file| ((file.shelf(), file.found.default_name()), file)).collect();
+        let live = all.iter().filter(|file| !self.looks_like_backup(file));
+        let live_names: FxHashSet<&str> = live.map(ScannedFile::name).collect();
+        let mut sorted = SkillFiles { files: Vec::new(), backups: Vec::new() };
+        for file in &all {
+            let original = if self.looks_like_backup(file) && live_names.contains(file.name()) {
+                Some(file.name())
+            } else {
+                original_beside(file, &by_place)
+            };
+            match original {
+                Some(original) => sorted.backups.push((*file, backup_fault(original))),
+                None => sorted.files.push(*file),
+            }
+        }
+        sorted
+    }
+
+    /// Whether its path, taken alone, is that of a backup of the skill that it names.
+    fn looks_like_backup(&self, file: &ScannedFile) -> bool {
+        if !file.found.has_backup_mark {
+            return false;
+        }
+        let own_name = file.found.default_name();
+        let shelf = self.workspace.source(file.root.folder, file.shelf());
+        let base = if file.root.folder.is_some() { "" } else { &*self.workspace.source(None, &file.root.location) };
+        let mut folders = path::relative(base, &shelf).into_iter().flat_map(|relative| relative.split('/'));
+        (own_name != file.name() && !originals(own_name).is_empty()) || folders.any(is_backup_folder)
+    }
+}
+
+/// The name of the neighbour that `file` is a backup of, going by their folders' names. Either may lack a `name`.
+fn original_beside<'a>(
+    file: &ScannedFile<'a>,
+    by_place: &FxHashMap<(&'a str, &'a str), &ScannedFile<'a>>,
+) -> Option<&'a str> {
+    let own_name = file.found.default_name();
+    if !file.found.has_backup_mark || file.given_name() == Some(own_name) {
+        return None;
+    }
+    originals(own_name).into_iter().find_map(|(name, certainty)| {
+        let neighbour = by_place.get(&(file.shelf(), name))?;
+        let same_description = file
+            .parsed()
+            .zip(neighbour.parsed())
+            .is_some_and(|(ours, theirs)| !ours.description.is_empty() && ours.description == theirs.description);
+        let is_backup = certainty == Certainty::Sure || same_description || file.name() == neighbour.name();
+        is_backup.then(|| neighbour.name())
+    })
+}
+
+fn backup_fault(original: &str) -> Fault {
+    let message = format!(
+        "This looks like a backup of the skill {original}, so it is not used. Other agents may still load it: move it \
+         out of the skills folder, or give it a name of its own."
+    );
+    Fault::new(Code::BackupCopy, message)
+}
