@@ -41,7 +41,13 @@ export function cacheFolder(): string {
 }
 
 export function describeWorkspace(folders: string[], trusted: boolean): Workspace {
-  return { folders, trusted, home: homeFolder(), userConfig: join(configFolder(), "knowhow.json"), environment: { ...process.env } };
+  return {
+    folders,
+    trusted,
+    home: homeFolder(),
+    userConfig: join(configFolder(), "knowhow.json"),
+    environment: { ...process.env },
+  };
 }
 
 function systemConfigFolder(): string {

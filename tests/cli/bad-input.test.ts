@@ -17,7 +17,6 @@ const write = (content: string | Uint8Array) => (folder: string) => writeFiles(f
 
 const inputs: Record<string, [make: (folder: string) => void, codes: string[]]> = {
   "a pipe": [(folder) => execFileSync("mkfifo", [path.join(folder, BAD)]), ["special-file"]],
-  "a pipe as knowhow.json": [(folder) => execFileSync("mkfifo", [path.join(folder, "knowhow.json")]), ["special-file"]],
   "a link to a device": [(folder) => link(folder, BAD, "/dev/zero"), ["special-file"]],
   "a 60 MB file": [
     (folder) => {
@@ -34,7 +33,6 @@ const inputs: Record<string, [make: (folder: string) => void, codes: string[]]> 
   "200 nested folders": [(folder) => writeFiles(folder, { [`skills/${"d/".repeat(200)}SKILL.md`]: "" }), ["too-deep"]],
   "an explosive glob": [write(`---\npaths: "${"{a,aa}*".repeat(60)}b"\n---\n`), []],
   "deeply nested braces": [write(`---\npaths: "${"{".repeat(250)}a${"}".repeat(250)}"\n---\n`), ["invalid-glob"]],
-  "deep JSON": [(folder) => writeFiles(folder, { "knowhow.json": "[".repeat(500_000) }), ["invalid-config"]],
 };
 
 test.for(Object.entries(inputs))("%s costs only itself", async ([, [make, codes]]) => {
@@ -47,6 +45,25 @@ test.for(Object.entries(inputs))("%s costs only itself", async ([, [make, codes]
     expect.arrayContaining(codes.map((code) => expect.objectContaining({ code }))),
   );
 });
+
+const configs: Record<string, [make: (folder: string) => void, code: string]> = {
+  "a pipe": [(folder) => execFileSync("mkfifo", [path.join(folder, "knowhow.json")]), "special-file"],
+  "deep JSON": [(folder) => writeFiles(folder, { "knowhow.json": "[".repeat(500_000) }), "invalid-config"],
+};
+
+test.for(Object.entries(configs))(
+  "%s as knowhow.json turns its skills off, with a notice",
+  async ([, [make, code]]) => {
+    const folder = scratchFolder(GOOD);
+    make(folder);
+    expect((await list(folder, CAPPED)).problems).toMatchObject([{ code }]);
+    const { text, notices } = await prompt(folder, "hello", CAPPED);
+    expect(text).toBe("");
+    expect(notices[0]?.message).toMatch(/^knowhow\.json, line 1: .* the skills that this file governs are off/);
+    const checked = await knowhow(["-C", folder, "check", "--json"], CAPPED);
+    expect(JSON.parse(checked.stdout).problems).toMatchObject([{ code }]);
+  },
+);
 
 test("a 1 MB message gets its skills", async () => {
   const input = {
