@@ -3,6 +3,13 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+// An empty or relative HOME makes os.homedir() a path in the workspace.
+const HOME_ADVICE = "Use homeFolder() from host/places.ts.";
+
+function forbidImports(part, patterns) {
+  return { files: [`extension/${part}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
 export default defineConfig(
   globalIgnores(["dist", "target", "test-results", ".vscode-test", "examples"]),
   js.configs.recommended,
@@ -19,5 +26,16 @@ export default defineConfig(
     // These also run outside the editor.
     files: ["extension/{host,cli}/**"],
     rules: { "no-restricted-imports": ["error", "vscode"] },
+  },
+  {
+    files: ["extension/**/*.ts"],
+    ignores: ["extension/host/places.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        { selector: "Identifier[name='homedir']", message: HOME_ADVICE },
+        { selector: "MemberExpression[property.name=/^(HOME|USERPROFILE)$/]", message: HOME_ADVICE },
+      ],
+    },
   },
 );
