@@ -25,7 +25,7 @@ export class Quarantine {
     let found = false;
     for (const [path, content] of this.lastRead.splice(0)) {
       try {
-        wasm().rehearse(content);
+        wasm().parseOnly(content);
       } catch {
         discardWasm();
         this.culprits.set(path, Buffer.from(content));

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::lines::line_number;
-use crate::problem::{Code, Fault};
+use crate::problem::{Code, FileProblem};
 
 /// UTF-8, or what a byte-order mark says.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, FileProblem> {
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     if had_errors || text.contains('\0') {
         let line = line_number(&text, text.find(['\0', char::REPLACEMENT_CHARACTER]).unwrap_or(0));
-        return Err(Fault::new(Code::NotText, "It is not UTF-8 text. Save it as UTF-8.").on_line(line));
+        return Err(FileProblem::new(Code::NotText, "It is not UTF-8 text. Save it as UTF-8.").on_line(line));
     }
     Ok(text)
 }

@@ -2,21 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Code, Fault};
+use crate::problem::{Code, FileProblem};
 
 /// The host's words for why an operation failed, such as "permission denied".
-pub type Failure = String;
+pub type IoError = String;
 
 #[expect(async_fn_in_trait, reason = "the core runs on one thread")]
 pub trait FileSystem {
     /// Follows links.
     async fn stat(&self, paths: &[&str]) -> Vec<Stat>;
     /// Reports a link as a link.
-    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, Failure>>;
+    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, IoError>>;
     /// The path with every link resolved.
-    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, Failure>>;
+    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, IoError>>;
     /// Fails, without blocking, on anything but a regular file of at most `max_bytes`.
-    async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, Failure>>;
+    async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, IoError>>;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ impl Stat {
 }
 
 /// The answer to a batch of one.
-pub fn single<T>(answers: Vec<Result<T, Failure>>) -> Result<T, Failure> {
+pub fn single<T>(answers: Vec<Result<T, IoError>>) -> Result<T, IoError> {
     answers.into_iter().next().unwrap_or_else(|| Err("no answer".to_owned()))
 }
 
@@ -71,32 +71,37 @@ pub fn borrowed(paths: &[String]) -> Vec<&str> {
 }
 
 /// Reads the files whose stat allows it. A pipe, a device or a huge file is never opened.
-pub async fn read_files(fs: &impl FileSystem, files: &[(&str, Stat)], max_bytes: usize) -> Vec<Result<Vec<u8>, Fault>> {
+pub async fn read_files(
+    fs: &impl FileSystem,
+    files: &[(&str, Stat)],
+    max_bytes: usize,
+) -> Vec<Result<Vec<u8>, FileProblem>> {
     let refusal = |stat: &Stat| match stat.kind {
-        Kind::Missing => Some(Fault::unreadable("it does not exist")),
-        Kind::Folder => Some(Fault::new(Code::SpecialFile, "It is a folder, not a regular file.")),
+        Kind::Missing => Some(FileProblem::unreadable("it does not exist")),
+        Kind::Folder => Some(FileProblem::new(Code::SpecialFile, "It is a folder, not a regular file.")),
         Kind::Special => Some(special_file()),
-        _ if stat.size > max_bytes as f64 => {
-            Some(Fault::new(Code::FileTooLarge, format!("It is too large: the limit is {} MiB.", max_bytes >> 20)))
-        }
+        _ if stat.size > max_bytes as f64 => Some(FileProblem::new(
+            Code::FileTooLarge,
+            format!("It is too large: the limit is {} MiB.", max_bytes >> 20),
+        )),
         _ => None,
     };
     let readable: Vec<&str> = files.iter().filter(|(_, stat)| refusal(stat).is_none()).map(|(path, _)| *path).collect();
     let mut contents = fs.read(&readable, max_bytes).await.into_iter();
     let content = |(_, stat): &(&str, Stat)| match refusal(stat) {
         Some(fault) => Err(fault),
-        None => single(Vec::from_iter(contents.next())).map_err(|cause| Fault::unreadable(&cause)),
+        None => single(Vec::from_iter(contents.next())).map_err(|cause| FileProblem::unreadable(&cause)),
     };
     files.iter().map(content).collect()
 }
 
 /// Reads one file, unless it is a pipe, a device or larger than `max_bytes`.
 /// One file, unless its stat shows that it must not be opened.
-pub async fn read_one(fs: &impl FileSystem, location: &str, max_bytes: usize) -> Result<Vec<u8>, Fault> {
+pub async fn read_one(fs: &impl FileSystem, location: &str, max_bytes: usize) -> Result<Vec<u8>, FileProblem> {
     let stat = fs.stat(&[location]).await.pop().unwrap_or_default();
     read_files(fs, &[(location, stat)], max_bytes).await.pop().unwrap_or(Ok(Vec::new()))
 }
 
-pub fn special_file() -> Fault {
-    Fault::new(Code::SpecialFile, "It is a pipe, a socket or a device, not a regular file.")
+pub fn special_file() -> FileProblem {
+    FileProblem::new(Code::SpecialFile, "It is a pipe, a socket or a device, not a regular file.")
 }

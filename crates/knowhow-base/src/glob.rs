@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
-use crate::problem::{Code, Fault};
+use crate::problem::{Code, FileProblem};
 
 const MAX_PATTERN_BYTES: usize = 512;
 
@@ -15,7 +15,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub fn new(pattern: &str) -> Result<Self, Fault> {
+    pub fn new(pattern: &str) -> Result<Self, FileProblem> {
         if is_literal(pattern) {
             return Ok(Self::Literal(pattern.to_owned()));
         }
@@ -35,7 +35,7 @@ pub fn is_literal(pattern: &str) -> bool {
 }
 
 /// Checks the syntax, which costs far less than compiling.
-pub fn parse(pattern: &str) -> Result<Glob, Fault> {
+pub fn parse(pattern: &str) -> Result<Glob, FileProblem> {
     if pattern.len() > MAX_PATTERN_BYTES {
         return Err(invalid(pattern, format_args!("it is longer than {MAX_PATTERN_BYTES} bytes")));
     }
@@ -47,8 +47,8 @@ pub fn parse(pattern: &str) -> Result<Glob, Fault> {
         .map_err(|error| invalid(pattern, error.kind()))
 }
 
-fn invalid(pattern: &str, cause: impl std::fmt::Display) -> Fault {
-    Fault::new(
+fn invalid(pattern: &str, cause: impl std::fmt::Display) -> FileProblem {
+    FileProblem::new(
         Code::InvalidGlob,
         format!("\"{}\" is not a valid glob: {cause}.", crate::wording::one_line(pattern, 80)),
     )

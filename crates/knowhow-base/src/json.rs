@@ -6,7 +6,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
 
 use crate::lines::{line_number, lines};
-use crate::problem::{Code, Fault};
+use crate::problem::{Code, FileProblem};
 
 pub const BACKSLASH_ADVICE: &str = r"In a path, write / or \\.";
 
@@ -16,9 +16,9 @@ pub fn strict_escapes() -> ParseOptions {
 }
 
 /// `None` for a text with no value in it. A lone backslash is left to the caller, so that it costs only its own value.
-pub fn parse(text: &str, code: Code) -> Result<Option<Value<'_>>, Fault> {
+pub fn parse(text: &str, code: Code) -> Result<Option<Value<'_>>, FileProblem> {
     parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).map(|json| json.value).map_err(|error| {
-        let fault = Fault::new(code, format!("It is not valid JSON: {}", cause(text, &error)));
+        let fault = FileProblem::new(code, format!("It is not valid JSON: {}", cause(text, &error)));
         fault.within(text, error.range().start..error.range().end)
     })
 }

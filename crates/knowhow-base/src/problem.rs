@@ -73,7 +73,7 @@ impl Code {
 
 /// What is wrong with a file, wherever that file lies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fault {
+pub struct FileProblem {
     pub code: Code,
     pub line: u32,
     /// Bytes of the decoded text, where more is known than the line.
@@ -81,7 +81,7 @@ pub struct Fault {
     pub message: String,
 }
 
-impl Fault {
+impl FileProblem {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, line: 1, range: None, message: message.into() }
     }

@@ -34,6 +34,6 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Text from a skill that stands outside a body: on one line, and unable to open a tag.
-pub fn inert(text: &str, max_chars: usize) -> String {
+pub fn escape_tags(text: &str, max_chars: usize) -> String {
     one_line(text, max_chars).replace('<', "&lt;").replace('>', "&gt;")
 }

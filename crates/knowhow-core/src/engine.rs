@@ -5,7 +5,7 @@ use knowhow_base::problem::Refusal;
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::Index;
 use knowhow_sources::local::{Disk, Scan};
-use knowhow_sources::mcp::Remotes;
+use knowhow_sources::mcp::Servers;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -21,7 +21,7 @@ use crate::snapshot;
 pub struct Engine {
     pub scan: Scan,
     pub index: Index,
-    pub remotes: Remotes,
+    pub servers: Servers,
     pub library: Library,
     is_built: bool,
 }
@@ -50,8 +50,8 @@ impl Engine {
         if !self.scan.take_unsaved() {
             return None;
         }
-        let snapshot = self.remotes.apart_from(&mut self.index, |index| snapshot::write(&self.scan, index, build));
-        if !self.remotes.is_empty() {
+        let snapshot = self.servers.apart_from(&mut self.index, |index| snapshot::write(&self.scan, index, build));
+        if !self.servers.is_empty() {
             self.build();
         }
         Some(snapshot)
@@ -62,7 +62,7 @@ impl Engine {
         let workspace = refresh.workspace.normalized();
         let disk = Disk { fs, now: refresh.now };
         let rescanned = self.scan.update(&disk, &mut self.index, workspace, refresh.search_packages).await;
-        let relisted = self.remotes.refresh(fs, &mut self.index, &self.scan.workspace, refresh.now).await;
+        let relisted = self.servers.refresh(fs, &mut self.index, &self.scan.workspace, refresh.now).await;
         let must_build = rescanned || relisted || !self.is_built;
         if must_build {
             self.build();
@@ -72,7 +72,7 @@ impl Engine {
 
     fn build(&mut self) {
         self.library = Library::build(&self.scan);
-        self.library.add_remote(&self.remotes, &self.scan);
+        self.library.add_remote(&self.servers, &self.scan);
         self.is_built = true;
     }
 

@@ -1,7 +1,7 @@
 //! How one skill appears to the model: whole in its frame, or as one line.
 
 use knowhow_base::tokens;
-use knowhow_base::wording::{inert, one_line};
+use knowhow_base::wording::{escape_tags, one_line};
 use knowhow_base::workspace::Workspace;
 use knowhow_sources::mcp::approval::Approval;
 
@@ -35,7 +35,7 @@ pub fn frame(skill: &Skill, workspace: &Workspace, reason: Option<Reason>, body:
     let attributes: String = attributes
         .iter()
         .filter(|(_, value)| !value.is_empty())
-        .map(|(key, value)| format!(" {key}=\"{}\"", inert(value, MAX_PATH_CHARS).replace('"', "&quot;")))
+        .map(|(key, value)| format!(" {key}=\"{}\"", escape_tags(value, MAX_PATH_CHARS).replace('"', "&quot;")))
         .collect();
     let line_end = if body.ends_with('\n') { "" } else { "\n" };
     format!("<skill-{id}{attributes}>\n{body}{line_end}</skill-{id}>\n\n")
@@ -47,26 +47,27 @@ pub fn tokens(skill: &Skill, workspace: &Workspace) -> usize {
 }
 
 pub fn listed(skill: &Skill, workspace: &Workspace) -> String {
-    let description = inert(&skill.file.purpose(), MAX_LISTED_DESCRIPTION_CHARS);
+    let description = escape_tags(&skill.file.purpose(), MAX_LISTED_DESCRIPTION_CHARS);
     let colon = if description.is_empty() { "" } else { ": " };
     let origin = skill.remote().map_or_else(String::new, |remote| {
         let gate = if remote.approval == Approval::Approved { "" } else { ", loads only with the user's approval" };
-        format!(" [{}{gate}]", inert(&skill.label(workspace), MAX_PATH_CHARS))
+        format!(" [{}{gate}]", escape_tags(&skill.label(workspace), MAX_PATH_CHARS))
     });
-    format!("- {} ({}){origin}{colon}{description}\n", inert(skill.name(), MAX_PATH_CHARS), skill.uri(workspace))
+    format!("- {} ({}){origin}{colon}{description}\n", escape_tags(skill.name(), MAX_PATH_CHARS), skill.uri(workspace))
 }
 
 /// For a skill that was chosen and does not fit.
 pub fn read_first(skill: &Skill, workspace: &Workspace) -> String {
-    let file = skill.location().map(|file| format!(", or read {}", inert(file, MAX_PATH_CHARS))).unwrap_or_default();
-    let name = inert(skill.name(), MAX_PATH_CHARS);
+    let file =
+        skill.location().map(|file| format!(", or read {}", escape_tags(file, MAX_PATH_CHARS))).unwrap_or_default();
+    let name = escape_tags(skill.name(), MAX_PATH_CHARS);
     format!("Read the skill {name} first, as it applies here: call load_skill with {}{file}\n", skill.uri(workspace))
 }
 
 /// For a skill that the conversation already holds.
 pub fn reminder(skill: &Skill, workspace: &Workspace) -> String {
-    let place = skill.location().map_or_else(|| skill.uri(workspace), |file| inert(file, MAX_PATH_CHARS));
-    format!(" {} ({place});", inert(skill.name(), MAX_PATH_CHARS))
+    let place = skill.location().map_or_else(|| skill.uri(workspace), |file| escape_tags(file, MAX_PATH_CHARS));
+    format!(" {} ({place});", escape_tags(skill.name(), MAX_PATH_CHARS))
 }
 
 fn unused_id(mut ids: impl Iterator<Item = String>, body: &str) -> String {

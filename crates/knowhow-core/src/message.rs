@@ -42,11 +42,11 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub fn asker(&self) -> Asker {
+    pub fn requester(&self) -> Requester {
         match &self.grant {
-            Some(grant) => Asker::Grant(grant.clone()),
-            None if self.named => Asker::Mention,
-            None => Asker::Nobody,
+            Some(grant) => Requester::Grant(grant.clone()),
+            None if self.named => Requester::Mention,
+            None => Requester::Automatic,
         }
     }
 }
@@ -72,7 +72,7 @@ impl Message {
 
 /// On whose word a skill is read. Only the first two can read what is not approved.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Asker {
+pub enum Requester {
     /// `/use` or `knowhow load`, which approve that one load.
     User,
     /// A later turn of a conversation with a `/use`, which holds for the content that it got.
@@ -80,5 +80,5 @@ pub enum Asker {
     /// `$name`, or a URI in a message.
     Mention,
     Model,
-    Nobody,
+    Automatic,
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use knowhow_base::glob::{self, PathFilter};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::{encoding, tokens, wording};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
@@ -31,7 +31,7 @@ pub struct SkillFile {
     pub body_start: usize,
     pub body_tokens: usize,
     pub digest: u64,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<FileProblem>,
     #[serde(skip)]
     path_filter: OnceCell<PathFilter>,
 }
@@ -42,7 +42,7 @@ pub fn digest(bytes: &[u8]) -> u64 {
 
 impl SkillFile {
     /// The file's facts and its body, verbatim.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, String), Fault> {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, String), FileProblem> {
         let text = encoding::decode(bytes)?;
         let mut file = Frontmatter::find(&text)?.map(|found| Self::described_by(&found)).unwrap_or_default();
         let body = text[file.body_start..].to_owned();
@@ -52,7 +52,7 @@ impl SkillFile {
     }
 
     /// The body in `bytes`, which must be those that this was parsed from.
-    pub fn body(&self, bytes: &[u8]) -> Result<String, Fault> {
+    pub fn body(&self, bytes: &[u8]) -> Result<String, FileProblem> {
         Ok(encoding::decode(bytes)?[self.body_start..].to_owned())
     }
 
@@ -67,7 +67,7 @@ impl SkillFile {
 
     /// Without the facts that depend on the body.
     pub fn described_by(frontmatter: &Frontmatter) -> Self {
-        let mut warnings: Vec<Fault> = frontmatter.warning().into_iter().collect();
+        let mut warnings: Vec<FileProblem> = frontmatter.warning().into_iter().collect();
         let mut flag = |key| frontmatter.flag(key).map_err(|fault| warnings.push(fault)).ok().flatten();
         let present = |value: String| (!value.is_empty()).then_some(value);
         Self {
@@ -87,13 +87,13 @@ impl SkillFile {
     }
 }
 
-fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<Fault>) -> Vec<String> {
+fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<FileProblem>) -> Vec<String> {
     let items = frontmatter.list(Key::Paths);
     let globs = items.iter().flat_map(|item| split_globs(item));
     let mut paths: Vec<String> = globs.map(|path| path.replace(r"\\", "/").replace('\\', "/")).collect();
-    let mut warn = |fault: Fault| warnings.push(frontmatter.at_value(Key::Paths, fault));
+    let mut warn = |fault: FileProblem| warnings.push(frontmatter.at_value(Key::Paths, fault));
     if paths.len() > MAX_PATHS {
-        warn(Fault::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
+        warn(FileProblem::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
         paths.truncate(MAX_PATHS);
     }
     paths.iter().filter_map(|path| glob::parse(path).err()).for_each(warn);

@@ -27,7 +27,7 @@ impl Core {
         self.task(async move |engine, fs| to_js(&fix::rewrites(fs, &engine.scan).await))
     }
 
-    #[wasm_bindgen(js_name = planChange, unchecked_return_type = "Task<{ Ok: Rewrite[] } | { Err: Obstacle }>")]
+    #[wasm_bindgen(js_name = planChange, unchecked_return_type = "Task<{ Ok: Rewrite[] } | { Err: EditError }>")]
     pub fn plan_change(&self, uri: String, #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue) -> Job {
         let change: Change = from_js(change);
         self.task(async move |engine, fs| to_js(&config_edit::plan(fs, engine, &uri, change).await))

@@ -1,7 +1,7 @@
 //! The core's file system, answered by the host. Thousands of paths cross on every message, so the forms are flat.
 
 use js_sys::{Array, Float64Array, Uint8Array};
-use knowhow_base::files::{Entry, Failure, FileSystem, Kind, Stat};
+use knowhow_base::files::{Entry, FileSystem, IoError, Kind, Stat};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -51,7 +51,7 @@ impl HostFiles {
         paths: &[&str],
         max_bytes: usize,
         read: fn(JsValue) -> T,
-    ) -> Vec<Result<T, Failure>> {
+    ) -> Vec<Result<T, IoError>> {
         let mut answers = Vec::with_capacity(paths.len());
         for paths in paths.chunks(MAX_PATHS_PER_REQUEST) {
             let batch: Array = self.ask(operation, paths, max_bytes).await.unchecked_into();
@@ -81,18 +81,18 @@ impl FileSystem for HostFiles {
         stats
     }
 
-    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, Failure>> {
+    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, IoError>> {
         self.ask_each("list", folders, 0, |entries| {
             entries.as_string().unwrap_or_default().split('\0').filter_map(entry).collect()
         })
         .await
     }
 
-    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, Failure>> {
+    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, IoError>> {
         self.ask_each("resolve", paths, 0, |real| real.as_string().unwrap_or_default()).await
     }
 
-    async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, Failure>> {
+    async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, IoError>> {
         self.ask_each("read", files, max_bytes, |bytes| bytes.unchecked_into::<Uint8Array>().to_vec()).await
     }
 }

@@ -50,10 +50,10 @@ impl Core {
     pub fn refresh(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Refresh")] refresh: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "Setting")] setting: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "McpSettings")] setting: JsValue,
     ) -> Job {
         self.task(async move |engine, fs| {
-            engine.remotes.setting = from_js(setting);
+            engine.servers.setting = from_js(setting);
             engine.refresh(fs, from_js(refresh)).await.into()
         })
     }
@@ -86,8 +86,8 @@ pub fn snapshot_name(folders: Vec<String>) -> String {
 }
 
 /// Parses and indexes one file for nothing. After a trap, this finds out whether that file caused it.
-#[wasm_bindgen]
-pub fn rehearse(bytes: &[u8]) -> bool {
+#[wasm_bindgen(js_name = parseOnly)]
+pub fn parse_only(bytes: &[u8]) -> bool {
     local::examine(&mut Index::default(), "", bytes).is_ok()
 }
 

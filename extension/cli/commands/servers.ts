@@ -1,6 +1,6 @@
 import type { Problem, ServerEntry } from "#core";
 import { causeOf } from "../../host/disk";
-import { momentMs } from "../../host/mcp/servers";
+import { slowAfterMs } from "../../host/mcp/servers";
 import { oneLine, serverState } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
 import { print, printJson, problemLine, warn } from "../output";
@@ -39,7 +39,7 @@ export const serverCommands: Command[] = [servers];
 
 /** Refreshes the library. A server is asked only if the cache has nothing of it: a message waits for no fresher listing. */
 export async function listUnlisted({ knowhow }: Invocation): Promise<void> {
-  const entries = await knowhow.servers.list("unlisted-if-quick", undefined, { patienceMs: momentMs() });
+  const entries = await knowhow.servers.list("unlisted-if-quick", undefined, { patienceMs: slowAfterMs() });
   for (const { label } of entries.filter(({ state }) => state === "waiting")) {
     warn(`The MCP server ${label} has not answered yet. To wait for its skills: knowhow list`);
   }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { inert, tell, warn } from "../notify";
+import { escapeLinks, tell, warn } from "../notify";
 import type { Services } from "../services";
 import { describeWindow } from "./window";
 
@@ -25,7 +25,7 @@ async function change(action: "add" | "remove"): Promise<void> {
   }
   const outcome =
     changes.length > 0 ? `was added to ${file}. It runs from the next new chat on` : `is already in ${file}`;
-  void vscode.window.showInformationMessage(inert(`Knowhow's hook ${outcome}.`), "Show File").then((choice) => {
+  void vscode.window.showInformationMessage(escapeLinks(`Knowhow's hook ${outcome}.`), "Show File").then((choice) => {
     if (choice) void vscode.window.showTextDocument(vscode.Uri.file(file));
   });
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Draft, NewSkill } from "#core";
 import { createSkillFile } from "../../host/rewrite";
 import { isOnDisk, toUri } from "../locations";
-import { inert, warn } from "../notify";
+import { escapeLinks, warn } from "../notify";
 import type { Services } from "../services";
 
 export function registerNewSkill(services: Services): void {
@@ -18,12 +18,12 @@ async function newSkill({ knowhow }: Services): Promise<void> {
       ignoreFocusOut: true,
       async validateInput(typed) {
         const result = await draft(skillWith(typed));
-        return "Err" in result ? inert(result.Err) : undefined;
+        return "Err" in result ? escapeLinks(result.Err) : undefined;
       },
     });
 
   const places = await knowhow.run((core) => core.skillPlaces());
-  const items = places.map((place) => ({ ...place, label: inert(place.label) }));
+  const items = places.map((place) => ({ ...place, label: escapeLinks(place.label) }));
   const place = await vscode.window.showQuickPick(items, { title: "New Skill (1/3)", placeHolder: "Where to keep it" });
   if (!place) return;
   const root = place.location;

@@ -4,7 +4,7 @@ import { counted, thousands } from "../../host/wording";
 import { Delayed } from "../delayed";
 import { newsFirst } from "../injected";
 import { openFiles } from "../locations";
-import { inert } from "../notify";
+import { escapeLinks } from "../notify";
 import type { Services } from "../services";
 
 const COMMAND = "knowhow.previewPrompt";
@@ -73,7 +73,7 @@ class Preview implements vscode.TextDocumentContentProvider, vscode.CodeLensProv
     if (!this.prompt) return [];
     const lens = (title: string): vscode.CodeLens =>
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
-        title: inert(title, MAX_SUMMARY_LENGTH),
+        title: escapeLinks(title, MAX_SUMMARY_LENGTH),
         tooltip: `${title}\nSelect to try another message.`,
         command: COMMAND,
       });

@@ -3,7 +3,7 @@ import type { Action, CatalogEntry, Change, Rewrite } from "#core";
 import { applyRewrite } from "../../host/rewrite";
 import { describeWindow } from "../agents/window";
 import { isOnDisk, toUri } from "../locations";
-import { inert, warn } from "../notify";
+import { escapeLinks, warn } from "../notify";
 import type { Services } from "../services";
 import type { SkillNode } from "./nodes";
 
@@ -31,9 +31,9 @@ async function pickSkill({ knowhow }: Services, action: Action): Promise<Catalog
   const { skills } = await knowhow.run((core) => core.catalog(""));
   const offered = skills.filter(({ actions }) => actions.includes(action));
   const items = offered.map((skill) => ({
-    label: inert(skill.name),
-    description: inert(skill.group),
-    detail: inert(skill.description, 200),
+    label: escapeLinks(skill.name),
+    description: escapeLinks(skill.group),
+    detail: escapeLinks(skill.description, 200),
     skill,
   }));
   if (items.length === 0) return void vscode.window.showInformationMessage(`There is no skill to ${action}.`);

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Catalog, CatalogEntry } from "#core";
 import { groupBy } from "../../host/wording";
-import { inert } from "../notify";
+import { escapeLinks } from "../notify";
 import type { Services } from "../services";
 import { FileNode, GroupNode, ProblemNode, ServerNode, SkillNode, SuggestionNode, type Node } from "./nodes";
 
@@ -85,7 +85,7 @@ class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
       ? catalog.skills.slice(0, MAX_MATCHES_SHOWN).map(row)
       : [...bySource(catalog, row), ...asides(catalog)];
     // With no rows and no message, VS Code shows the welcome text.
-    this.view.message = rows.length > 0 || query ? inert(catalog.summary) : undefined;
+    this.view.message = rows.length > 0 || query ? escapeLinks(catalog.summary) : undefined;
     return rows;
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ServerEntry } from "#core";
 import { serverState } from "../../host/wording";
-import { inert, tell, whileWaiting } from "../notify";
+import { escapeLinks, tell, whileWaiting } from "../notify";
 import type { Services } from "../services";
 import { askForInputs, forgetInputs } from "./inputs";
 
@@ -61,9 +61,9 @@ async function chooseServer(
   }
   const servers = await knowhow.run((core) => core.servers("unlisted"));
   const items = servers.map((server) => ({
-    label: inert(server.label),
-    description: inert(`${serverState(server.state)} · ${server.source}`),
-    detail: inert(server.actions[0] ?? server.detail),
+    label: escapeLinks(server.label),
+    description: escapeLinks(`${serverState(server.state)} · ${server.source}`),
+    detail: escapeLinks(server.actions[0] ?? server.detail),
     server,
   }));
   if (items.length > 0) return (await vscode.window.showQuickPick(items, { title }))?.server;

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Input, ServerEntry } from "#core";
-import { inert } from "../notify";
+import { escapeLinks } from "../notify";
 
 /** The answers to a server's `${input:…}` variables. They go by its key, so a changed definition gets none. */
 export async function storedInputs(context: vscode.ExtensionContext, key: string): Promise<Record<string, string>> {
@@ -24,7 +24,7 @@ export async function forgetInputs(context: vscode.ExtensionContext, server: Ser
 }
 
 function ask({ label }: ServerEntry, input: Input): Thenable<string | undefined> {
-  const box = { title: `MCP server ${label}`, prompt: inert(input.description), ignoreFocusOut: true };
+  const box = { title: `MCP server ${label}`, prompt: escapeLinks(input.description), ignoreFocusOut: true };
   return input.options.length > 0
     ? vscode.window.showQuickPick(input.options, box)
     : vscode.window.showInputBox({ ...box, password: input.password, value: input.default });

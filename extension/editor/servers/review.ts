@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Review } from "#core";
-import { inert, tell, whileWaiting } from "../notify";
+import { escapeLinks, tell, whileWaiting } from "../notify";
 import type { Services } from "../services";
 import { reviewHtml, type Press } from "./review-page";
 
@@ -39,7 +39,7 @@ export class Reviews implements vscode.Disposable {
   private show(review: Review): void {
     const panel = this.open?.panel ?? this.createPanel();
     this.open = { panel, review };
-    panel.title = `Review ${inert(review.name, MAX_TITLE_NAME_LENGTH)}`;
+    panel.title = `Review ${escapeLinks(review.name, MAX_TITLE_NAME_LENGTH)}`;
     panel.webview.html = reviewHtml(review);
     panel.reveal();
   }
@@ -78,9 +78,9 @@ export class Reviews implements vscode.Disposable {
     const items = skills
       .filter(({ actions }) => actions.includes("review"))
       .map(({ name, group, applies, description, uri }) => ({
-        label: inert(name),
-        description: inert(`${group} · ${applies}`),
-        detail: inert(description),
+        label: escapeLinks(name),
+        description: escapeLinks(`${group} · ${applies}`),
+        detail: escapeLinks(description),
         uri,
       }));
     if (items.length > 0) return (await vscode.window.showQuickPick(items, { title: "Review a server's skill" }))?.uri;

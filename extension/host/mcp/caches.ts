@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Filing, Report } from "#core";
+import type { CacheUpdate, ServerResponse } from "#core";
 import { Cache } from "../cache";
 
 // The core reads these two by their paths.
@@ -8,7 +8,7 @@ const listings = new Cache("listings", { files: 256, bytes: 256 * 1024 * 1024 })
 const files = new Cache("remote-files", { files: 2048, bytes: 256 * 1024 * 1024 });
 
 /** Returns the error if the cache could not be written. */
-export function store({ want, content }: Report, { listing, fileName }: Filing): Error | undefined {
+export function store({ want, content }: ServerResponse, { listing, fileName }: CacheUpdate): Error | undefined {
   const error = listing && listings.write(want.server, listing);
   return error ?? (content && fileName ? files.write(fileName, content) : undefined);
 }

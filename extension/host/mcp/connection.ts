@@ -9,7 +9,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { Definition, PeerRequest, Trouble, TroubleKind } from "#core";
+import type { Definition, PeerRequest, ServerError, ServerErrorKind } from "#core";
 import { version } from "../../../package.json";
 import { withoutLoneSurrogates } from "../json";
 import { innermostMessage, isTimeout, statusOf, transportCause } from "./errors";
@@ -35,7 +35,7 @@ export interface ConnectionOptions {
 /** One connection to one server. The first thing that breaks ends it, and is the answer to all that is waiting. */
 export class Connection {
   /** Why it ended, if it has. */
-  failure: Trouble | undefined;
+  failure: ServerError | undefined;
   /** It ended in a way that a restarted server would explain. */
   isLost = false;
   private client: Client | undefined;
@@ -50,7 +50,7 @@ export class Connection {
   ) {}
 
   /** In the forms that `PeerRequest` describes. `remainingMs` is what is left of the errand's time. */
-  async answer({ method, params, maxBytes }: PeerRequest, remainingMs: number): Promise<string | Trouble | undefined> {
+  async answer({ method, params, maxBytes }: PeerRequest, remainingMs: number): Promise<string | ServerError | undefined> {
     const timer =
       remainingMs < this.options.timeoutMs
         ? setTimeout(() => this.end("its answers took too long in all", "hung"), remainingMs)
@@ -79,11 +79,11 @@ export class Connection {
     await this.transport?.close().catch(() => undefined);
   }
 
-  private giveUp(): Trouble {
+  private giveUp(): ServerError {
     return this.end(`it did not answer within ${String(this.options.timeoutMs / 1000)} s`, "hung");
   }
 
-  private end(cause: string, kind: TroubleKind = "broken"): Trouble {
+  private end(cause: string, kind: ServerErrorKind = "broken"): ServerError {
     this.failure ??= { kind, cause };
     this.ended.abort();
     return this.failure;

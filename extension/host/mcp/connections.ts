@@ -1,4 +1,4 @@
-import type { Launch, PeerRequest, Refusable, Report, Trouble, Want } from "#core";
+import type { Launch, PeerRequest, Refusable, ServerResponse, ServerError, QueuedRequest } from "#core";
 import { causeOf, readRegularFile } from "../disk";
 import { homeFolder } from "../places";
 import { wasm } from "../wasm";
@@ -12,7 +12,7 @@ const TIMEOUTS_PER_ERRAND = 10;
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
 
 /** What a long-lived host adds. With it, connections stay open. */
-export interface Resident {
+export interface LongLivedHost {
   /** The user's answers to a server's `${input:…}` variables. */
   inputs(server: string): Promise<Record<string, string>>;
   /** The server's listing may be out of date. */
@@ -32,11 +32,11 @@ export function clientBundle(): typeof Bundle {
 
 /** At most one connection to each server, opened when an errand needs it. */
 export class Connections {
-  resident: Resident | undefined;
+  resident: LongLivedHost | undefined;
   private readonly links = new Map<string, Link>();
   private handlesSignals = false;
 
-  async run(want: Want): Promise<Report> {
+  async run(want: QueuedRequest): Promise<ServerResponse> {
     const inputs = (await this.resident?.inputs(want.server)) ?? {};
     const kept = this.links.get(want.server);
     if (kept && !kept.connection.failure) {
@@ -56,7 +56,7 @@ export class Connections {
     await Promise.all(unwanted.map(([, { connection }]) => connection.close()));
   }
 
-  private link({ server, isListing }: Want, launch: Launch): Link {
+  private link({ server, isListing }: QueuedRequest, launch: Launch): Link {
     const { resident } = this;
     const kept = this.links.get(server);
     if (kept && !kept.connection.failure) return kept;
@@ -79,7 +79,7 @@ export class Connections {
     return timeoutFromEnvironment() ?? asTimeoutMs(this.resident?.timeoutSeconds?.()) ?? DEFAULT_TIMEOUT_MS;
   }
 
-  private async runOver({ launch, connection }: Link, want: Want): Promise<Report> {
+  private async runOver({ launch, connection }: Link, want: QueuedRequest): Promise<ServerResponse> {
     const deadline = Date.now() + TIMEOUTS_PER_ERRAND * this.timeoutMs();
     const report = await runErrand(want, launch, (request) => connection.answer(request, deadline - Date.now()));
     if (report.trouble?.kind === "broken" || connection.failure) await connection.close();
@@ -88,16 +88,16 @@ export class Connections {
 }
 
 async function runErrand(
-  want: Want,
+  want: QueuedRequest,
   launch: Launch | undefined,
   answer: (request: PeerRequest) => unknown,
-): Promise<Report> {
+): Promise<ServerResponse> {
   const task = wasm().runErrand(want, launch);
   for (let request = task.step(undefined); request;) request = task.step(await answer(request));
   return task.finish();
 }
 
-function launchOf({ definition, isConsentCurrent }: Want, inputs: Record<string, string>): Refusable<Launch> {
+function launchOf({ definition, isConsentCurrent }: QueuedRequest, inputs: Record<string, string>): Refusable<Launch> {
   const launch = wasm().launch(definition, {
     env: { ...process.env } as Record<string, string>,
     inputs,
@@ -109,7 +109,7 @@ function launchOf({ definition, isConsentCurrent }: Want, inputs: Record<string,
 }
 
 /** A URL is judged by where `fetch` would really go, however it is spelled. */
-function checkPolicy(want: Want, { definition }: Launch): Trouble | undefined {
+function checkPolicy(want: QueuedRequest, { definition }: Launch): ServerError | undefined {
   const parsed = URL.canParse(definition.url) ? new URL(definition.url) : undefined;
   const url = parsed ? parsed.origin + parsed.pathname + parsed.search : definition.url;
   return wasm().forbidden(want, { ...definition, url });

@@ -1,9 +1,9 @@
 import { copyFileSync, rmSync } from "node:fs";
-import type { Decision } from "#core";
+import type { RecordWrite } from "#core";
 import { writeWholeFile } from "../write-file";
 
 /** Writes one decision, whole or not at all. Returns what to tell the user. */
-export function record({ location, content, setAside, summary }: Decision): string {
+export function record({ location, content, setAside, summary }: RecordWrite): string {
   const aside = `${location}.damaged-${String(Date.now())}`;
   // Not moved: a second process that saw the same damage would find no file, or take away the new record.
   if (setAside) copyFileSync(location, aside);
@@ -13,7 +13,7 @@ export function record({ location, content, setAside, summary }: Decision): stri
 }
 
 /** For what was shown. Reading a skill must not fail over a folder in which nothing could be approved either. */
-export function recordIfPossible(decision: Decision): void {
+export function recordIfPossible(decision: RecordWrite): void {
   try {
     record(decision);
   } catch {

@@ -2,7 +2,7 @@ import { spawnSync, type ChildProcess } from "node:child_process";
 import { constants } from "node:os";
 
 const WINDOWS = process.platform === "win32";
-const living = new Set<Family>();
+const living = new Set<ProcessTree>();
 
 process.once("exit", () => {
   for (const family of living) family.kill();
@@ -16,7 +16,7 @@ export function exitOnSignals(): void {
 }
 
 /** A server's process and its descendants, which do not outlive this one. Launchers such as `npx` have children. */
-export class Family {
+export class ProcessTree {
   /** The server's own process, once it has been started. */
   head: ChildProcess | undefined;
   /** When each member started, which tells it from a later process that was given its id. */

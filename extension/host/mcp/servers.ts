@@ -1,8 +1,8 @@
-import type { Core, Decision, Due, Left, Receipt, Refusable, ServerEntry, Setting, Task, Want } from "#core";
+import type { Core, RecordWrite, Due, PendingWork, RequestResult, Refusable, ServerEntry, McpSettings, Task, QueuedRequest } from "#core";
 import { causeOf } from "../disk";
 import type { Knowhow } from "../knowhow";
 import { forget, store } from "./caches";
-import { clientBundle, Connections, timeoutFromEnvironment, type Resident } from "./connections";
+import { clientBundle, Connections, timeoutFromEnvironment, type LongLivedHost } from "./connections";
 import { describeSetting } from "./setting";
 
 /** A load may have to list, find, renew and fetch, and to do the last two again after an edit. */
@@ -12,7 +12,7 @@ const DEFAULT_MOMENT_MS = 2000;
 const MOMENTS_FOR_UNKNOWN_NAME = 3;
 
 /** As long as a command waits without a word: 2 s, unless the user has said that their servers are slow. */
-export function momentMs(): number {
+export function slowAfterMs(): number {
   const timeoutMs = timeoutFromEnvironment();
   return timeoutMs === undefined ? DEFAULT_MOMENT_MS : timeoutMs / 10;
 }
@@ -33,26 +33,26 @@ export interface RunOptions {
 
 /** The way to run a task that may connect to MCP servers. `Knowhow.run` never does. */
 export class Servers {
-  setting: Setting = describeSetting();
+  setting: McpSettings = describeSetting();
   /** Why the cache could not be written, if the last attempt failed. */
   cacheError: Error | undefined;
   private readonly connections = new Connections();
-  private readonly inFlight = new Map<string, Promise<Receipt>>();
+  private readonly inFlight = new Map<string, Promise<RequestResult>>();
   private runs = 0;
 
   constructor(private readonly knowhow: Knowhow) {}
 
   /** Keeps connections open from now on. Otherwise each run ends the servers that it started. */
-  reside(resident: Resident): void {
+  reside(resident: LongLivedHost): void {
     this.connections.resident = resident;
   }
 
   /** Runs the task again and again, with its errands done in between, until it leaves none. */
   async run<T>(start: (core: Core) => Task<T>, options: RunOptions = {}): Promise<T> {
-    const receipts: Receipt[] = [];
+    const receipts: RequestResult[] = [];
     let patience: Promise<unknown> | undefined;
     let isOutOfPatience = false;
-    const mustFinish = ({ asked, isListing }: Want): boolean =>
+    const mustFinish = ({ asked, isListing }: QueuedRequest): boolean =>
       asked || (!isListing && options.patienceMs === undefined);
     this.runs++;
     try {
@@ -63,14 +63,14 @@ export class Servers {
           for (const record of records) clientBundle().recordIfPossible(record);
           return result;
         }
-        const { patienceMs = MOMENTS_FOR_UNKNOWN_NAME * momentMs(), onWait, onSlow } = options;
+        const { patienceMs = MOMENTS_FOR_UNKNOWN_NAME * slowAfterMs(), onWait, onSlow } = options;
         patience ??= new Promise((resolve) => setTimeout(resolve, patienceMs).unref()).then(
           () => (isOutOfPatience = true),
         );
-        const waitFor = async (want: Want): Promise<void> => {
+        const waitFor = async (want: QueuedRequest): Promise<void> => {
           const done = this.share(want).then((receipt) => receipts.push(receipt));
           if (want.asked) onWait?.(want.label);
-          const slow = onSlow && setTimeout(onSlow, momentMs(), want.label).unref();
+          const slow = onSlow && setTimeout(onSlow, slowAfterMs(), want.label).unref();
           await (mustFinish(want) ? done : Promise.race([done, patience]));
           clearTimeout(slow);
         };
@@ -96,7 +96,7 @@ export class Servers {
   }
 
   /** Records the decision that the task makes, and returns what to tell the user. */
-  async decide(start: (core: Core) => Task<Refusable<Decision>>, options?: RunOptions): Promise<Refusable<string>> {
+  async decide(start: (core: Core) => Task<Refusable<RecordWrite>>, options?: RunOptions): Promise<Refusable<string>> {
     const decision = await this.run(start, options);
     if ("Err" in decision) return decision;
     try {
@@ -117,9 +117,9 @@ export class Servers {
 
   private runAtDesk<T>(
     start: (core: Core) => Task<T>,
-    receipts: Receipt[],
+    receipts: RequestResult[],
     unrefreshed = false,
-  ): Promise<{ result: T } & Left> {
+  ): Promise<{ result: T } & PendingWork> {
     return this.knowhow[unrefreshed ? "runUnrefreshed" : "run"]((core) => {
       core.openDesk(receipts);
       return followed(start(core), (result) => ({ result, ...core.closeDesk() }));
@@ -127,17 +127,17 @@ export class Servers {
   }
 
   /** All tasks that want the same thing wait for one request. */
-  private share(want: Want): Promise<Receipt> {
+  private share(want: QueuedRequest): Promise<RequestResult> {
     const errand = this.inFlight.get(want.id) ?? this.fulfil(want).finally(() => this.inFlight.delete(want.id));
     this.inFlight.set(want.id, errand);
     return errand;
   }
 
-  private async fulfil(want: Want): Promise<Receipt> {
+  private async fulfil(want: QueuedRequest): Promise<RequestResult> {
     const report = await this.connections.run(want);
     // Written within the task's turn, so that the next report is filed on top of this one.
     const receipt = await this.knowhow.run((core) =>
-      followed(core.file(report), (filing): Receipt => {
+      followed(core.file(report), (filing): RequestResult => {
         this.cacheError = store(report, filing);
         const cause = this.cacheError && `the cache cannot be written: ${causeOf(this.cacheError)}`;
         return cause ? { ...filing.receipt, trouble: { kind: "invalid", cause } } : filing.receipt;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import type { Setting } from "#core";
+import type { McpSettings } from "#core";
 import { Cache } from "../cache";
 import { agentFolder, cacheFolder, configFolder, homeFolder } from "../places";
 
@@ -8,7 +8,7 @@ const notes = new Cache("editor-profile", { files: 1, bytes: 4096 });
 const PROFILE_NOTE = "mcp-file";
 
 /** `profileFile` is the `mcp.json` of the editor's profile, which only the editor knows for sure. */
-export function describeSetting(profileFile = notedProfileFile()): Setting {
+export function describeSetting(profileFile = notedProfileFile()): McpSettings {
   const override = process.env.KNOWHOW_MCP_FILE;
   return {
     // A relative path starts at home. From the working directory, a repository's file would pass for the user's own.

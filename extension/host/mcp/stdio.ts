@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Definition } from "#core";
-import { Family } from "./processes";
+import { ProcessTree } from "./processes";
 
 const GRACE_MS = 500;
 const KEPT_STDERR_LENGTH = 8192;
@@ -13,7 +13,7 @@ const KEPT_STDERR_LENGTH = 8192;
  * in place, so the server starts once and not twice.
  */
 export class ServerProcess extends StdioClientTransport {
-  readonly family: Family;
+  readonly family: ProcessTree;
   private stderrTail = "";
   private closing: Promise<void> | undefined;
 
@@ -23,7 +23,7 @@ export class ServerProcess extends StdioClientTransport {
   ) {
     const mark = randomUUID();
     super({ command, args, env: { ...env, KNOWHOW_SERVER: mark }, cwd, maxBufferSize, stderr: "pipe" });
-    this.family = new Family(mark);
+    this.family = new ProcessTree(mark);
     this.stderr?.on("data", (chunk: Buffer) => {
       this.stderrTail = (this.stderrTail + chunk.toString()).slice(-KEPT_STDERR_LENGTH);
     });

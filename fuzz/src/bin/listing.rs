@@ -3,11 +3,11 @@
 
 use std::cell::RefCell;
 
-use knowhow_sources::mcp::desk::Want;
-use knowhow_sources::mcp::errand::{self, Errand};
+use knowhow_sources::mcp::queue::QueuedRequest;
+use knowhow_sources::mcp::request::{self, ServerRequest};
 use knowhow_sources::mcp::listing::{Listing, SKILL_FILE};
 use knowhow_sources::mcp::servers::Launch;
-use knowhow_sources::mcp::session::{Peer, Trouble, TroubleKind};
+use knowhow_sources::mcp::session::{Peer, ServerError, ServerErrorKind};
 use pollster::block_on;
 use serde_json::Value;
 
@@ -16,28 +16,28 @@ const GREETING: &str = r#"{"capabilities": {"resources": {}, "tools": {}, "promp
 struct Script<'a>(RefCell<std::str::Lines<'a>>);
 
 impl Peer for Script<'_> {
-    async fn request(&self, method: &str, _: &Value, _: usize) -> Result<Option<String>, Trouble> {
+    async fn request(&self, method: &str, _: &Value, _: usize) -> Result<Option<String>, ServerError> {
         let line = if method == "connect" { Some(GREETING) } else { self.0.borrow_mut().next() };
-        let refusal = Trouble { kind: TroubleKind::Refused, cause: String::new() };
+        let refusal = ServerError { kind: ServerErrorKind::Refused, cause: String::new() };
         line.filter(|line| !line.is_empty()).map(|line| Some(line.to_owned())).ok_or(refusal)
     }
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let server = Script(RefCell::new(text.lines()));
-    let run = |errand: Errand| {
-        let errand = serde_json::to_string(&errand).unwrap();
-        let want = Want { asked: true, errand, ..Want::default() };
-        block_on(errand::run(&server, want, &Launch::default()))
+    let run = |request: ServerRequest| {
+        let request = serde_json::to_string(&request).unwrap();
+        let want = QueuedRequest { asked: true, request, ..QueuedRequest::default() };
+        block_on(request::run(&server, want, &Launch::default()))
     };
-    let Ok(mut news) = serde_json::from_str::<Value>(&run(Errand::List { approved: Vec::new() }).news) else { return };
+    let Ok(mut news) = serde_json::from_str::<Value>(&run(ServerRequest::List { approved: Vec::new() }).news) else { return };
     let Some(Ok(listing)) = news.get_mut("Listing").map(|listing| serde_json::from_value::<Listing>(listing.take()))
     else {
         return;
     };
     for entry in Listing::read(&listing.write()).map(|listing| listing.entries).unwrap_or_default() {
         assert!(entry.paths().into_iter().flatten().all(|path| path.split('/').all(|part| part != "..")));
-        run(Errand::Renew(entry.clone()));
-        run(Errand::Fetch { entry, path: SKILL_FILE.to_owned() });
+        run(ServerRequest::Renew(entry.clone()));
+        run(ServerRequest::Fetch { entry, path: SKILL_FILE.to_owned() });
     }
 });

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use knowhow_core::library::{Library, State};
-use knowhow_core::message::{Asker, Kept, Reason};
+use knowhow_core::message::{Kept, Reason, Requester};
 use knowhow_core::prompt::{Outcome, Prompt, version};
 use knowhow_core::select::{Choice, Selection};
 use serde::{Deserialize, Serialize};
@@ -78,7 +78,8 @@ impl Conversation {
     pub fn retract(&mut self, library: &Library) -> String {
         let is_current = |uri: &str, body: &Body| {
             library.resolve(uri).is_ok_and(|(skill, _)| {
-                let bare = Choice { skill, reason: Reason::Kept, arguments: String::new(), asker: Asker::Model };
+                let bare =
+                    Choice { skill, reason: Reason::Kept, arguments: String::new(), requester: Requester::Model };
                 library.skills[skill].state != State::Disabled && version(library, &bare) == body.without_arguments
             })
         };
@@ -112,7 +113,7 @@ impl Conversation {
                 Outcome::TooLarge { has_line: true, .. } if skill.file.body_tokens > selection.budget => String::new(),
                 _ => continue,
             };
-            let bare = Choice { arguments: String::new(), asker: choice.asker.clone(), ..*choice };
+            let bare = Choice { arguments: String::new(), requester: choice.requester.clone(), ..*choice };
             self.bodies
                 .insert(skill.uri(&library.workspace), Body { as_sent, without_arguments: version(library, &bare) });
         }

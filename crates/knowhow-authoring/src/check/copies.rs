@@ -3,15 +3,15 @@
 use knowhow_base::encoding;
 use knowhow_base::files::{FileSystem, read_one};
 use knowhow_base::lines::{Line, lines};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_core::engine::Engine;
 use knowhow_core::library::{Skill, State};
 use knowhow_skill::skill_file::MAX_SKILL_BYTES;
-use knowhow_sources::local::Found;
+use knowhow_sources::local::FoundFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::Note;
-use super::subject::Subject;
+use super::subject::CheckedFile;
 
 /// Of the longer file's lines, in percent. With fewer in common, two files are different skills.
 const MIN_SHARED_BY_COPIES: usize = 50;
@@ -36,15 +36,15 @@ impl<'a> Names<'a> {
         self.holders.get(name).copied()
     }
 
-    pub fn is_disabled(&self, subject: &Subject) -> bool {
+    pub fn is_disabled(&self, subject: &CheckedFile) -> bool {
         subject.saved.is_some_and(|file| self.disabled.contains(&file.digest))
     }
 
-    pub async fn rival(&self, fs: &impl FileSystem, subject: &Subject<'_>, name: &str, text: &str) -> Option<Note> {
+    pub async fn rival(&self, fs: &impl FileSystem, subject: &CheckedFile<'_>, name: &str, text: &str) -> Option<Note> {
         let holder = self.holder(name)?;
         let local = holder.local().filter(|local| local.found.real() != subject.found.real())?;
         // An unsaved edit may give it a name that it will take from the present holder.
-        let place = |found: &Found| (found.root, found.location.matches('/').count(), found.location.clone());
+        let place = |found: &FoundFile| (found.root, found.location.matches('/').count(), found.location.clone());
         let will_win = subject.name() != name && place(subject.found) < place(&local.found);
         // A package's or a workspace folder's own skill is meant to share a name: it wins while a file there is in play.
         let wins_at_home = subject.root.folder.is_some()
@@ -59,7 +59,7 @@ impl<'a> Names<'a> {
 }
 
 /// Nothing where the two differ only in blank lines, trailing spaces, line ends or encoding.
-fn compare(text: &str, other: &str, other_label: &str) -> Option<Fault> {
+fn compare(text: &str, other: &str, other_label: &str) -> Option<FileProblem> {
     let written = |text| lines(text, 0).filter(|line| !line.is_blank()).collect::<Vec<Line>>();
     let (ours, theirs) = (written(text), written(other));
     let agreeing = ours.iter().zip(&theirs).take_while(|(a, b)| a.text.trim_end() == b.text.trim_end()).count();
@@ -78,14 +78,14 @@ fn compare(text: &str, other: &str, other_label: &str) -> Option<Fault> {
                 "This copy differs from {other_label} from here on, and Knowhow uses that one. Make them the same, or \
                  replace one with a link to the other."
             );
-            Fault::new(Code::DriftedCopy, message).within(text, line.content())
+            FileProblem::new(Code::DriftedCopy, message).within(text, line.content())
         }
         None => {
             let message = format!(
                 "{other_label} has the same name and comes first, so this skill is sent only when its URI is given. \
                  Rename or disable one of them."
             );
-            Fault::new(Code::ShadowedName, message)
+            FileProblem::new(Code::ShadowedName, message)
         }
     })
 }

@@ -2,9 +2,9 @@
 
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::glob::{self, Pattern};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
-use knowhow_core::catalog::actions::{Change, futility};
+use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::engine::Engine;
 use knowhow_core::library::{Library, Skill, State};
 use knowhow_skill::address;
@@ -15,7 +15,7 @@ use knowhow_sources::mcp::servers::ServerState;
 
 use rustc_hash::FxHashSet;
 
-use super::subject::Subject;
+use super::subject::CheckedFile;
 
 /// `folder` is the workspace folder whose file it is; none for the user's.
 pub async fn unmatched(
@@ -24,10 +24,10 @@ pub async fn unmatched(
     folder: Option<usize>,
     config: &Config,
     text: &str,
-) -> Vec<Fault> {
-    let fault = |message, range| Fault::new(Code::MatchesNothing, message).within(text, range);
+) -> Vec<FileProblem> {
+    let fault = |message, range| FileProblem::new(Code::MatchesNothing, message).within(text, range);
     let mut faults = Vec::new();
-    let local = Subject::all(&engine.scan).map(|subject| subject.identity(&engine.scan));
+    let local = CheckedFile::all(&engine.scan).map(|subject| subject.identity(&engine.scan));
     let remote = engine.library.skills.iter().filter_map(Skill::remote).map(|remote| remote.identity());
     let skills: Vec<_> =
         if config.pinned.is_empty() && config.disabled.is_empty() { Vec::new() } else { local.chain(remote).collect() };
@@ -63,8 +63,11 @@ pub async fn unmatched(
 /// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.
 fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
     let skill = Some(&library.skills[library.position(&selector.text)?]).filter(|skill| skill.local().is_some())?;
-    let cause =
-        if skill.state == State::Disabled { Some(skill.refusal_as_disabled().0) } else { futility(skill, Change::Pin) };
+    let cause = if skill.state == State::Disabled {
+        Some(skill.refusal_as_disabled().0)
+    } else {
+        why_no_effect(skill, Change::Pin)
+    };
     Some(format!("This pin has no effect. {}", cause?))
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use knowhow_base::lines::lines;
-use knowhow_base::problem::{Fault, Problem};
+use knowhow_base::problem::{FileProblem, Problem};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -46,24 +46,24 @@ pub struct Edit {
 
 /// A finding in the making, whose ranges are still bytes.
 pub struct Note {
-    pub fault: Fault,
+    pub fault: FileProblem,
     pub repair: Option<Repair>,
     pub related: Option<String>,
 }
 
-impl From<Fault> for Note {
-    fn from(fault: Fault) -> Self {
+impl From<FileProblem> for Note {
+    fn from(fault: FileProblem) -> Self {
         Self::repairable(fault, None)
     }
 }
 
 impl Note {
-    pub fn repairable(fault: Fault, repair: Option<Repair>) -> Self {
+    pub fn repairable(fault: FileProblem, repair: Option<Repair>) -> Self {
         Self { fault, repair, related: None }
     }
 
     /// Lets `place` give it a range, if it has none.
-    pub fn or_placed(self, place: impl FnOnce(Fault) -> Fault) -> Self {
+    pub fn or_placed(self, place: impl FnOnce(FileProblem) -> FileProblem) -> Self {
         if self.fault.range.is_some() { self } else { Self { fault: place(self.fault), ..self } }
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::frontmatter_notes;
-use super::subject::Subject;
+use super::subject::CheckedFile;
 
 /// One repair can uncover the next. No file needs this many.
 const MAX_REPAIRS_PER_FILE: usize = 32;
@@ -37,7 +37,9 @@ pub async fn rewrites(fs: &impl FileSystem, scan: &Scan) -> Vec<Rewrite> {
     let folders = fs.resolve(&borrowed(&scan.workspace.folders)).await;
     let folders: Vec<String> = folders.iter().flatten().map(|folder| path::normalize(folder)).collect();
     let mut rewrites = Vec::new();
-    for subject in Subject::distinct(scan).filter(|subject| subject.saved.is_some() && subject.root.folder.is_some()) {
+    for subject in
+        CheckedFile::distinct(scan).filter(|subject| subject.saved.is_some() && subject.root.folder.is_some())
+    {
         let Some(rewrite) = repaired(fs, &subject).await else { continue };
         let real =
             fs.resolve(&[&subject.found.location]).await.pop().and_then(Result::ok).map(|real| path::normalize(&real));
@@ -47,7 +49,7 @@ pub async fn rewrites(fs: &impl FileSystem, scan: &Scan) -> Vec<Rewrite> {
     rewrites
 }
 
-async fn repaired(fs: &impl FileSystem, subject: &Subject<'_>) -> Option<Rewrite> {
+async fn repaired(fs: &impl FileSystem, subject: &CheckedFile<'_>) -> Option<Rewrite> {
     let location = subject.found.location.clone();
     let before = read_one(fs, &location, MAX_SKILL_BYTES).await.ok()?;
     let mut text = encoding::decode(&before).ok()?.into_owned();

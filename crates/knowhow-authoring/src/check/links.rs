@@ -5,12 +5,12 @@ use std::ops::Range;
 use knowhow_base::files::{FileSystem, Kind, borrowed};
 use knowhow_base::lines::lines;
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use super::subject::Subject;
+use super::subject::CheckedFile;
 
 /// The parser takes quadratic time on deep nesting, so the search stops at either limit.
 const MAX_SEARCHED_BYTES: usize = 512 * 1024;
@@ -24,7 +24,12 @@ struct Link {
     range: Range<usize>,
 }
 
-pub async fn missing(fs: &impl FileSystem, subject: &Subject<'_>, text: &str, body_start: usize) -> Vec<Fault> {
+pub async fn missing(
+    fs: &impl FileSystem,
+    subject: &CheckedFile<'_>,
+    text: &str,
+    body_start: usize,
+) -> Vec<FileProblem> {
     let mut links = relative_links(text, body_start);
     // An agent works in the repository's top folder, so a path from there serves it too.
     let workspace_folder = subject.root.folder.map(|folder| subject.workspace.folders[folder].as_str());
@@ -36,7 +41,7 @@ pub async fn missing(fs: &impl FileSystem, subject: &Subject<'_>, text: &str, bo
     }
     let fault = |link: Link| {
         let message = format!("The link leads to \"{}\", which does not exist.", one_line(&link.path, 120));
-        Fault::new(Code::MissingFile, message).within(text, link.range)
+        FileProblem::new(Code::MissingFile, message).within(text, link.range)
     };
     links.into_iter().map(fault).collect()
 }

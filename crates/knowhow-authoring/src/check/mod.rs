@@ -15,7 +15,7 @@ mod subject;
 mod syntax;
 
 use knowhow_base::files::{FileSystem, read_one};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::thousands;
 use knowhow_base::{encoding, path, tokens};
 use knowhow_core::engine::Engine;
@@ -30,7 +30,7 @@ use tsify::Tsify;
 
 pub use self::finding::{Edit, Finding, Fix, Position, Span};
 use self::finding::{Note, Source};
-pub(crate) use self::subject::Subject;
+pub(crate) use self::subject::CheckedFile;
 
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
@@ -57,7 +57,7 @@ pub struct CheckTarget {
 
 /// Each real file once.
 pub fn targets(engine: &Engine) -> Vec<CheckTarget> {
-    let skills = Subject::distinct(&engine.scan).map(|subject| subject.found.location.clone());
+    let skills = CheckedFile::distinct(&engine.scan).map(|subject| subject.found.location.clone());
     let configs = engine.scan.config_locations().map(|(_, location)| location);
     let others = engine.library.all_problems().map(|problem| problem.location);
     let mut seen = FxHashSet::default();
@@ -84,7 +84,7 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
             findings.extend(checker.config(folder, &location).await);
         }
     }
-    for subject in Subject::all(scan) {
+    for subject in CheckedFile::all(scan) {
         for location in [subject.found.location.as_str(), subject.found.real()] {
             if wanted.remove(location) {
                 findings.extend(checker.skill(&subject, location).await);
@@ -124,7 +124,7 @@ impl<F: FileSystem> Checker<'_, F> {
         source.findings(&text, config.faults.into_iter().chain(unmatched).map(Note::from))
     }
 
-    async fn skill(&self, subject: &Subject<'_>, location: &str) -> Vec<Finding> {
+    async fn skill(&self, subject: &CheckedFile<'_>, location: &str) -> Vec<Finding> {
         let source = Source { path: subject.label(), location };
         let text = match self.text(location, MAX_SKILL_BYTES).await {
             Ok(text) => text,
@@ -134,7 +134,7 @@ impl<F: FileSystem> Checker<'_, F> {
         source.findings(&text, notes.unwrap_or_else(|fault| vec![fault.into()]))
     }
 
-    async fn skill_notes(&self, subject: &Subject<'_>, text: &str) -> Result<Vec<Note>, Fault> {
+    async fn skill_notes(&self, subject: &CheckedFile<'_>, text: &str) -> Result<Vec<Note>, FileProblem> {
         let frontmatter = Frontmatter::find(text)?;
         let file = frontmatter.as_ref().map(SkillFile::described_by).unwrap_or_default();
         let name = file.name.as_deref().unwrap_or_else(|| subject.found.default_name());
@@ -156,7 +156,7 @@ impl<F: FileSystem> Checker<'_, F> {
     }
 
     /// A skill that only the user can name is exempt, since a named skill may exceed the budget.
-    fn over_budget(&self, name: &str, file: &SkillFile, body: &str) -> Option<Fault> {
+    fn over_budget(&self, name: &str, file: &SkillFile, body: &str) -> Option<FileProblem> {
         let library = &self.engine.library;
         let budget = Message::default().budget(library.budget);
         let frame =
@@ -168,11 +168,11 @@ impl<F: FileSystem> Checker<'_, F> {
                 "This skill takes about {tokens} tokens and the budget is {budget}, so its text is sent only when the \
                  user names it. Move detail into supporting files, or raise the budget."
             );
-            Fault::new(Code::OverBudget, message)
+            FileProblem::new(Code::OverBudget, message)
         })
     }
 
-    async fn text(&self, location: &str, max_bytes: usize) -> Result<String, Fault> {
+    async fn text(&self, location: &str, max_bytes: usize) -> Result<String, FileProblem> {
         let bytes = match self.unsaved.get(location).filter(|text| text.len() <= max_bytes) {
             Some(text) => text.as_bytes().to_vec(),
             None => read_one(self.fs, location, max_bytes).await?,
@@ -182,7 +182,7 @@ impl<F: FileSystem> Checker<'_, F> {
 }
 
 /// All that the frontmatter alone shows, which is all that can be repaired.
-fn frontmatter_notes(subject: &Subject, frontmatter: Option<&Frontmatter>, file: &SkillFile) -> Vec<Note> {
+fn frontmatter_notes(subject: &CheckedFile, frontmatter: Option<&Frontmatter>, file: &SkillFile) -> Vec<Note> {
     let folder = subject.standard_folder();
     let Some(frontmatter) = frontmatter else {
         return folder.map(|_| specification::missing_frontmatter().into()).into_iter().collect();

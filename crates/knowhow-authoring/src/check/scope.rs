@@ -1,15 +1,15 @@
 //! A skill whose `paths` can hold no file, and that so never applies by them.
 
 use knowhow_base::files::{FileSystem, Kind, borrowed};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
 use knowhow_base::{glob, path};
 use knowhow_skill::skill_file::SkillFile;
 
-use super::subject::Subject;
+use super::subject::CheckedFile;
 
 /// Looks only at the folders that the patterns start with, since a search of the workspace has no bound.
-pub async fn unmatched(fs: &impl FileSystem, subject: &Subject<'_>, file: &SkillFile) -> Option<Fault> {
+pub async fn unmatched(fs: &impl FileSystem, subject: &CheckedFile<'_>, file: &SkillFile) -> Option<FileProblem> {
     let home = subject.home()?;
     let patterns = file.paths.iter().filter(|pattern| !pattern.starts_with('!'));
     let starts: Vec<String> = patterns.map(|pattern| literal_start(pattern)).collect::<Option<_>>()?;
@@ -17,7 +17,7 @@ pub async fn unmatched(fs: &impl FileSystem, subject: &Subject<'_>, file: &Skill
     let are_all_missing = fs.stat(&borrowed(&locations)).await.iter().all(|stat| stat.kind == Kind::Missing);
     let first = starts.first().filter(|_| are_all_missing)?;
     let message = format!("These paths match no file, as there is no \"{}\".", one_line(first, 80));
-    Some(Fault::new(Code::MatchesNothing, message))
+    Some(FileProblem::new(Code::MatchesNothing, message))
 }
 
 /// `None` if the pattern can match in any folder.

@@ -1,7 +1,7 @@
 //! Departures from the Agent Skills specification, each with the agents that are known to mind.
 
 use gray_matter::Pod;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::{one_line, thousands};
 use knowhow_skill::frontmatter::{Frontmatter, Key};
 use knowhow_skill::skill_file::SkillFile;
@@ -13,10 +13,10 @@ use super::repair::{Repair, indent, line_end, scalar};
 
 const MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE: usize = 1536;
 
-pub fn missing_frontmatter() -> Fault {
+pub fn missing_frontmatter() -> FileProblem {
     let message = "There is no frontmatter, so Copilot CLI and Codex refuse this skill, and Gemini CLI skips it. Start \
                    the file with a name and a description between two --- lines.";
-    Fault::new(Code::MissingFrontmatter, message)
+    FileProblem::new(Code::MissingFrontmatter, message)
 }
 
 pub fn departures(frontmatter: &Frontmatter, file: &SkillFile, folder: &str) -> Vec<Note> {
@@ -39,7 +39,7 @@ pub fn departures(frontmatter: &Frontmatter, file: &SkillFile, folder: &str) -> 
     notes
 }
 
-pub fn invalid_name(name: &str) -> Option<Fault> {
+pub fn invalid_name(name: &str) -> Option<FileProblem> {
     let length = name.chars().count();
     let is_word = |word: &str| !word.is_empty() && word.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
     let message = if !name.is_ascii() {
@@ -52,15 +52,15 @@ pub fn invalid_name(name: &str) -> Option<Fault> {
     } else {
         return None;
     };
-    Some(Fault::new(Code::InvalidName, message))
+    Some(FileProblem::new(Code::InvalidName, message))
 }
 
-pub fn invalid_description(description: &str) -> Option<Fault> {
+pub fn invalid_description(description: &str) -> Option<FileProblem> {
     let length = description.chars().count();
     if length == 0 {
         let message = "There is no description, so Codex refuses this skill, and Gemini CLI skips it. Say what the \
                        skill does and when to use it.";
-        return Some(Fault::new(Code::MissingDescription, message));
+        return Some(FileProblem::new(Code::MissingDescription, message));
     }
     (length > MAX_DESCRIPTION_CHARS).then(|| {
         let cut = match length > MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE {
@@ -69,23 +69,23 @@ pub fn invalid_description(description: &str) -> Option<Fault> {
         };
         let (length, limit) = (thousands(length), thousands(MAX_DESCRIPTION_CHARS));
         let message = format!("The description has {length} characters. Copilot CLI refuses one over {limit}{cut}.");
-        Fault::new(Code::ValueTooLong, message)
+        FileProblem::new(Code::ValueTooLong, message)
     })
 }
 
-fn name_mismatch(name: &str, folder: &str) -> Option<Fault> {
+fn name_mismatch(name: &str, folder: &str) -> Option<FileProblem> {
     (!name.nfc().eq(folder.nfc())).then(|| {
         let message = format!(
             "The Agent Skills specification requires the name to be that of its folder, \"{}\", which VS Code uses \
              instead. Rename one of them.",
             one_line(folder, 80)
         );
-        Fault::new(Code::NameMismatch, message)
+        FileProblem::new(Code::NameMismatch, message)
     })
 }
 
 fn missing_name(frontmatter: &Frontmatter, folder: &str) -> Note {
-    let fault = Fault::new(Code::MissingName, "The Agent Skills specification requires a name.");
+    let fault = FileProblem::new(Code::MissingName, "The Agent Skills specification requires a name.");
     let at = frontmatter.fence.block.start;
     let line = format!("{}name: {}{}", indent(frontmatter), scalar(folder), line_end(frontmatter));
     // Copilot CLI accepts a missing name, and refuses some that a folder can have.
@@ -94,7 +94,7 @@ fn missing_name(frontmatter: &Frontmatter, folder: &str) -> Note {
     Note::repairable(frontmatter.at_value(Key::Name, fault), repair)
 }
 
-fn invalid_option(key: &str, value: &Pod) -> Option<Fault> {
+fn invalid_option(key: &str, value: &Pod) -> Option<FileProblem> {
     let is_nested = |value: &Pod| matches!(value, Pod::Array(_) | Pod::Hash(_));
     let (code, rule) = match (key, value) {
         ("compatibility", Pod::String(text)) if text.chars().count() > MAX_COMPATIBILITY_CHARS => {
@@ -105,5 +105,5 @@ fn invalid_option(key: &str, value: &Pod) -> Option<Fault> {
         ("metadata", _) => (Code::InvalidMetadata, "requires metadata to be a map of keys to text".to_owned()),
         _ => return None,
     };
-    Some(Fault::new(code, format!("The Agent Skills specification {rule}.")))
+    Some(FileProblem::new(code, format!("The Agent Skills specification {rule}.")))
 }

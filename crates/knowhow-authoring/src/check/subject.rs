@@ -5,19 +5,19 @@ use knowhow_core::library::identity;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::config::Identity;
 use knowhow_sources::local::ScannedFile;
-use knowhow_sources::local::{Found, Root, Scan, Shape};
+use knowhow_sources::local::{FoundFile, Layout, Root, Scan};
 use rustc_hash::FxHashSet;
 
-pub struct Subject<'a> {
+pub struct CheckedFile<'a> {
     pub workspace: &'a Workspace,
-    pub found: &'a Found,
+    pub found: &'a FoundFile,
     pub root: &'a Root,
     /// As it is on disk; `None` if it did not load.
     pub saved: Option<&'a SkillFile>,
     file: ScannedFile<'a>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> CheckedFile<'a> {
     /// In order of precedence, once for each path that reaches it.
     pub fn all(scan: &'a Scan) -> impl Iterator<Item = Self> {
         let subject = |file: ScannedFile<'a>| Self {
@@ -54,7 +54,7 @@ impl<'a> Subject<'a> {
 
     /// The name of a `SKILL.md`'s folder. Other files are no skills to the specification, so it does not apply.
     pub fn standard_folder(&self) -> Option<&'a str> {
-        (self.found.shape == Shape::Folder).then(|| self.found.default_name())
+        (self.found.layout == Layout::Folder).then(|| self.found.default_name())
     }
 
     /// Its package's folder, or else its workspace folder; none for a personal skill.

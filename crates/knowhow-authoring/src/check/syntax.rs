@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gray_matter::Pod;
 use knowhow_base::lines::{lines, trimmed};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
 use knowhow_skill::frontmatter::{Field, Frontmatter, Key, value, yaml};
 
@@ -18,7 +18,7 @@ const MIN_LETTERS_FOR_TYPOS: usize = 8;
 const MAX_QUOTED_CHARS: usize = 60;
 
 /// A warning that loading gave.
-pub fn with_repair(frontmatter: &Frontmatter, fault: &Fault) -> Note {
+pub fn with_repair(frontmatter: &Frontmatter, fault: &FileProblem) -> Note {
     let Frontmatter { text, fence, .. } = frontmatter;
     let repair = match fault.code {
         Code::InvalidYaml => make_valid(frontmatter),
@@ -52,7 +52,9 @@ pub fn near_misses(frontmatter: &Frontmatter) -> Vec<Note> {
         let meant = Key::ALL.into_iter().find(is_near)?;
         let message = format!("\"{}\" is ignored. Did you mean {}?", field.key, meant.spelling());
         Some(
-            Fault::new(Code::MisspelledKey, message).within(frontmatter.text, field.key_range(frontmatter.text)).into(),
+            FileProblem::new(Code::MisspelledKey, message)
+                .within(frontmatter.text, field.key_range(frontmatter.text))
+                .into(),
         )
     };
     frontmatter.fields.iter().filter_map(near_miss).collect()
@@ -64,7 +66,7 @@ pub fn misreadings(frontmatter: &Frontmatter) -> Vec<Note> {
     notes.extend(Key::ALL.into_iter().filter_map(|key| respelled_key(frontmatter, key)));
     if frontmatter.strict.is_ok() && !is_mapping(frontmatter) && !frontmatter.fields.is_empty() {
         let message = "YAML finds no keys in this frontmatter. Write each as key: value, with a space.";
-        let fault = Fault::new(Code::InvalidYaml, message).within(frontmatter.text, frontmatter.opening());
+        let fault = FileProblem::new(Code::InvalidYaml, message).within(frontmatter.text, frontmatter.opening());
         notes.push(Note::repairable(fault, make_valid(frontmatter)));
     }
     // Each field alone, so that an error in one does not hide a misreading of another.
@@ -81,7 +83,7 @@ fn irregular_fences(frontmatter: &Frontmatter) -> Vec<Note> {
     let fences = starts.into_iter().flatten().filter_map(|start| lines(text, start).next());
     let note = |range: Range<usize>| {
         let message = "Other agents may not take this line for the edge of the frontmatter. Write exactly ---.";
-        let fault = Fault::new(Code::IrregularFence, message).within(text, range.clone());
+        let fault = FileProblem::new(Code::IrregularFence, message).within(text, range.clone());
         Note::repairable(fault, Some(Repair::new("Write ---", range, "---")))
     };
     fences.filter(|line| line.text.trim_end() != "---").map(|line| note(line.start..line.end())).collect()
@@ -92,7 +94,7 @@ fn respelled_key(frontmatter: &Frontmatter, key: Key) -> Option<Note> {
     let field = frontmatter.field(key).filter(|field| field.key != spelling)?;
     let range = field.key_range(frontmatter.text);
     let message = format!("Knowhow reads \"{}\" as {spelling}. Other agents may not.", field.key);
-    let fault = Fault::new(Code::MisspelledKey, message).within(frontmatter.text, range.clone());
+    let fault = FileProblem::new(Code::MisspelledKey, message).within(frontmatter.text, range.clone());
     Some(Note::repairable(fault, Some(Repair::new(format!("Write {spelling}"), range, spelling))))
 }
 
@@ -105,7 +107,10 @@ fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Po
             Key::ArgumentHint => "so Copilot CLI refuses the skill",
             _ => "where other agents expect text",
         };
-        Fault::new(Code::NotAString, format!("YAML reads this {spelling} as {kind}, {outcome}. Put it in quotes."))
+        FileProblem::new(
+            Code::NotAString,
+            format!("YAML reads this {spelling} as {kind}, {outcome}. Put it in quotes."),
+        )
     };
     let fault = match strict {
         Pod::Array(_) => not_a_string("a list"),
@@ -125,7 +130,7 @@ fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Po
                 ),
                 _ => format!("Other agents read this {spelling} as \"{}\".", one_line(&read, MAX_QUOTED_CHARS)),
             };
-            Fault::new(Code::MisreadValue, message)
+            FileProblem::new(Code::MisreadValue, message)
         }
     };
     // Only the author knows whether ` # ` starts a comment, or how a list of lines should read as one text.

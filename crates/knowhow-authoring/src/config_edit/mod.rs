@@ -6,7 +6,7 @@ use knowhow_base::files::{FileSystem, Kind, read_one, single};
 use knowhow_base::problem::Refusal;
 use knowhow_base::wording::one_line;
 use knowhow_base::{encoding, glob, path};
-use knowhow_core::catalog::actions::{Change, futility};
+use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::engine::Engine;
 use knowhow_core::library::Skill;
 use knowhow_skill::address;
@@ -14,12 +14,12 @@ use knowhow_sources::config::{Config, Identity, List, MAX_CONFIG_BYTES, Owner, S
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::check::Subject;
+use crate::check::CheckedFile;
 use crate::check::fix::Rewrite;
 
 /// Why a change must be made by hand, and the file to make it in.
 #[derive(Debug, Serialize, Tsify)]
-pub struct Obstacle {
+pub struct EditError {
     pub message: String,
     pub location: Option<String>,
 }
@@ -34,13 +34,13 @@ fn list(change: Change) -> List {
 }
 
 /// The files as they should be after the change; none if they already are.
-pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Change) -> Result<Vec<Rewrite>, Obstacle> {
+pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Change) -> Result<Vec<Rewrite>, EditError> {
     let library = &engine.library;
-    let refused = |Refusal(message)| Obstacle { message, location: None };
+    let refused = |Refusal(message)| EditError { message, location: None };
     let (position, _) = library.resolve(uri).map_err(|address| refused(library.not_found(&address.name, |_| true)))?;
     let target = Target::new(engine, &library.skills[position]);
-    if let Some(message) = futility(target.skill, change) {
-        return Err(Obstacle { message, location: target.skill.location().map(str::to_owned) });
+    if let Some(message) = why_no_effect(target.skill, change) {
+        return Err(EditError { message, location: target.skill.location().map(str::to_owned) });
     }
 
     let is_adding = matches!(change, Change::Pin | Change::Disable);
@@ -68,17 +68,17 @@ struct Target<'a> {
     skill: &'a Skill,
     uri: String,
     /// Its file, and the links and identical copies that count as the same skill.
-    copies: Vec<Subject<'a>>,
+    copies: Vec<CheckedFile<'a>>,
 }
 
 impl<'a> Target<'a> {
     fn new(engine: &'a Engine, skill: &'a Skill) -> Self {
-        let is_copy = |subject: &Subject| {
+        let is_copy = |subject: &CheckedFile| {
             let is_same_file = skill.local().is_some_and(|local| local.found.real() == subject.found.real());
             let is_identical = subject.saved.is_some_and(|file| file.digest == skill.file.digest);
             is_same_file || (skill.local().is_some() && is_identical && subject.name() == skill.name())
         };
-        let copies = Subject::all(&engine.scan).filter(is_copy).collect();
+        let copies = CheckedFile::all(&engine.scan).filter(is_copy).collect();
         Self { engine, skill, uri: skill.uri(&engine.library.workspace), copies }
     }
 
@@ -146,9 +146,9 @@ impl ConfigFile<'_> {
         &self,
         fs: &impl FileSystem,
         edit: impl FnOnce(&str) -> Result<String, String>,
-    ) -> Result<Rewrite, Obstacle> {
+    ) -> Result<Rewrite, EditError> {
         let path = self.engine.library.workspace.label(self.folder, self.location);
-        let obstacle = |cause: String| Obstacle {
+        let obstacle = |cause: String| EditError {
             message: format!("{path} was not changed. {cause}"),
             location: Some(self.location.to_owned()),
         };

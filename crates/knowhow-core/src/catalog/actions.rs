@@ -24,7 +24,7 @@ pub(super) fn offered(skill: &Skill) -> Vec<Action> {
     let offers = [
         (Action::Review, skill.remote().is_some_and(|remote| !remote.entry().is_prompt())),
         (Action::Use, !is_disabled && !skill.file.model_only),
-        (Action::Pin, skill.state == State::Active && !skill.pinned && futility(skill, Change::Pin).is_none()),
+        (Action::Pin, skill.state == State::Active && !skill.pinned && why_no_effect(skill, Change::Pin).is_none()),
         // Also for a skill that pins itself, as the refusal says how to undo that.
         (Action::Unpin, skill.pinned || skill.remote().is_some_and(|remote| remote.has_pin)),
         (Action::Disable, !is_disabled),
@@ -60,7 +60,7 @@ pub enum Change {
 }
 
 /// Why no entry can bring the change about.
-pub fn futility(skill: &Skill, change: Change) -> Option<String> {
+pub fn why_no_effect(skill: &Skill, change: Change) -> Option<String> {
     if let Some(restriction) = &skill.restriction
         && !matches!(restriction.cause, Cause::Listed)
         && change == if skill.state == State::Disabled { Change::Enable } else { Change::Pin }

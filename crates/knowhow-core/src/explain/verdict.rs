@@ -9,7 +9,7 @@ use tsify::Tsify;
 
 use crate::frame;
 use crate::library::{Library, Skill, State};
-use crate::message::{Asker, Message, Reason};
+use crate::message::{Message, Reason, Requester};
 use crate::prompt::Outcome;
 use crate::select::{SHORT_SKILL_TOKENS, Selection};
 
@@ -125,7 +125,7 @@ impl Judge<'_> {
             State::Shadowed(holder) => holder,
             _ => position,
         };
-        let winner = self.selection.stand_ins.get(&holder).copied().unwrap_or(holder);
+        let winner = self.selection.overrides.get(&holder).copied().unwrap_or(holder);
         let (status, because, remedy) = if let Some(restriction) =
             skill.restriction.as_ref().filter(|_| skill.state == State::Disabled)
         {
@@ -139,7 +139,7 @@ impl Judge<'_> {
                 format!("It is shadowed by {winner}."),
                 format!("Rename one of the two{scope}, or {ask}."),
             )
-        } else if let Some(remote) = skill.remote().filter(|remote| !remote.admits(&Asker::Nobody)) {
+        } else if let Some(remote) = skill.remote().filter(|remote| !remote.may_load(&Requester::Automatic)) {
             let standing = self.standing(position).map(|standing| standing + ". ").unwrap_or_default();
             (
                 Status::NeedsApproval,
@@ -185,8 +185,8 @@ impl Judge<'_> {
     }
 
     fn not_standing(&self, skill: &Skill) -> String {
-        if skill.is_general() {
-            let general = self.selection.in_pool(|skill| skill.pinned || skill.is_general());
+        if skill.is_unscoped() {
+            let general = self.selection.in_pool(|skill| skill.pinned || skill.is_unscoped());
             let (cost, room) =
                 (self.selection.cost(&general, usize::MAX).unwrap_or(0), self.selection.standing_budget());
             let excess = thousands(cost.saturating_sub(room));

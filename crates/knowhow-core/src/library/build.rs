@@ -4,11 +4,11 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault, Problem, Severity};
+use knowhow_base::problem::{Code, FileProblem, Problem, Severity};
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_skill::spec::is_skill_file;
 use knowhow_sources::local::agents::Level;
-use knowhow_sources::local::{Content, Scan, ScannedFile, Shape, SkillFiles};
+use knowhow_sources::local::{Content, Layout, Scan, ScannedFile, SkillFiles};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Library;
@@ -118,7 +118,7 @@ impl Library {
 
     fn add_skills(&mut self, scan: &Scan, copies: &[Copy]) {
         let holds_skill_file: FxHashSet<usize> =
-            scan.walked.found.iter().filter(|found| found.shape == Shape::Folder).map(|found| found.root).collect();
+            scan.walked.found.iter().filter(|found| found.layout == Layout::Folder).map(|found| found.root).collect();
         let skills = &mut self.skills;
         skills.reserve(copies.len());
         let mut by_document = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
@@ -156,7 +156,7 @@ impl Library {
                     root: root.clone(),
                     copies: Vec::new(),
                     is_note: !file.has_frontmatter
-                        && found.shape != Shape::Folder
+                        && found.layout != Layout::Folder
                         && holds_skill_file.contains(&found.root),
                     keeps_name: copy.keeps_name(),
                 }),
@@ -217,6 +217,6 @@ fn is_off(restriction: Option<&Restriction>) -> bool {
     restriction.is_some_and(|restriction| restriction.level == Level::Off)
 }
 
-fn problem(scan: &Scan, file: &ScannedFile, fault: &Fault) -> Problem {
+fn problem(scan: &Scan, file: &ScannedFile, fault: &FileProblem) -> Problem {
     fault.at(&scan.workspace.label(file.root.folder, &file.found.location), &file.found.location)
 }

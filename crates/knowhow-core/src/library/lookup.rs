@@ -5,9 +5,9 @@ use std::rc::Rc;
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
 use knowhow_skill::address::{self, Address, Part, SCHEME, is_local};
-use knowhow_sources::mcp::desk::{Answer, Due};
-use knowhow_sources::mcp::errand::Errand;
 use knowhow_sources::mcp::listing::{Format, folder_name};
+use knowhow_sources::mcp::queue::{Answer, Relist};
+use knowhow_sources::mcp::request::ServerRequest;
 use knowhow_sources::mcp::servers::{Server, ServerState};
 
 use super::{Library, Remote, Skill};
@@ -37,7 +37,7 @@ impl Library {
     }
 
     /// Leaves the errands that could change what `target` resolves to. If it is unknown, the `due` servers are listed.
-    pub fn seek(&self, target: &str, due: Due, is_load: bool) {
+    pub fn request_lookup(&self, target: &str, due: Relist, is_load: bool) {
         if self.servers.is_empty() || is_local(target) {
             return;
         }
@@ -47,15 +47,15 @@ impl Library {
             // A server that is slow to answer must not lose a name to a later one.
             let Some(found) = self.skills[position].remote() else { return };
             let earlier = servers().take_while(|server| server.key != found.server.key);
-            return earlier.for_each(|server| server.list_if(Due::Unlisted));
+            return earlier.for_each(|server| server.list_if(Relist::Unlisted));
         }
         let due = match (named, due) {
-            (Some(_), _) => Due::Doubtful,
-            (None, Due::All) => Due::AllIfQuick,
+            (Some(_), _) => Relist::StaleOrFailed,
+            (None, Relist::All) => Relist::AllIfQuick,
             (None, due) => due,
         };
         servers().for_each(|server| server.list_if(due));
-        if servers().any(|server| server.desk.is_waiting()) {
+        if servers().any(|server| server.queue.is_waiting()) {
             return;
         }
         // A bare name may be a slip, so only the servers that list no skill are asked about it.
@@ -133,10 +133,10 @@ impl Library {
         }
     }
 
-    fn finds(&self, server: &Server, target: &str, is_load: bool) -> impl Iterator<Item = Errand> {
+    fn finds(&self, server: &Server, target: &str, is_load: bool) -> impl Iterator<Item = ServerRequest> {
         let is_current = server.entries().iter().any(|entry| entry.format == Format::Extension && !entry.unlisted);
         let uris = self.unlisted_uris(target).into_iter().filter(|uri| server.refusal(uri).is_none());
-        uris.map(move |uri| Errand::Find { uri, is_load, is_current })
+        uris.map(move |uri| ServerRequest::Find { uri, is_load, is_current })
     }
 
     /// Where the `SKILL.md` of `target` may be.

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use knowhow_base::tokens::MAX_BYTES_PER_TOKEN;
 use knowhow_base::visible::visible_line;
-use knowhow_base::wording::inert;
+use knowhow_base::wording::escape_tags;
 use knowhow_skill::address;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::config::Identity;
 use knowhow_sources::local::Scan;
-use knowhow_sources::mcp::Remotes;
+use knowhow_sources::mcp::Servers;
 use knowhow_sources::mcp::approval::Approval;
 use knowhow_sources::mcp::listing::{Entry, SKILL_FILE};
 use knowhow_sources::mcp::servers::Server;
@@ -42,7 +42,7 @@ impl Remote {
     pub fn title(&self) -> String {
         let kind = if self.entry().is_prompt() { "prompt" } else { "skill" };
         let title = format!("{kind} {} from the MCP server {}", self.entry().name, self.server.label);
-        visible_line(&inert(&title, usize::MAX))
+        visible_line(&escape_tags(&title, usize::MAX))
     }
 
     /// What an entry of `knowhow.json` can know it by.
@@ -70,7 +70,7 @@ impl Remote {
 }
 
 impl Library {
-    pub fn add_remote(&mut self, remotes: &Remotes, scan: &Scan) {
+    pub fn add_remote(&mut self, remotes: &Servers, scan: &Scan) {
         self.servers.clone_from(&remotes.servers);
         self.problems.extend(remotes.problems.iter().cloned());
         self.problems.sort();

@@ -9,7 +9,7 @@ use knowhow_base::workspace::Workspace;
 use knowhow_rank::{Candidate, DocumentId};
 use knowhow_skill::address;
 use knowhow_skill::skill_file::SkillFile;
-use knowhow_sources::local::{Found, Root};
+use knowhow_sources::local::{FoundFile, Root};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Remote, Restriction};
@@ -32,10 +32,10 @@ pub enum Origin {
 }
 
 pub struct Local {
-    pub found: Rc<Found>,
+    pub found: Rc<FoundFile>,
     pub root: Rc<Root>,
     /// Its links and byte-identical copies. It has the scopes of their roots, and their supporting files.
-    pub copies: Vec<(Rc<Found>, Rc<Root>)>,
+    pub copies: Vec<(Rc<FoundFile>, Rc<Root>)>,
     /// A plain Markdown file among real skills, which is more likely a note than a skill.
     pub is_note: bool,
     /// It is a personal skill that the user's own file pins, so no workspace's skill may take its name.
@@ -161,12 +161,12 @@ impl Skill {
     }
 
     /// Whether it is one of the workspace's own unscoped skills, which go with every message if they all fit.
-    pub fn is_general(&self) -> bool {
+    pub fn is_unscoped(&self) -> bool {
         let is_own = |root: &Root| root.folder.is_some() && root.package.is_none();
-        let is_general = |local: &Local| {
+        let is_unscoped = |local: &Local| {
             !local.is_note && (is_own(&local.root) || local.copies.iter().any(|(_, root)| is_own(root)))
         };
-        self.file.paths.is_empty() && self.local().is_some_and(is_general)
+        self.file.paths.is_empty() && self.local().is_some_and(is_unscoped)
     }
 }
 

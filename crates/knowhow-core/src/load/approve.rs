@@ -9,10 +9,10 @@ use knowhow_base::visible::visible_line;
 use knowhow_base::wording::one_line;
 use knowhow_sources::mcp::approval::Approval;
 use knowhow_sources::mcp::approved_text::ApprovedText;
-use knowhow_sources::mcp::desk::Due;
 use knowhow_sources::mcp::listing::SKILL_FILE;
+use knowhow_sources::mcp::queue::Relist;
 use knowhow_sources::mcp::shown::{Digests, Shown, digests};
-use knowhow_sources::mcp::store::Decision;
+use knowhow_sources::mcp::store::RecordWrite;
 
 const MAX_PATHS_CHARS: usize = 200;
 
@@ -23,12 +23,12 @@ pub async fn approve(
     library: &Library,
     target: &str,
     reviewed: Option<&str>,
-) -> Result<Decision, Refusal> {
-    library.seek(target, Due::All, false);
+) -> Result<RecordWrite, Refusal> {
+    library.request_lookup(target, Relist::All, false);
     let (skill, remote, _) = find(library, target)?;
     let entry = remote.entry();
     if reviewed.is_none()
-        && let Some(trouble) = remote.renew()?
+        && let Some(trouble) = remote.refresh_entry()?
     {
         return Err(Refusal(remote.server.says(&trouble.sentence())));
     }
@@ -52,13 +52,13 @@ pub async fn approve(
 }
 
 /// Works without the server, and for a skill that it no longer lists, which would otherwise come back approved.
-pub fn revoke(library: &Library, target: &str) -> Result<Decision, Refusal> {
+pub fn revoke(library: &Library, target: &str) -> Result<RecordWrite, Refusal> {
     if library.resolve(target).is_err()
         && let Some((server, uri)) = library.approval_of(target)
     {
         return server.revoke(uri, server.says(&format!("{} is no longer approved.", one_line(uri, 200))));
     }
-    library.seek(target, Due::Unlisted, false);
+    library.request_lookup(target, Relist::Unlisted, false);
     let (_, remote, _) = find(library, target)?;
     remote.server.revoke(&remote.entry().uri, format!("The {} is no longer approved.", remote.title()))
 }

@@ -8,19 +8,19 @@ pub mod review;
 pub mod supporting;
 
 use knowhow_base::files::{FileSystem, single};
-use knowhow_base::problem::{Fault, Refusal};
+use knowhow_base::problem::{FileProblem, Refusal};
 use knowhow_base::wording::thousands;
 use knowhow_base::{encoding, tokens};
 use knowhow_skill::address::Part;
 use knowhow_skill::arguments::Arguments;
 use knowhow_skill::skill_file::{self, MAX_SKILL_BYTES};
-use knowhow_sources::mcp::desk::Due;
+use knowhow_sources::mcp::queue::Relist;
 use serde::Deserialize;
 use tsify::Tsify;
 
 use crate::frame;
 use crate::library::{Library, Origin, Skill, State};
-use crate::message::{Asker, Kept};
+use crate::message::{Kept, Requester};
 
 const DEFAULT_ROOM_TOKENS: usize = 128_000;
 
@@ -38,9 +38,9 @@ pub struct LoadRequest {
 
 /// The skill's body, or the exact bytes of the file that the URI names.
 pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
-    library.seek(request.target.trim(), Due::All, true);
+    library.request_lookup(request.target.trim(), Relist::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
-    read_part(fs, skill, &part, &request.arguments, &Asker::User).await
+    read_part(fs, skill, &part, &request.arguments, &Requester::User).await
 }
 
 /// The answer of the `load_skill` tool.
@@ -61,8 +61,8 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
             return Err(Refusal("That file belongs to another skill, which is closed to the model.".to_owned()));
         }
     }
-    let asker = named(skill).map_or(Asker::Model, Kept::asker);
-    let bytes = read_part(fs, skill, &part, &request.arguments, &asker).await?;
+    let requester = named(skill).map_or(Requester::Model, Kept::requester);
+    let bytes = read_part(fs, skill, &part, &request.arguments, &requester).await?;
     let content = encoding::decode(&bytes).map_err(|_| {
         let folder = skill.folder().map(|folder| format!(" It is in {folder}.")).unwrap_or_default();
         Refusal(format!("That file is not text ({} bytes), so it cannot be shown.{folder}", thousands(bytes.len())))
@@ -91,16 +91,16 @@ pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<
     match &skill.origin {
         Origin::Local(local) => {
             let bytes = single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
-                .map_err(|cause| unreadable(skill, &Fault::unreadable(&cause)))?;
+                .map_err(|cause| unreadable(skill, &FileProblem::unreadable(&cause)))?;
             if skill_file::digest(&bytes) != skill.file.digest {
                 return Err(unreadable(
                     skill,
-                    &Fault::unreadable("it was being edited. The next message reads it again"),
+                    &FileProblem::unreadable("it was being edited. The next message reads it again"),
                 ));
             }
             Ok(bytes)
         }
-        Origin::Remote(remote) => remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::Model).await,
+        Origin::Remote(remote) => remote.read(fs, &Part::SkillFile, &Arguments::default(), &Requester::Model).await,
     }
 }
 
@@ -121,10 +121,10 @@ pub(crate) async fn read_part(
     skill: &Skill,
     part: &Part,
     arguments: &Arguments,
-    asker: &Asker,
+    requester: &Requester,
 ) -> Result<Vec<u8>, Refusal> {
     if let Some(remote) = skill.remote() {
-        return remote.read(fs, part, arguments, asker).await;
+        return remote.read(fs, part, arguments, requester).await;
     }
     match part {
         Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.as_deref()).into_bytes()),
@@ -134,6 +134,6 @@ pub(crate) async fn read_part(
     }
 }
 
-fn unreadable(skill: &Skill, fault: &Fault) -> Refusal {
+fn unreadable(skill: &Skill, fault: &FileProblem) -> Refusal {
     Refusal(format!("The skill {} was not loaded. {}", skill.name(), fault.message))
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::review::{always_apply, has_invisible, readable_paths, status};
-use super::{Asker, LoadRequest, find, for_user};
+use super::{LoadRequest, Requester, find, for_user};
 use crate::library::{Library, Remote, Skill};
 use knowhow_base::visible::visible;
 
@@ -73,7 +73,7 @@ async fn present_for_approval(
         Part::Manifest => &[],
     };
     if matches!(part, Part::Body | Part::SkillFile) {
-        let bytes = remote.read(fs, &Part::SkillFile, &Arguments::default(), &Asker::User).await?;
+        let bytes = remote.read(fs, &Part::SkillFile, &Arguments::default(), &Requester::User).await?;
         output.notes.push(status(remote));
         output.notes.extend(always_apply(skill, Some(&bytes)));
         let supporting = readable_paths(remote).len() - 1;

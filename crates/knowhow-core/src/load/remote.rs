@@ -9,34 +9,34 @@ use knowhow_skill::arguments::Arguments;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_skill::spec::MAX_FILE_BYTES;
 use knowhow_sources::mcp::approval::Approval;
-use knowhow_sources::mcp::desk::Answer;
-use knowhow_sources::mcp::errand::Errand;
 use knowhow_sources::mcp::listing::{Format, SKILL_FILE};
-use knowhow_sources::mcp::session::Trouble;
+use knowhow_sources::mcp::queue::Answer;
+use knowhow_sources::mcp::request::ServerRequest;
+use knowhow_sources::mcp::session::ServerError;
 use knowhow_sources::mcp::{prompts, store, verify};
 use serde_json::{Value, json};
 
 use super::supporting;
 use crate::library::Remote;
-use crate::message::Asker;
+use crate::message::Requester;
 
 impl Remote {
-    pub fn admits(&self, asker: &Asker) -> bool {
-        match asker {
+    pub fn may_load(&self, requester: &Requester) -> bool {
+        match requester {
             _ if self.approval == Approval::Approved => true,
-            Asker::User => true,
-            Asker::Grant(grant) => match (self.granted_content(grant), self.entry().fingerprint()) {
+            Requester::User => true,
+            Requester::Grant(grant) => match (self.granted_content(grant), self.entry().fingerprint()) {
                 (Some(content), Some(fingerprint)) => content == fingerprint,
                 (Some(content), None) => self.approval == Approval::EachTime && is_digest(content),
                 (None, _) => false,
             },
-            Asker::Mention | Asker::Model | Asker::Nobody => false,
+            Requester::Mention | Requester::Model | Requester::Automatic => false,
         }
     }
 
     /// Names the content that a `/use` has just got, and how often the skill had been revoked by then.
     pub fn grant(&self, arguments: &Arguments) -> Option<String> {
-        let fetched_digest = || match self.server.answer(&self.errand(SKILL_FILE, arguments).ok()?) {
+        let fetched_digest = || match self.server.answer(&self.request(SKILL_FILE, arguments).ok()?) {
             Answer::Done(digest) => digest,
             _ => None,
         };
@@ -65,13 +65,13 @@ impl Remote {
     }
 
     /// Has the entry brought up to date. If the server is out of reach, the cache may still do, so that is no refusal.
-    pub fn renew(&self) -> Result<Option<Trouble>, Refusal> {
-        let desk = &self.server.desk;
-        if desk.is_waiting() {
+    pub fn refresh_entry(&self) -> Result<Option<ServerError>, Refusal> {
+        let queue = &self.server.queue;
+        if queue.is_waiting() {
             return Err(self.unfetched());
         }
-        match self.server.ask(&Errand::Renew(self.entry().clone()), true) {
-            Answer::NotYet if desk.is_open() => Err(self.unfetched()),
+        match self.server.ask(&ServerRequest::Renew(self.entry().clone()), true) {
+            Answer::NotYet if queue.is_open() => Err(self.unfetched()),
             Answer::NotYet | Answer::Done(_) => Ok(None),
             Answer::Failed(trouble) if trouble.is_fatal() => Ok(Some(trouble)),
             Answer::Failed(trouble) => Err(self.failed(&trouble.cause)),
@@ -83,14 +83,15 @@ impl Remote {
         fs: &impl FileSystem,
         part: &Part,
         arguments: &Arguments,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Vec<u8>, Refusal> {
-        if !self.admits(asker) {
+        if !self.may_load(requester) {
             // A model that is told the command may run it.
             return Err(self.withheld("Only the user may approve it. Tell them, and do not get it in another way."));
         }
-        let outage = if *asker == Asker::User && !self.entry().is_prompt() { self.renew()? } else { None };
-        self.read_admitted(fs, part, arguments, asker, outage.as_ref()).await
+        let outage =
+            if *requester == Requester::User && !self.entry().is_prompt() { self.refresh_entry()? } else { None };
+        self.read_admitted(fs, part, arguments, requester, outage.as_ref()).await
     }
 
     /// The second half of [`Self::read`]. `outage` is why the server cannot be asked for what the cache lacks.
@@ -99,24 +100,24 @@ impl Remote {
         fs: &impl FileSystem,
         part: &Part,
         arguments: &Arguments,
-        asker: &Asker,
-        outage: Option<&Trouble>,
+        requester: &Requester,
+        outage: Option<&ServerError>,
     ) -> Result<Vec<u8>, Refusal> {
         let is_prompt = self.entry().is_prompt();
         let path = match part {
             Part::Body | Part::SkillFile => SKILL_FILE,
             _ if is_prompt => return Err(Refusal(format!("The {} has no files.", self.title()))),
             Part::Manifest => return self.manifest(),
-            Part::File(path) => self.supporting(path, asker)?,
+            Part::File(path) => self.supporting(path, requester)?,
         };
-        let bytes = match (self.cached(fs, self.digest(path, asker)).await, outage) {
+        let bytes = match (self.cached(fs, self.digest(path, requester)).await, outage) {
             (Some(bytes), _) => bytes,
             (None, Some(trouble)) => return Err(self.failed(&trouble.cause)),
-            (None, None) => self.fetch(fs, path, arguments, asker).await?,
+            (None, None) => self.fetch(fs, path, arguments, requester).await?,
         };
         verify(self.entry(), path, &bytes).map_err(|flaw| self.failed(&flaw))?;
         let has_size = self.entry().file(path).is_some_and(|file| file.size.is_some());
-        if !has_size && !self.server.desk.tally(&self.uri(), path, bytes.len()) {
+        if !has_size && !self.server.queue.tally(&self.uri(), path, bytes.len()) {
             return Err(self.failed("its files are over the limit of 512 files or 16 MiB in all"));
         }
         if is_prompt || path != SKILL_FILE {
@@ -124,7 +125,7 @@ impl Remote {
         }
         let (file, body) = SkillFile::parse(&bytes).map_err(|fault| self.failed(&fault.message))?;
         match part {
-            _ if file.user_only && matches!(asker, Asker::Model | Asker::Nobody) => {
+            _ if file.user_only && matches!(requester, Requester::Model | Requester::Automatic) => {
                 Err(Refusal(format!("Only the user can start the {}.", self.title())))
             }
             Part::Body => Ok(arguments.fill(body, file.argument_hint.as_deref()).into_bytes()),
@@ -157,10 +158,10 @@ impl Remote {
         })
     }
 
-    fn digest<'a>(&'a self, path: &str, asker: &'a Asker) -> Option<&'a str> {
-        match (self.entry().file(path), asker) {
+    fn digest<'a>(&'a self, path: &str, requester: &'a Requester) -> Option<&'a str> {
+        match (self.entry().file(path), requester) {
             (Some(file), _) => Some(&file.digest),
-            (None, Asker::Grant(grant)) if path == SKILL_FILE => self.granted_content(grant),
+            (None, Requester::Grant(grant)) if path == SKILL_FILE => self.granted_content(grant),
             (None, _) => None,
         }
     }
@@ -170,13 +171,13 @@ impl Remote {
         fs: &impl FileSystem,
         path: &str,
         arguments: &Arguments,
-        asker: &Asker,
+        requester: &Requester,
     ) -> Result<Vec<u8>, Refusal> {
         // Without a digest, a second fetch may not bring what the user let in.
-        if path == SKILL_FILE && self.approval == Approval::EachTime && *asker != Asker::User {
+        if path == SKILL_FILE && self.approval == Approval::EachTime && *requester != Requester::User {
             return Err(self.unapproved());
         }
-        match self.server.ask(&self.errand(path, arguments)?, *asker != Asker::Nobody) {
+        match self.server.ask(&self.request(path, arguments)?, *requester != Requester::Automatic) {
             Answer::NotYet => Err(self.unfetched()),
             Answer::Failed(trouble) => Err(self.failed(&trouble.cause)),
             Answer::Done(digest) => {
@@ -185,21 +186,22 @@ impl Remote {
         }
     }
 
-    fn errand(&self, path: &str, arguments: &Arguments) -> Result<Errand, Refusal> {
+    fn request(&self, path: &str, arguments: &Arguments) -> Result<ServerRequest, Refusal> {
         let entry = self.entry();
         let Format::Prompt(parameters) = &entry.format else {
-            return Ok(Errand::Fetch { entry: entry.clone(), path: path.to_owned() });
+            return Ok(ServerRequest::Fetch { entry: entry.clone(), path: path.to_owned() });
         };
         let arguments = prompts::fill(parameters, arguments).map_err(|flaw| {
             Refusal(format!("The {} {flaw}. It takes: {}", self.title(), prompts::usage(parameters)))
         })?;
-        Ok(Errand::RunPrompt { name: entry.uri.clone(), arguments })
+        Ok(ServerRequest::RunPrompt { name: entry.uri.clone(), arguments })
     }
 
-    fn supporting<'a>(&self, path: &'a str, asker: &Asker) -> Result<&'a str, Refusal> {
+    fn supporting<'a>(&self, path: &'a str, requester: &Requester) -> Result<&'a str, Refusal> {
         supporting::check_visible(path)?;
         // An index gives the digest of SKILL.md alone, so an approval covers no more, but the user may ask for more.
-        let is_open_ended = self.entry().format == Format::Index && matches!(asker, Asker::User | Asker::Grant(_));
+        let is_open_ended =
+            self.entry().format == Format::Index && matches!(requester, Requester::User | Requester::Grant(_));
         match self.supporting_files() {
             Some(files) if !(files.iter().any(|file| file == path) || (is_open_ended && files.is_empty())) => {
                 let (title, shown, offer) = (self.title(), one_line(path, 200), supporting::offer(&files));

@@ -8,12 +8,12 @@ use knowhow_skill::address::Part;
 use knowhow_skill::arguments::Arguments;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::mcp::approval::Approval;
-use knowhow_sources::mcp::desk::Due;
 use knowhow_sources::mcp::listing::SKILL_FILE;
+use knowhow_sources::mcp::queue::Relist;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Asker;
+use super::Requester;
 use super::changes::{self, Changes};
 use crate::library::{Library, Remote, Skill};
 use crate::prompt::{Notice, NoticeKind, Prompt};
@@ -62,20 +62,22 @@ pub enum Content {
 
 /// Fetches every file of the skill, and records that the user was shown them.
 pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Result<Review, Refusal> {
-    library.seek(target, Due::All, true);
+    library.request_lookup(target, Relist::All, true);
     let (skill, remote, part) = find(library, target)?;
     let entry = remote.entry();
     if entry.is_prompt() {
         return Err(remote.unapproved());
     }
-    let outage = remote.renew()?;
+    let outage = remote.refresh_entry()?;
     let mut loaded = Vec::new();
     for path in readable_paths(remote) {
         let part = if path == SKILL_FILE { Part::SkillFile } else { Part::File(path.clone()) };
-        loaded
-            .push((path, remote.read_admitted(fs, &part, &Arguments::default(), &Asker::User, outage.as_ref()).await));
+        loaded.push((
+            path,
+            remote.read_admitted(fs, &part, &Arguments::default(), &Requester::User, outage.as_ref()).await,
+        ));
     }
-    if remote.server.desk.is_waiting() {
+    if remote.server.queue.is_waiting() {
         return Err(remote.unfetched());
     }
     let (paths, contents): (Vec<&str>, Vec<&[u8]>) =

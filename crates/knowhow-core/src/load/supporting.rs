@@ -5,13 +5,13 @@ use std::iter::once;
 use knowhow_base::digest::sha256;
 use knowhow_base::files::{FileSystem, Kind, borrowed, read_files, single};
 use knowhow_base::problem::Refusal;
-use knowhow_base::wording::{inert, one_line};
+use knowhow_base::wording::{escape_tags, one_line};
 use knowhow_base::{encoding, path};
 use knowhow_skill::address::SKILL_FILE;
 use knowhow_skill::skill_file::MAX_SKILL_BYTES;
 use knowhow_skill::spec::{MAX_FILE_BYTES, MAX_FILES, is_skill_file};
 use knowhow_sources::local::rules::{MAX_DEPTH_FOLDERS, is_leftover, is_never_searched, is_supporting_folder};
-use knowhow_sources::local::{Access, Found};
+use knowhow_sources::local::{Access, FoundFile};
 use serde::Serialize;
 
 use crate::library::{Library, Skill};
@@ -61,7 +61,7 @@ pub(super) fn check_visible(relative: &str) -> Result<(), Refusal> {
 
 /// What to say in place of a file that is not there.
 pub(super) fn offer(files: &[String]) -> String {
-    let shown: Vec<String> = files.iter().take(MAX_FILES_OFFERED).map(|file| inert(file, 200)).collect();
+    let shown: Vec<String> = files.iter().take(MAX_FILES_OFFERED).map(|file| escape_tags(file, 200)).collect();
     match files.len() {
         0 => "It has none.".to_owned(),
         1..=MAX_FILES_OFFERED => format!("It has: {}.", shown.join(", ")),
@@ -153,7 +153,7 @@ struct SkillFolder<'a> {
 }
 
 impl<'a> SkillFolder<'a> {
-    async fn of(fs: &impl FileSystem, found: &'a Found) -> Option<Self> {
+    async fn of(fs: &impl FileSystem, found: &'a FoundFile) -> Option<Self> {
         let real = found.own_folder()?;
         if found.access != Access::Unproven {
             return Some(Self { real, mentions: None });

@@ -16,7 +16,7 @@ pub use self::notices::{Notice, NoticeKind};
 pub use self::pack::{Outcome, version};
 use self::section::wording;
 use crate::library::Library;
-use crate::message::{Asker, Kept, Message, Reason};
+use crate::message::{Kept, Message, Reason, Requester};
 use crate::select::{Choice, Selection};
 
 const MAX_KEPT_SKILLS: usize = 16;
@@ -146,7 +146,7 @@ fn keep(library: &Library, selection: &Selection, earlier: &[Kept]) -> Vec<Kept>
             uri: library.skills[choice.skill].uri(&library.workspace),
             arguments: choice.arguments.clone(),
             named: choice.reason == Reason::Named,
-            grant: (library.skills[choice.skill].remote().filter(|_| choice.asker == Asker::User))
+            grant: (library.skills[choice.skill].remote().filter(|_| choice.requester == Requester::User))
                 .and_then(|remote| remote.grant(&Arguments::Line(choice.arguments.clone()))),
         })
         .collect();

@@ -8,7 +8,7 @@ use tsify::Tsify;
 
 use super::Outcome;
 use crate::library::Library;
-use crate::message::{Asker, Reason};
+use crate::message::{Reason, Requester};
 use crate::select::Selection;
 
 const MAX_NAMES_IN_A_NOTICE: usize = 5;
@@ -38,7 +38,9 @@ pub fn untrusted(library: &Library) -> Vec<Notice> {
 pub fn collect(library: &Library, selection: &Selection, outcomes: &[Outcome]) -> Vec<Notice> {
     let unmet = selection.unmet.iter().map(|refusal| (NoticeKind::Unmet, refusal.0.clone()));
     let unreadable = selection.choices.iter().zip(outcomes).filter_map(|(choice, outcome)| match outcome {
-        Outcome::Unreadable(message) if choice.asker == Asker::User => Some((NoticeKind::Unmet, message.clone())),
+        Outcome::Unreadable(message) if choice.requester == Requester::User => {
+            Some((NoticeKind::Unmet, message.clone()))
+        }
         Outcome::Unreadable(message) => Some((NoticeKind::Warning, message.clone())),
         _ => None,
     });
@@ -64,7 +66,7 @@ fn too_large(library: &Library, selection: &Selection, outcomes: &[Outcome]) -> 
 }
 
 fn overflow(library: &Library, selection: &Selection) -> String {
-    let general = selection.pool.iter().map(|&skill| &library.skills[skill]).filter(|skill| skill.is_general());
+    let general = selection.pool.iter().map(|&skill| &library.skills[skill]).filter(|skill| skill.is_unscoped());
     let (count, tokens) = general.fold((0, 0), |(count, tokens), skill| (count + 1, tokens + skill.file.body_tokens));
     format!(
         "Not every skill fits in every message: this workspace has {} of {} tokens in all, and may fill two \

@@ -11,7 +11,7 @@ use super::section::{Section, wording};
 use crate::frame;
 use crate::library::Library;
 use crate::load::read_part;
-use crate::message::{Asker, Message, Reason};
+use crate::message::{Message, Reason, Requester};
 use crate::select::{Choice, Selection};
 
 /// When a named skill is larger than the whole budget, this share of the budget is added for the others' lines.
@@ -112,16 +112,17 @@ async fn framed(fs: &impl FileSystem, library: &Library, choice: &Choice, commit
     if committed + skill.file.body_tokens > limit {
         return too_large(frame::tokens(skill, &library.workspace));
     }
-    let body = match read_part(fs, skill, &Part::Body, &Arguments::Line(choice.arguments.clone()), &choice.asker).await
-    {
-        Ok(body) => String::from_utf8(body).unwrap_or_default(),
-        Err(refusal)
-            if choice.asker != Asker::User && skill.remote().is_some_and(|remote| remote.unfetched() == refusal) =>
-        {
-            return Outcome::Unfetched;
-        }
-        Err(refusal) => return Outcome::Unreadable(refusal.0),
-    };
+    let body =
+        match read_part(fs, skill, &Part::Body, &Arguments::Line(choice.arguments.clone()), &choice.requester).await {
+            Ok(body) => String::from_utf8(body).unwrap_or_default(),
+            Err(refusal)
+                if choice.requester != Requester::User
+                    && skill.remote().is_some_and(|remote| remote.unfetched() == refusal) =>
+            {
+                return Outcome::Unfetched;
+            }
+            Err(refusal) => return Outcome::Unreadable(refusal.0),
+        };
     let frame = frame::frame(skill, &library.workspace, Some(choice.reason), &body);
     match estimate(&frame) {
         tokens if committed + tokens > limit => too_large(tokens),

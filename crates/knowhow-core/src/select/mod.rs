@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::in_play::InPlay;
 use crate::frame;
 use crate::library::{Library, Skill, State};
-use crate::message::{Asker, Kept, Message, Reason};
+use crate::message::{Kept, Message, Reason, Requester};
 
 /// A skill this short costs little more than its line in a list.
 pub const SHORT_SKILL_TOKENS: usize = 250;
@@ -22,7 +22,7 @@ pub struct Choice {
     pub skill: usize,
     pub reason: Reason,
     pub arguments: String,
-    pub asker: Asker,
+    pub requester: Requester,
 }
 
 pub struct Selection<'a> {
@@ -33,7 +33,7 @@ pub struct Selection<'a> {
     pub choices: Vec<Choice>,
     chosen: FxHashSet<usize>,
     /// For each name that a shadowed skill has taken for this message: from the usual holder to that skill.
-    pub stand_ins: FxHashMap<usize, usize>,
+    pub overrides: FxHashMap<usize, usize>,
     /// The skills that may be sent or listed unasked.
     pub pool: Vec<usize>,
     /// The same, as the index sees them.
@@ -52,9 +52,9 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     pub fn new(library: &'a Library, index: &Index, message: &Message) -> Self {
         let in_play = InPlay::new(library, message);
-        let stand_ins = stand_ins(library, &in_play);
+        let overrides = overrides(library, &in_play);
         let active = (0..library.skills.len()).filter(|&skill| library.skills[skill].state == State::Active);
-        let pool = active.map(|skill| stand_ins.get(&skill).copied().unwrap_or(skill));
+        let pool = active.map(|skill| overrides.get(&skill).copied().unwrap_or(skill));
         let mut selection = Self {
             library,
             in_play,
@@ -62,7 +62,7 @@ impl<'a> Selection<'a> {
             choices: Vec::new(),
             chosen: FxHashSet::default(),
             pool: pool.filter(|&skill| !library.skills[skill].file.user_only).collect(),
-            stand_ins,
+            overrides,
             candidates: Vec::new(),
             ranking: Ranking::default(),
             overflows: false,
@@ -110,21 +110,21 @@ impl<'a> Selection<'a> {
     }
 
     fn choose(&mut self, skill: usize, reason: Reason, arguments: &str) {
-        self.choose_for(Asker::Nobody, skill, reason, arguments);
+        self.choose_for(Requester::Automatic, skill, reason, arguments);
     }
 
     /// Every choice is made here, so no reason can bring in a server's skill without the user's leave.
-    fn choose_for(&mut self, asker: Asker, skill: usize, reason: Reason, arguments: &str) {
-        match self.library.skills[skill].remote().filter(|remote| !remote.admits(&asker)) {
+    fn choose_for(&mut self, requester: Requester, skill: usize, reason: Reason, arguments: &str) {
+        match self.library.skills[skill].remote().filter(|remote| !remote.may_load(&requester)) {
             _ if self.is_chosen(skill) => {}
             None => {
                 self.chosen.insert(skill);
-                self.choices.push(Choice { skill, reason, arguments: arguments.to_owned(), asker });
+                self.choices.push(Choice { skill, reason, arguments: arguments.to_owned(), requester });
             }
             Some(_) if self.unapproved.contains(&skill) => {}
             Some(remote) => {
                 self.unapproved.push(skill);
-                self.ignored.extend((asker != Asker::Nobody).then(|| remote.unapproved()));
+                self.ignored.extend((requester != Requester::Automatic).then(|| remote.unapproved()));
             }
         }
     }
@@ -134,9 +134,9 @@ impl<'a> Selection<'a> {
         (self.unmet, self.ignored) = (requests.unmet, requests.ignored);
         self.ruled_out = requests.ruled_out;
         for named in requests.named {
-            let stand_in = self.stand_ins.get(&named.skill).copied();
+            let stand_in = self.overrides.get(&named.skill).copied();
             let stand_in = stand_in.filter(|&skill| named.by_name && !self.library.skills[skill].file.model_only);
-            self.choose_for(named.asker, stand_in.unwrap_or(named.skill), Reason::Named, &named.arguments);
+            self.choose_for(named.requester, stand_in.unwrap_or(named.skill), Reason::Named, &named.arguments);
         }
     }
 
@@ -147,7 +147,7 @@ impl<'a> Selection<'a> {
         let mut room = self.standing_budget();
         room -= self.cost(&pinned, room).unwrap_or(room);
 
-        let mut general = self.in_pool(|skill| !skill.pinned && skill.is_general());
+        let mut general = self.in_pool(|skill| !skill.pinned && skill.is_unscoped());
         if !self.choose_if_all_fit(&general, Reason::All, &mut room, usize::MAX) {
             self.overflows = true;
             general.retain(|&skill| self.library.skills[skill].file.body_tokens <= SHORT_SKILL_TOKENS);
@@ -190,7 +190,7 @@ impl<'a> Selection<'a> {
         let is_sendable = |skill: usize| {
             self.library.skills[skill]
                 .remote()
-                .is_none_or(|remote| self.is_chosen(skill) || remote.admits(&Asker::Nobody))
+                .is_none_or(|remote| self.is_chosen(skill) || remote.may_load(&Requester::Automatic))
         };
         let clear = self.matches().take(self.ranking.confident);
         if self.pool.iter().all(|&skill| is_sendable(skill)) {
@@ -210,13 +210,13 @@ impl<'a> Selection<'a> {
             let is_allowed = match kept.named {
                 true => skill.state != State::Disabled,
                 false => {
-                    skill.state != State::Disabled && !skill.file.user_only && !self.stand_ins.contains_key(&position)
+                    skill.state != State::Disabled && !skill.file.user_only && !self.overrides.contains_key(&position)
                 }
             };
             if !is_allowed {
                 continue;
             }
-            self.choose_for(kept.asker(), position, Reason::Kept, &kept.arguments);
+            self.choose_for(kept.requester(), position, Reason::Kept, &kept.arguments);
             // Sent now for another reason, it still has the arguments that the user gave it.
             let choice =
                 self.choices.iter_mut().find(|choice| choice.skill == position && choice.reason != Reason::Named);
@@ -225,14 +225,14 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn stand_ins(library: &Library, in_play: &InPlay) -> FxHashMap<usize, usize> {
-    let mut stand_ins = FxHashMap::default();
+fn overrides(library: &Library, in_play: &InPlay) -> FxHashMap<usize, usize> {
+    let mut overrides = FxHashMap::default();
     for (position, skill) in library.skills.iter().enumerate() {
         if let State::Shadowed(holder) = skill.state
-            && in_play.displaces(library, position, stand_ins.get(&holder).copied().unwrap_or(holder))
+            && in_play.displaces(library, position, overrides.get(&holder).copied().unwrap_or(holder))
         {
-            stand_ins.insert(holder, position);
+            overrides.insert(holder, position);
         }
     }
-    stand_ins
+    overrides
 }

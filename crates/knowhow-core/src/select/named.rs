@@ -5,11 +5,11 @@ use std::ops::Range;
 use knowhow_base::problem::Refusal;
 use knowhow_rank::{ParsedMessage, Stance, without_joining_words};
 use knowhow_skill::address::PUNCTUATION;
-use knowhow_sources::mcp::desk::Due;
+use knowhow_sources::mcp::queue::Relist;
 
 use super::references::{self, Form, Reference, Target, leading_skill, loose_spelling};
 use crate::library::{Library, Skill, State};
-use crate::message::Asker;
+use crate::message::Requester;
 
 /// Only so many unknown names in a message are compared with the library's.
 const MAX_NEAR_MISSES: usize = 3;
@@ -35,13 +35,13 @@ pub struct Named {
     /// It was given by its bare name, which a package's own skill may hold for now.
     pub by_name: bool,
     pub arguments: String,
-    pub asker: Asker,
+    pub requester: Requester,
 }
 
 /// A reference that asks for a skill.
 struct Order {
     target: Target,
-    asker: Asker,
+    requester: Requester,
     range: Range<usize>,
     takes_arguments: bool,
     opens_message: bool,
@@ -72,7 +72,7 @@ pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
             (Some(target), _) => match admit(&library.skills[target.skill], stance) {
                 Ok(()) => orders.push(Order {
                     target,
-                    asker: Asker::Mention,
+                    requester: Requester::Mention,
                     takes_arguments: reference.form != Form::Uri,
                     opens_message: text[..reference.range.start].trim().is_empty(),
                     range: reference.range,
@@ -96,7 +96,7 @@ pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
         let Target { skill, by_name } = order.target;
         let next = orders[at + 1..].iter().find(|next| next.takes_arguments && next.target.skill != skill);
         let arguments = arguments(message, order, next).to_owned();
-        requests.named.push(Named { skill, by_name, arguments, asker: order.asker.clone() });
+        requests.named.push(Named { skill, by_name, arguments, requester: order.requester.clone() });
     }
     requests.ruled_out.retain(|&skill| orders.iter().all(|order| order.target.skill != skill));
     requests
@@ -121,15 +121,15 @@ fn use_command(library: &Library, text: &str) -> Option<Result<Order, Refusal>> 
         return Some(Err(Refusal("Name the skill to send: /use NAME [arguments].".to_owned())));
     };
     let Some((target, length)) = leading_skill(library, rest) else {
-        library.seek(typed, Due::Unlisted, true);
+        library.request_lookup(typed, Relist::Unlisted, true);
         return Some(Err(library.missing(typed, is_for_users)));
     };
     let skill = &library.skills[target.skill];
     if skill.remote().is_some() {
-        library.seek(if target.by_name { skill.name() } else { typed }, Due::Unlisted, true);
+        library.request_lookup(if target.by_name { skill.name() } else { typed }, Relist::Unlisted, true);
     }
     let range = 0..text.len() - rest.len() + length;
-    let order = Order { target, asker: Asker::User, range, takes_arguments: true, opens_message: true };
+    let order = Order { target, requester: Requester::User, range, takes_arguments: true, opens_message: true };
     Some(admit(skill, Stance::Order).map(|()| order))
 }
 

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use knowhow_base::lines::lines;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
 
 use super::{Field, Frontmatter, yaml};
 
 impl Frontmatter<'_> {
-    pub fn warning(&self) -> Option<Fault> {
+    pub fn warning(&self) -> Option<FileProblem> {
         let (code, range, message) = if !self.fence.is_closed {
             let message = "The frontmatter has no closing --- line. Add one: other agents may refuse the file.";
             (Code::UnclosedFrontmatter, self.opening(), message.to_owned())
@@ -26,7 +26,7 @@ impl Frontmatter<'_> {
         } else {
             return None;
         };
-        Some(Fault::new(code, message).within(self.text, range))
+        Some(FileProblem::new(code, message).within(self.text, range))
     }
 
     fn describe(&self, refusal: &yaml::Refusal) -> (Range<usize>, String) {

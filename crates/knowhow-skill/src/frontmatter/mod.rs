@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use gray_matter::Pod;
 use knowhow_base::lines::trimmed;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 
 pub use self::fence::Fence;
 pub use self::fields::Field;
@@ -29,11 +29,11 @@ pub struct Frontmatter<'a> {
 }
 
 impl<'a> Frontmatter<'a> {
-    pub fn find(text: &'a str) -> Result<Option<Self>, Fault> {
+    pub fn find(text: &'a str) -> Result<Option<Self>, FileProblem> {
         let Some(fence) = fence::find(text) else { return Ok(None) };
         if fence.block.len() > MAX_FRONTMATTER_BYTES {
             let message = "Its frontmatter is over the limit of 16 KiB. Move the long text into the body.";
-            return Err(Fault::new(Code::FrontmatterTooLarge, message));
+            return Err(FileProblem::new(Code::FrontmatterTooLarge, message));
         }
         let block = &text[fence.block.clone()];
         let strict = yaml::parse(block);
@@ -49,7 +49,7 @@ impl<'a> Frontmatter<'a> {
     }
 
     /// Places a fault on a key's value, or on the opening fence if there is no such key.
-    pub fn at_value(&self, key: Key, fault: Fault) -> Fault {
+    pub fn at_value(&self, key: Key, fault: FileProblem) -> FileProblem {
         let range = self.field(key).map_or_else(|| self.opening(), |field| field.value_range(self.text));
         fault.within(self.text, range)
     }
@@ -73,12 +73,12 @@ impl<'a> Frontmatter<'a> {
         value::list(&self.typed(key))
     }
 
-    pub fn flag(&self, key: Key) -> Result<Option<bool>, Fault> {
+    pub fn flag(&self, key: Key) -> Result<Option<bool>, FileProblem> {
         let word = self.word(key);
         match value::flag(&word) {
             None if !word.is_empty() => {
                 let message = format!("{} must be true or false, so it is ignored.", key.spelling());
-                Err(self.at_value(key, Fault::new(Code::InvalidValue, message)))
+                Err(self.at_value(key, FileProblem::new(Code::InvalidValue, message)))
             }
             flag => Ok(flag),
         }

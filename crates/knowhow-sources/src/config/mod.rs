@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::{one_line, thousands};
 use knowhow_base::{glob, json, path};
 
@@ -36,7 +36,7 @@ pub struct Config {
     /// What it disables is not known, so every skill that it governs is off.
     pub disables_all: bool,
     pub budget: Option<usize>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<FileProblem>,
     /// Where each of `roots` is written.
     pub root_ranges: Vec<Range<usize>>,
 }
@@ -80,7 +80,7 @@ impl Configs {
 
 impl Config {
     /// A file of which nothing can be read.
-    pub fn broken(fault: Fault) -> Self {
+    pub fn broken(fault: FileProblem) -> Self {
         Self { faults: vec![with_all_off(fault)], disables_all: true, ..Self::default() }
     }
 
@@ -131,7 +131,7 @@ impl Config {
                         "\"{}\" is ignored. The keys are roots, pinned, disabled and budget.",
                         one_line(key, 80)
                     );
-                    reader.report(&property.name, Fault::new(Code::UnknownKey, message));
+                    reader.report(&property.name, FileProblem::new(Code::UnknownKey, message));
                 }
             }
             if is_meant_as_disabled(property.name.as_str()) {
@@ -160,18 +160,18 @@ fn is_meant_as_disabled(key: &str) -> bool {
     key.starts_with("disable") || (key != "enabled" && strsim::osa_distance(&key, "disabled") <= 2)
 }
 
-fn with_all_off(fault: Fault) -> Fault {
+fn with_all_off(fault: FileProblem) -> FileProblem {
     let code = if fault.code == Code::InvalidGlob { Code::InvalidConfig } else { fault.code };
-    Fault { code, message: format!("{} {ALL_OFF}", fault.message), ..fault }
+    FileProblem { code, message: format!("{} {ALL_OFF}", fault.message), ..fault }
 }
 
 struct Reader<'a> {
     text: &'a str,
-    faults: Vec<Fault>,
+    faults: Vec<FileProblem>,
 }
 
 impl Reader<'_> {
-    fn report(&mut self, node: &impl Ranged, fault: Fault) {
+    fn report(&mut self, node: &impl Ranged, fault: FileProblem) {
         self.faults.push(fault.within(self.text, node.start()..node.end()));
     }
 
@@ -180,7 +180,7 @@ impl Reader<'_> {
         &mut self,
         key: &str,
         value: &Value,
-        read: impl Fn(&str, Range<usize>) -> Result<T, Fault>,
+        read: impl Fn(&str, Range<usize>) -> Result<T, FileProblem>,
     ) -> Vec<T> {
         let values = match value {
             Value::Array(array) => array.elements.as_slice(),
@@ -220,7 +220,7 @@ impl Reader<'_> {
             let limit = thousands(MAX_WORKSPACE_BUDGET);
             let message =
                 format!("A workspace's budget is held to {limit}. Set a larger one in your own {CONFIG_FILE}.");
-            self.report(value, Fault::new(Code::InvalidValue, message));
+            self.report(value, FileProblem::new(Code::InvalidValue, message));
             return Some(MAX_WORKSPACE_BUDGET);
         }
         Some(budget as usize)
@@ -235,7 +235,7 @@ pub fn meant(literal: &str, decoded: &str) -> String {
     if has_lone_backslash { typed.replace(r"\\", "/").replace('\\', "/") } else { decoded.to_owned() }
 }
 
-fn root(entry: &str, owner: Owner) -> Result<String, Fault> {
+fn root(entry: &str, owner: Owner) -> Result<String, FileProblem> {
     let root = path::normalize(&entry.replace('\\', "/"));
     let shown = one_line(entry, 80);
     if root.is_empty() || root.contains(char::is_control) {
@@ -255,6 +255,6 @@ pub fn is_personal_root(root: &str) -> bool {
     root == "~" || root.starts_with("~/") || path::is_absolute(root)
 }
 
-fn invalid(message: impl Into<String>) -> Fault {
-    Fault::new(Code::InvalidConfig, message)
+fn invalid(message: impl Into<String>) -> FileProblem {
+    FileProblem::new(Code::InvalidConfig, message)
 }

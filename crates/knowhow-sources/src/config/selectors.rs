@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use globset::{Candidate, GlobSet};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::{glob, path};
 use knowhow_skill::address::SCHEME;
 use rustc_hash::FxHashMap;
@@ -21,7 +21,7 @@ pub struct Selector {
 }
 
 impl Selector {
-    pub fn parse(entry: &str, range: Range<usize>) -> Result<Self, Fault> {
+    pub fn parse(entry: &str, range: Range<usize>) -> Result<Self, FileProblem> {
         let text = selector_text(&entry.replace('\\', "/")).nfc().to_string();
         let glob = (!glob::is_literal(&text)).then(|| glob::parse(&text)).transpose()?;
         Ok(Self { text, range, glob })
@@ -66,14 +66,14 @@ pub struct Selectors {
 }
 
 impl Selectors {
-    pub fn new(entries: Vec<Selector>) -> Result<Self, Fault> {
+    pub fn new(entries: Vec<Selector>) -> Result<Self, FileProblem> {
         let mut by_text: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (position, entry) in entries.iter().enumerate() {
             by_text.entry(entry.text.clone()).or_default().push(position);
         }
         let glob_entries = (0..entries.len()).filter(|&position| entries[position].glob.is_some()).collect();
         let globs = GlobSet::new(entries.iter().filter_map(|entry| entry.glob.as_ref()))
-            .map_err(|_| Fault::new(Code::InvalidConfig, "The list has too many globs. Use names or paths."))?;
+            .map_err(|_| FileProblem::new(Code::InvalidConfig, "The list has too many globs. Use names or paths."))?;
         Ok(Self { entries, by_text, globs, glob_entries })
     }
 

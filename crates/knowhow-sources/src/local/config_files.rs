@@ -2,12 +2,12 @@
 
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault, Problem};
+use knowhow_base::problem::{Code, FileProblem, Problem};
 
 use super::Scan;
 use super::link_policy::{Access, LinkPolicy};
-use super::memo::Disk;
 use super::probes::{Settings, Target};
+use super::stat_cache::Disk;
 use crate::config::{CONFIG_FILE, Config, Configs, Owner};
 
 impl Scan {
@@ -26,7 +26,7 @@ impl Scan {
     }
 
     /// Why a file must not be opened, if it is a link that leads nowhere or out of reach.
-    pub fn config_refusal(&self, folder: Option<usize>) -> Option<&Fault> {
+    pub fn config_refusal(&self, folder: Option<usize>) -> Option<&FileProblem> {
         self.refused_configs.iter().find(|(refused, _)| *refused == folder).map(|(_, fault)| fault)
     }
 
@@ -61,8 +61,8 @@ impl Scan {
         self.refused_configs.clear();
         for (folder, file) in self.config_locations().collect::<Vec<_>>() {
             match self.check_config_link(disk, folder, &file).await {
-                Ok(()) => self.tree.config_files.learn(disk, [file.as_str()].into_iter()).await,
-                Err(message) => self.refused_configs.push((folder, Fault::new(Code::InvalidConfig, message))),
+                Ok(()) => self.tree.config_files.ensure_cached(disk, [file.as_str()].into_iter()).await,
+                Err(message) => self.refused_configs.push((folder, FileProblem::new(Code::InvalidConfig, message))),
             }
         }
         self.parse_configs();
@@ -75,15 +75,15 @@ impl Scan {
         file: &str,
     ) -> Result<(), &'static str> {
         let (tree, top) = (&mut self.tree, path::parent(file));
-        tree.targets.learn(disk, [file].into_iter()).await;
+        tree.targets.ensure_cached(disk, [file].into_iter()).await;
         match tree.targets.get(file) {
             // A stat cannot tell a missing file from a link whose target is gone.
             Some(Target::Missing) => {
-                tree.targets.learn(disk, [top].into_iter()).await;
+                tree.targets.ensure_cached(disk, [top].into_iter()).await;
                 if tree.targets.get(top).and_then(Target::folder).is_none() {
                     return Ok(());
                 }
-                tree.listings.learn(disk, [top].into_iter()).await;
+                tree.listings.ensure_cached(disk, [top].into_iter()).await;
                 if tree.entries(top).iter().any(|entry| entry.kind == Kind::Link && entry.name == path::file_name(file))
                 {
                     return Err("It is a link whose target does not exist.");

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use knowhow_base::encoding;
 use knowhow_base::files::{FileSystem, read_files};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_rank::{Document, DocumentId, Index};
 use knowhow_skill::skill_file::{self, MAX_SKILL_BYTES, SkillFile};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::found::Found;
-use super::memo::{Disk, Memo, Outdated, batches};
+use super::found::FoundFile;
+use super::stat_cache::{Disk, Outdated, StatCache, batches};
 
 /// A skill file that loaded.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,14 +25,14 @@ pub struct Content {
 /// A skill file that did not load, and what could still be made out of its frontmatter.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Unloaded {
-    pub fault: Fault,
+    pub fault: FileProblem,
     pub name: Option<String>,
     /// `None` if the frontmatter could not be read at all.
     pub always_apply: Option<bool>,
 }
 
 impl Unloaded {
-    fn new(fault: Fault, bytes: Option<&[u8]>) -> Self {
+    fn new(fault: FileProblem, bytes: Option<&[u8]>) -> Self {
         // UTF-16 without its byte-order mark reads as ASCII with a NUL after each letter.
         let text = bytes.map(|bytes| encoding::decode_lossy(bytes).replace('\0', ""));
         match text.and_then(|text| SkillFile::parse(text.as_bytes()).ok()) {
@@ -44,13 +44,13 @@ impl Unloaded {
 
 /// The skill files, keyed by real path.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Contents(Memo<Result<Content, Unloaded>>);
+pub struct Contents(StatCache<Result<Content, Unloaded>>);
 
 /// For each real path, the name of a skill there whose frontmatter gives none.
 type DefaultNames<'a> = FxHashMap<&'a str, &'a str>;
 
 impl Contents {
-    pub fn get(&self, found: &Found) -> Option<&Result<Content, Unloaded>> {
+    pub fn get(&self, found: &FoundFile) -> Option<&Result<Content, Unloaded>> {
         self.0.get(found.real())
     }
 
@@ -59,7 +59,7 @@ impl Contents {
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
-        found: &[Rc<Found>],
+        found: &[Rc<FoundFile>],
         is_new_walk: bool,
     ) -> bool {
         let mut files = self.0.outdated(disk.fs).await;
@@ -81,7 +81,7 @@ impl Contents {
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
-        found: &[Rc<Found>],
+        found: &[Rc<FoundFile>],
         names: &DefaultNames<'_>,
     ) -> Outdated {
         self.0.start_pass();
@@ -117,7 +117,7 @@ impl Contents {
                             .and_then(|bytes| examine(index, names[real], &bytes))
                     }
                 };
-                self.0.store(real, disk.vouching(stat, failed), content);
+                self.0.store(real, disk.trusted_stat(stat, failed), content);
             }
         }
         differs

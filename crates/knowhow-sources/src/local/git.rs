@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::memo::{Disk, Probe};
 use super::probes::Settings;
+use super::stat_cache::{Disk, FsQuery};
 use super::tree::Tree;
 
 const MAX_INDEX_BYTES: usize = 128 * 1024 * 1024;
@@ -27,10 +27,10 @@ pub enum Tracking {
 pub async fn tracking(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, link: &str) -> Tracking {
     for top in path::ancestors(link) {
         let marker = path::join(top, ".git");
-        tree.git_folders.learn(disk, [marker.as_str()].into_iter()).await;
+        tree.git_folders.ensure_cached(disk, [marker.as_str()].into_iter()).await;
         let Some(GitFolder(Some(git_folder))) = tree.git_folders.get(&marker) else { continue };
         let index = path::join(git_folder, "index");
-        tree.tracked_links.learn(disk, [index.as_str()].into_iter()).await;
+        tree.tracked_links.ensure_cached(disk, [index.as_str()].into_iter()).await;
         let (Some(TrackedLinks(Some(links))), Some(relative)) =
             (tree.tracked_links.get(&index), path::relative(top, link))
         else {
@@ -50,7 +50,7 @@ pub async fn tracking(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, link: &
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct GitFolder(Option<String>);
 
-impl Probe for GitFolder {
+impl FsQuery for GitFolder {
     async fn fetch(fs: &impl FileSystem, markers: &[(&str, Stat)]) -> Vec<Self> {
         let mut folders = Vec::new();
         for (&(marker, stat), Settings(text)) in markers.iter().zip(Settings::fetch(fs, markers).await) {
@@ -74,7 +74,7 @@ impl Probe for GitFolder {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct TrackedLinks(Option<Vec<String>>);
 
-impl Probe for TrackedLinks {
+impl FsQuery for TrackedLinks {
     async fn fetch(fs: &impl FileSystem, indexes: &[(&str, Stat)]) -> Vec<Self> {
         // The index does not say whether its hashes are SHA-1 or SHA-256.
         let links = |index: Vec<u8>| [20, 32].into_iter().find_map(|hash_bytes| links_in_index(&index, hash_bytes));
@@ -172,7 +172,7 @@ impl IgnoreFiles {
         for (folder, name) in folders.map(|folder| (folder, ".gitignore")).chain([(top, ".git/info/exclude")]) {
             let location = path::join(folder, name);
             if !self.0.contains_key(&location) {
-                tree.ignore_files.learn(disk, [location.as_str()].into_iter()).await;
+                tree.ignore_files.ensure_cached(disk, [location.as_str()].into_iter()).await;
                 let text = tree.ignore_files.get(&location).and_then(|Settings(text)| text.as_deref().ok());
                 self.0.insert(location.clone(), text.and_then(ignore_rules));
             }

@@ -5,14 +5,14 @@
 
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_skill::spec::is_skill_file;
 use serde::{Deserialize, Serialize};
 
 use super::git::{self, Tracking};
-use super::memo::Disk;
 use super::probes::Target;
 use super::rules::{is_git, is_in_agent_root, is_markdown};
+use super::stat_cache::Disk;
 use super::tree::Tree;
 
 /// By what right a file or folder is read.
@@ -50,7 +50,7 @@ impl LinkPolicy<'_> {
         disk: &Disk<'_, impl FileSystem>,
         link: Link<'_>,
         from: Access,
-    ) -> Result<Access, Fault> {
+    ) -> Result<Access, FileProblem> {
         if path::contains(self.top, link.target) {
             return Ok(Access::Own);
         }
@@ -65,7 +65,7 @@ impl LinkPolicy<'_> {
             Tracking::Tracked { .. } => {
                 let message = "It came with the repository and links out of it, so it is not read. To use the \
                                skills there, add their folder to \"roots\" in your own knowhow.json.";
-                return Err(Fault::new(Code::LinkOutOfReach, message));
+                return Err(FileProblem::new(Code::LinkOutOfReach, message));
             }
             // A repository further up, such as one of dotfiles, does not track an unpacked archive either.
             Tracking::Untracked { top } => from == Access::Linked || path::contains(self.top, &top),
@@ -82,14 +82,14 @@ impl LinkPolicy<'_> {
         disk: &Disk<'_, impl FileSystem>,
         top: &str,
         relative: &str,
-    ) -> Result<Access, (String, Fault)> {
+    ) -> Result<Access, (String, FileProblem)> {
         let (mut location, mut real, mut access) = (top.to_owned(), self.top.to_owned(), Access::Own);
         for part in relative.split('/') {
             location = path::join(&location, part);
             let unresolved = path::join(&real, part);
-            tree.targets.learn(disk, [location.as_str()].into_iter()).await;
+            tree.targets.ensure_cached(disk, [location.as_str()].into_iter()).await;
             let Some(Target::Found { real: target, kind }) = tree.targets.get(&location) else {
-                return Err((location, Fault::unreadable("it changed while it was read")));
+                return Err((location, FileProblem::unreadable("it changed while it was read")));
             };
             let kind = *kind;
             real = target.clone();
@@ -106,19 +106,19 @@ impl LinkPolicy<'_> {
     }
 
     /// Agents' folders have names that anyone can guess, so only a link that is known to be the user's may enter one.
-    fn unproven(self, target: &str) -> Result<Access, Fault> {
+    fn unproven(self, target: &str) -> Result<Access, FileProblem> {
         let below_shared = path::ancestors(self.top).find_map(|shared| path::relative(shared, target));
         if is_in_agent_root(below_shared.unwrap_or(target)) {
             let message = "It links to another project's skills, and no Git index shows that you made the link, so \
                            it is not read. To use them, add their folder to \"roots\" in your own knowhow.json.";
-            return Err(Fault::new(Code::LinkOutOfReach, message));
+            return Err(FileProblem::new(Code::LinkOutOfReach, message));
         }
         Ok(Access::Unproven)
     }
 }
 
 /// `tops` are the real workspace folders.
-pub fn check_file(real: &str, access: Access, tops: &[String]) -> Result<(), Fault> {
+pub fn check_file(real: &str, access: Access, tops: &[String]) -> Result<(), FileProblem> {
     let name = path::file_name(real);
     if !is_markdown(name) {
         return Err(out_of_reach("It links to a file whose name does not end in .md"));
@@ -136,7 +136,7 @@ pub async fn check_folder(
     real: &str,
     access: Access,
     tops: &[String],
-) -> Result<(), Fault> {
+) -> Result<(), FileProblem> {
     check_not_git(real, tops)?;
     if access == Access::Own || tree.has_skill_near(disk, real).await {
         return Ok(());
@@ -145,11 +145,11 @@ pub async fn check_folder(
 }
 
 /// A workspace may itself be kept under a `.git`, so only the part below it counts.
-fn check_not_git(real: &str, tops: &[String]) -> Result<(), Fault> {
+fn check_not_git(real: &str, tops: &[String]) -> Result<(), FileProblem> {
     let rest = tops.iter().find_map(|top| path::relative(top, real)).unwrap_or(real);
     if rest.split('/').any(is_git) { Err(out_of_reach("It links into a .git folder")) } else { Ok(()) }
 }
 
-pub fn out_of_reach(cause: &str) -> Fault {
-    Fault::new(Code::LinkOutOfReach, format!("{cause}, so it is not read."))
+pub fn out_of_reach(cause: &str) -> FileProblem {
+    FileProblem::new(Code::LinkOutOfReach, format!("{cause}, so it is not read."))
 }

@@ -10,19 +10,19 @@ mod contents;
 mod found;
 mod git;
 mod link_policy;
-mod memo;
 mod packages;
 mod probes;
 mod roots;
 pub mod rules;
 mod skill_files;
-mod strays;
+mod stat_cache;
+mod suggestions;
 mod tree;
 mod walk;
 
 use knowhow_base::files::FileSystem;
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault, Problem};
+use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::Index;
@@ -30,24 +30,24 @@ use serde::{Deserialize, Serialize};
 
 use self::agents::AgentSettings;
 pub use self::contents::{Content, Contents, Unloaded, examine};
-pub use self::found::{Found, Shape, Walked};
+pub use self::found::{FoundFile, Layout, WalkResult};
 pub use self::link_policy::Access;
-pub use self::memo::Disk;
 use self::packages::{MAX_SEARCHED_FOLDERS, PackageSearch};
 pub use self::roots::Root;
 pub use self::skill_files::{ScannedFile, SkillFiles};
-pub use self::strays::Suggestion;
+pub use self::stat_cache::Disk;
+pub use self::suggestions::Suggestion;
 use self::tree::Tree;
 use crate::config::Configs;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scan {
     pub workspace: Workspace,
-    pub walked: Walked,
+    pub walked: WalkResult,
     pub contents: Contents,
     pub agents: AgentSettings,
     /// The `knowhow.json` files that are links which may not or cannot be followed, by their workspace folder.
-    refused_configs: Vec<(Option<usize>, Fault)>,
+    refused_configs: Vec<(Option<usize>, FileProblem)>,
     packages: PackageSearch,
     tree: Tree,
     #[serde(skip)]
@@ -82,7 +82,7 @@ impl Scan {
         let gave_up = gave_up.map(|(top, _)| {
             let limit = thousands(MAX_SEARCHED_FOLDERS);
             let message = format!("The search for package roots stopped at the limit of {limit} folders.");
-            Fault::new(Code::TooMany, message).at(path::file_name(top), top)
+            FileProblem::new(Code::TooMany, message).at(path::file_name(top), top)
         });
         self.walked.problems.iter().cloned().chain(gave_up)
     }

@@ -9,9 +9,9 @@ use knowhow_skill::spec::is_skill_file;
 use serde::{Deserialize, Serialize};
 
 use super::git::ignore_rules;
-use super::memo::{Disk, Memo, Probe};
 use super::probes::{Listing, Settings};
 use super::rules::{WORKSPACE_ROOTS, holds_skill_file};
+use super::stat_cache::{Disk, FsQuery, StatCache};
 
 const MAX_PACKAGE_DEPTH_FOLDERS: usize = 4;
 pub const MAX_SEARCHED_FOLDERS: usize = 50_000;
@@ -28,8 +28,8 @@ pub struct Finds {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct PackageSearch {
-    outlines: Memo<Outline>,
-    ignore_files: Memo<Settings>,
+    outlines: StatCache<Outline>,
+    ignore_files: StatCache<Settings>,
     /// For each workspace folder.
     pub finds: Vec<Finds>,
 }
@@ -38,7 +38,7 @@ pub struct PackageSearch {
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Outline(Vec<Entry>);
 
-impl Probe for Outline {
+impl FsQuery for Outline {
     async fn fetch(fs: &impl FileSystem, folders: &[(&str, Stat)]) -> Vec<Self> {
         let matters =
             |entry: &Entry| entry.kind == Kind::Folder || path::is_hidden(&entry.name) || is_skill_file(&entry.name);
@@ -91,7 +91,7 @@ impl PackageSearch {
             finds.gave_up |= level.len() > allowance;
             level.truncate(allowance);
             allowance -= level.len();
-            self.outlines.learn(disk, level.iter().map(|visit| visit.location.as_str())).await;
+            self.outlines.ensure_cached(disk, level.iter().map(|visit| visit.location.as_str())).await;
             let mut next = Vec::new();
             for mut visit in level {
                 if self.entries(&visit).iter().any(|entry| entry.name == ".gitignore") {
@@ -110,7 +110,7 @@ impl PackageSearch {
 
     async fn add_ignores(&mut self, disk: &Disk<'_, impl FileSystem>, visit: &mut Visit, name: &str) {
         let file = path::join(&visit.location, name);
-        self.ignore_files.learn(disk, [file.as_str()].into_iter()).await;
+        self.ignore_files.ensure_cached(disk, [file.as_str()].into_iter()).await;
         let Some(Settings(Ok(text))) = self.ignore_files.get(&file) else { return };
         visit.ignores.extend(ignore_rules(text).map(|rules| Rc::new((visit.relative.len(), rules))));
     }

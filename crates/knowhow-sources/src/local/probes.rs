@@ -1,20 +1,20 @@
 //! The questions that a scan asks about a path.
 
-use knowhow_base::files::{Entry, Failure, FileSystem, Kind, Stat, read_files};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::files::{Entry, FileSystem, IoError, Kind, Stat, read_files};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::{encoding, path};
 use serde::{Deserialize, Serialize};
 
-use super::memo::Probe;
 use super::rules::{is_git, is_markdown, is_never_searched};
+use super::stat_cache::FsQuery;
 
 const MAX_SETTINGS_BYTES: usize = 1024 * 1024;
 
 /// A folder's subfolders, links, Markdown files and Git's markers, in name order.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Listing(pub Result<Vec<Entry>, Failure>);
+pub struct Listing(pub Result<Vec<Entry>, IoError>);
 
-impl Probe for Listing {
+impl FsQuery for Listing {
     async fn fetch(fs: &impl FileSystem, folders: &[(&str, Stat)]) -> Vec<Self> {
         let matters = |entry: &Entry| match entry.kind {
             _ if is_git(&entry.name) => true,
@@ -45,13 +45,13 @@ impl Listing {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub enum Target {
     Missing,
-    Failed(Failure),
+    Failed(IoError),
     Found { real: String, kind: Kind },
 }
 
-impl Probe for Target {
+impl FsQuery for Target {
     async fn fetch(fs: &impl FileSystem, links: &[(&str, Stat)]) -> Vec<Self> {
-        let target = |((_, stat), real): (&(&str, Stat), Result<String, Failure>)| match real {
+        let target = |((_, stat), real): (&(&str, Stat), Result<String, IoError>)| match real {
             _ if stat.kind == Kind::Missing => Self::Missing,
             Ok(real) => Self::Found { real: path::normalize(&real), kind: stat.kind },
             Err(cause) => Self::Failed(cause),
@@ -75,11 +75,11 @@ impl Target {
 
 /// The text of a configuration or ignore file; empty if there is none.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Settings(pub Result<String, Fault>);
+pub struct Settings(pub Result<String, FileProblem>);
 
-impl Probe for Settings {
+impl FsQuery for Settings {
     async fn fetch(fs: &impl FileSystem, files: &[(&str, Stat)]) -> Vec<Self> {
-        let settings = |((_, stat), bytes): (&(&str, Stat), Result<Vec<u8>, Fault>)| match stat.kind {
+        let settings = |((_, stat), bytes): (&(&str, Stat), Result<Vec<u8>, FileProblem>)| match stat.kind {
             Kind::Missing => Self(Ok(String::new())),
             _ => Self(bytes.and_then(|bytes| Ok(encoding::decode(&bytes)?.into_owned()))),
         };

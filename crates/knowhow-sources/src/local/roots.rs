@@ -6,9 +6,9 @@ use knowhow_base::path;
 use knowhow_base::workspace::Workspace;
 use serde::{Deserialize, Serialize};
 
-use super::memo::Disk;
 use super::packages::Finds;
 use super::rules::{MAX_DEPTH_FOLDERS, PERSONAL_ROOTS, WORKSPACE_ROOTS, is_git, root_parts};
+use super::stat_cache::Disk;
 use super::tree::Tree;
 use crate::config::{Configs, is_personal_root};
 
@@ -91,7 +91,7 @@ async fn children(
     folders: &[String],
     wanted: impl Fn(&str, Kind) -> bool,
 ) -> Vec<String> {
-    tree.listings.learn(disk, folders.iter().map(String::as_str)).await;
+    tree.listings.ensure_cached(disk, folders.iter().map(String::as_str)).await;
     let entries = folders.iter().flat_map(|folder| tree.entries(folder).iter().map(move |entry| (folder, entry)));
     entries
         .filter(|(_, entry)| matches!(entry.kind, Kind::Folder | Kind::Link) && wanted(&entry.name, entry.kind))

@@ -3,20 +3,20 @@
 use std::rc::Rc;
 
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_skill::skill_file::SkillFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::backups::{Certainty, is_backup_folder, originals};
 use super::contents::{Content, Unloaded};
-use super::found::{Found, Shape};
+use super::found::{FoundFile, Layout};
 use super::roots::Root;
 use super::{Scan, rules};
 
 /// A skill's file, as reached by one path. Links and identical copies each have their own.
 #[derive(Clone, Copy)]
 pub struct ScannedFile<'a> {
-    pub found: &'a Rc<Found>,
+    pub found: &'a Rc<FoundFile>,
     pub root: &'a Rc<Root>,
     pub content: &'a Result<Content, Unloaded>,
 }
@@ -24,7 +24,7 @@ pub struct ScannedFile<'a> {
 /// The skills' files in order of precedence, and the backups that were set aside.
 pub struct SkillFiles<'a> {
     pub files: Vec<ScannedFile<'a>>,
-    pub backups: Vec<(ScannedFile<'a>, Fault)>,
+    pub backups: Vec<(ScannedFile<'a>, FileProblem)>,
 }
 
 impl<'a> ScannedFile<'a> {
@@ -51,13 +51,13 @@ impl<'a> ScannedFile<'a> {
         if self.found.is_ignored {
             return self.parsed().is_some_and(|file| !file.description.is_empty());
         }
-        self.found.shape == Shape::Folder || !rules::is_document(path::file_name(&self.found.location))
+        self.found.layout == Layout::Folder || !rules::is_document(path::file_name(&self.found.location))
     }
 
     /// The folder that holds it, or that holds its own folder.
     pub fn shelf(&self) -> &'a str {
         let folder = path::parent(&self.found.location);
-        if self.found.shape == Shape::Loose { folder } else { path::parent(folder) }
+        if self.found.layout == Layout::Loose { folder } else { path::parent(folder) }
     }
 }
 
@@ -123,10 +123,10 @@ fn original_beside<'a>(
     })
 }
 
-fn backup_fault(original: &str) -> Fault {
+fn backup_fault(original: &str) -> FileProblem {
     let message = format!(
         "This looks like a backup of the skill {original}, so it is not used. Other agents may still load it: move it \
          out of the skills folder, or give it a name of its own."
     );
-    Fault::new(Code::BackupCopy, message)
+    FileProblem::new(Code::BackupCopy, message)
 }

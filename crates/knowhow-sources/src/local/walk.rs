@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use knowhow_base::files::{Entry, FileSystem, Kind, special_file};
 use knowhow_base::path;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Workspace;
 use knowhow_skill::spec::is_skill_file;
@@ -12,15 +12,15 @@ use rustc_hash::FxHashSet;
 
 use super::agents::InvocationPolicy;
 use super::backups;
-use super::found::{Found, Shape, Walked};
+use super::found::{FoundFile, Layout, WalkResult};
 use super::git::IgnoreFiles;
 use super::link_policy::{self, Access, Link, LinkPolicy};
-use super::memo::Disk;
 use super::probes::{Listing, Target};
 use super::roots::Root;
 use super::rules::{
     MAX_DEPTH_FOLDERS, holds_skill_file, is_document, is_git, is_in_agent_root, is_markdown, may_hold_skills,
 };
+use super::stat_cache::Disk;
 use super::tree::Tree;
 
 const MAX_SKILLS: usize = 50_000;
@@ -31,12 +31,12 @@ pub async fn walk(
     disk: &Disk<'_, impl FileSystem>,
     workspace: &Workspace,
     roots: Vec<Root>,
-) -> Walked {
-    let mut walked = Walked { real_home: tree.real_folder(disk, &workspace.home).await, ..Walked::default() };
+) -> WalkResult {
+    let mut walked = WalkResult { real_home: tree.real_folder(disk, &workspace.home).await, ..WalkResult::default() };
     for folder in &workspace.folders {
         walked.real_folders.push(tree.real_folder(disk, folder).await);
     }
-    tree.targets.learn(disk, roots.iter().map(|root| root.location.as_str())).await;
+    tree.targets.ensure_cached(disk, roots.iter().map(|root| root.location.as_str())).await;
     let personal = roots.iter().filter(|root| root.folder.is_none());
     let personal_roots =
         personal.filter_map(|root| Some(tree.targets.get(&root.location)?.folder()?.to_owned())).collect();
@@ -94,8 +94,8 @@ struct Walk<'a> {
     workspace: &'a Workspace,
     /// Their real paths.
     personal_roots: Vec<String>,
-    walked: Walked,
-    found: Vec<Found>,
+    walked: WalkResult,
+    found: Vec<FoundFile>,
 }
 
 impl Walk<'_> {
@@ -106,7 +106,7 @@ impl Walk<'_> {
             let real = match tree.targets.get(&location) {
                 Some(Target::Found { real, kind: Kind::Folder }) => real.clone(),
                 Some(Target::Failed(cause)) => {
-                    self.report(root, &location, &Fault::unreadable(cause));
+                    self.report(root, &location, &FileProblem::unreadable(cause));
                     continue;
                 }
                 _ => continue,
@@ -134,7 +134,7 @@ impl Walk<'_> {
         next: &mut Vec<Visit>,
     ) {
         if let Some(Listing(Err(cause))) = tree.listings.get(&visit.real) {
-            self.report(visit.root, &visit.location, &Fault::unreadable(cause));
+            self.report(visit.root, &visit.location, &FileProblem::unreadable(cause));
         }
         let entries = tree.entries(&visit.real).to_vec();
         let in_skill = visit.in_skill || holds_skill_file(&entries);
@@ -196,18 +196,18 @@ impl Walk<'_> {
                     next.push(Visit { root: visit.root, location, real, in_skill, via, access });
                 }
                 Ok(access) => {
-                    let shape = match is_skill_file(name) {
-                        true => Shape::Folder,
-                        false if is_root || loose_files > 1 => Shape::Loose,
-                        false => Shape::Alone,
+                    let layout = match is_skill_file(name) {
+                        true => Layout::Folder,
+                        false if is_root || loose_files > 1 => Layout::Loose,
+                        false => Layout::OnlyFile,
                     };
-                    self.add_file(Found::new(visit.root, location, &visit.real, real, shape), access);
+                    self.add_file(FoundFile::new(visit.root, location, &visit.real, real, layout), access);
                 }
             }
         }
     }
 
-    fn add_file(&mut self, mut found: Found, access: Access) {
+    fn add_file(&mut self, mut found: FoundFile, access: Access) {
         if let Err(fault) = link_policy::check_file(found.real(), access, &self.walked.real_folders) {
             return self.refuse(found.root, &found.location, found.real(), &fault);
         }
@@ -232,7 +232,7 @@ impl Walk<'_> {
 
     /// Reads the `agents/openai.yaml` of each skill that may have one.
     async fn mark_manual(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
-        let policy_file = |found: &Found| {
+        let policy_file = |found: &FoundFile| {
             let folder = found.own_folder()?;
             let has_agents = |listing: &Listing| listing.entries().iter().any(|entry| entry.name == "agents");
             // The real folder of a linked SKILL.md may not have been listed.
@@ -240,7 +240,7 @@ impl Walk<'_> {
             may_have_one.then(|| path::join(folder, InvocationPolicy::FILE))
         };
         let files: Vec<Option<String>> = self.found.iter().map(policy_file).collect();
-        tree.invocation_policies.learn(disk, files.iter().flatten().map(String::as_str)).await;
+        tree.invocation_policies.ensure_cached(disk, files.iter().flatten().map(String::as_str)).await;
         for (found, file) in self.found.iter_mut().zip(files) {
             let policy = file.and_then(|file| tree.invocation_policies.get(&file));
             found.forbids_implicit_use = policy.is_some_and(|policy| *policy != InvocationPolicy::Anyone);
@@ -251,10 +251,10 @@ impl Walk<'_> {
         let (fault, affected) = if depth > MAX_DEPTH_FOLDERS {
             let message =
                 format!("It lies past the limit of {MAX_DEPTH_FOLDERS} folders of depth, and is not searched.");
-            (Fault::new(Code::TooDeep, message), level)
+            (FileProblem::new(Code::TooDeep, message), level)
         } else if folders > MAX_FOLDERS {
             let message = format!("The search stopped here, at the limit of {} folders.", thousands(MAX_FOLDERS));
-            (Fault::new(Code::TooMany, message), &level[..1])
+            (FileProblem::new(Code::TooMany, message), &level[..1])
         } else {
             return false;
         };
@@ -262,14 +262,14 @@ impl Walk<'_> {
         true
     }
 
-    fn finish(mut self) -> Walked {
+    fn finish(mut self) -> WalkResult {
         let mut found = std::mem::take(&mut self.found);
         found.sort_by_cached_key(|found| (found.root, found.location.matches('/').count(), found.location.clone()));
         if let Some(first) = found.get(MAX_SKILLS) {
             let message = format!("It and all after it are past the limit of {} skills.", thousands(MAX_SKILLS));
-            self.report(first.root, &first.location, &Fault::new(Code::TooMany, message));
+            self.report(first.root, &first.location, &FileProblem::new(Code::TooMany, message));
         }
-        Walked { found: found.into_iter().take(MAX_SKILLS).map(Rc::new).collect(), ..self.walked }
+        WalkResult { found: found.into_iter().take(MAX_SKILLS).map(Rc::new).collect(), ..self.walked }
     }
 
     /// A root's workspace folder and the rules for its links. A personal root is the user's own, so it has none.
@@ -280,7 +280,7 @@ impl Walk<'_> {
     }
 
     /// Reports a link that is not followed, unless nothing is lost by that.
-    fn refuse(&mut self, root: usize, location: &str, target: &str, fault: &Fault) {
+    fn refuse(&mut self, root: usize, location: &str, target: &str, fault: &FileProblem) {
         let is_personal_skill = self.walked.roots[root].folder.is_some()
             && self.personal_roots.iter().any(|personal| path::contains(personal, target));
         let name = path::file_name(location);
@@ -289,16 +289,16 @@ impl Walk<'_> {
         }
     }
 
-    fn report(&mut self, root: usize, location: &str, fault: &Fault) {
+    fn report(&mut self, root: usize, location: &str, fault: &FileProblem) {
         let label = self.workspace.label(self.walked.roots[root].folder, location);
         self.walked.problems.push(fault.at(&label, location));
     }
 }
 
-fn broken_link(target: Option<&Target>) -> Fault {
+fn broken_link(target: Option<&Target>) -> FileProblem {
     let cause = match target {
         Some(Target::Failed(cause)) => cause,
         _ => "its target does not exist",
     };
-    Fault::new(Code::BrokenLink, format!("The link cannot be followed: {cause}."))
+    FileProblem::new(Code::BrokenLink, format!("The link cannot be followed: {cause}."))
 }

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::listing::{Entry, Files};
 use super::servers::Server;
-use super::store::{self, Decision, Stored};
+use super::store::{self, RecordWrite, Stored};
 
 /// Where a server's skill stands with the user.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
@@ -45,12 +45,12 @@ impl Server {
         }
     }
 
-    pub fn approve(&self, entry: &Entry, summary: String) -> Result<Decision, Refusal> {
+    pub fn approve(&self, entry: &Entry, summary: String) -> Result<RecordWrite, Refusal> {
         self.replace_approval(&entry.uri, Some(entry.files.clone()), self.revocations(&entry.uri), summary)
     }
 
     /// `uri` is the server's own.
-    pub fn revoke(&self, uri: &str, summary: String) -> Result<Decision, Refusal> {
+    pub fn revoke(&self, uri: &str, summary: String) -> Result<RecordWrite, Refusal> {
         let decision = self.replace_approval(uri, None, self.revocations(uri).wrapping_add(1), summary)?;
         self.forget_approved_text(uri);
         Ok(decision)
@@ -90,7 +90,7 @@ impl Server {
         files: Option<Files>,
         revocations: u32,
         summary: String,
-    ) -> Result<Decision, Refusal> {
+    ) -> Result<RecordWrite, Refusal> {
         let record = Approved { server: self.label.clone(), uri: uri.to_owned(), files, revocations };
         let folder = store::approvals_folder(&self.setting, &self.key);
         let location = path::join(&folder, &format!("{}.json", store::key(uri)));

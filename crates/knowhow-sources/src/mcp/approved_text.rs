@@ -43,7 +43,7 @@ impl Server {
     fn replace_approved_text(&self, uri: &str, text: Option<ApprovedText>) {
         let location = store::approved_text_location(&self.setting, &self.key, uri);
         if let Ok(record) = Stored::Absent.replace(location, text, String::new()) {
-            self.desk.leave(record);
+            self.queue.leave(record);
         }
     }
 }

@@ -6,7 +6,7 @@ use knowhow_skill::spec::{MAX_FILE_BYTES, MAX_FILES};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::session::{Trouble, TroubleKind};
+use super::session::{ServerError, ServerErrorKind};
 use super::store;
 pub use knowhow_skill::address::SKILL_FILE;
 
@@ -112,11 +112,11 @@ impl Listing {
         }
     }
 
-    pub fn note_attempt(&mut self, now: f64, trouble: Option<&Trouble>) {
+    pub fn note_attempt(&mut self, now: f64, trouble: Option<&ServerError>) {
         self.asked_at = now;
         self.abandoned_at = None;
-        self.failure = trouble.map(Trouble::sentence);
-        self.hung = trouble.is_some_and(|trouble| trouble.kind == TroubleKind::Hung);
+        self.failure = trouble.map(ServerError::sentence);
+        self.hung = trouble.is_some_and(|trouble| trouble.kind == ServerErrorKind::Hung);
     }
 
     pub fn has_hung_lately(&self, now: f64) -> bool {

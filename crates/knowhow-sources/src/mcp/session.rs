@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use knowhow_base::wording::{inert, thousands};
+use knowhow_base::wording::{escape_tags, thousands};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tsify::Tsify;
@@ -25,19 +25,19 @@ const MAX_CAUSE_CHARS: usize = 300;
 #[expect(async_fn_in_trait, reason = "the core runs on one thread")]
 pub trait Peer {
     /// The result as JSON, or `None` if that is longer than `max_bytes`.
-    async fn request(&self, method: &str, params: &Value, max_bytes: usize) -> Result<Option<String>, Trouble>;
+    async fn request(&self, method: &str, params: &Value, max_bytes: usize) -> Result<Option<String>, ServerError>;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct Trouble {
-    pub kind: TroubleKind,
+pub struct ServerError {
+    pub kind: ServerErrorKind,
     /// Such as "it did not answer within 20 s".
     pub cause: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
-pub enum TroubleKind {
+pub enum ServerErrorKind {
     /// The server answered with an error, so another request may work.
     Refused,
     /// What it sent cannot be used.
@@ -52,18 +52,18 @@ pub enum TroubleKind {
     Forbidden,
 }
 
-impl Trouble {
+impl ServerError {
     pub fn invalid(cause: impl Into<String>) -> Self {
-        Self { kind: TroubleKind::Invalid, cause: cause.into() }
+        Self { kind: ServerErrorKind::Invalid, cause: cause.into() }
     }
 
     pub fn broken(cause: impl Into<String>) -> Self {
-        Self { kind: TroubleKind::Broken, cause: cause.into() }
+        Self { kind: ServerErrorKind::Broken, cause: cause.into() }
     }
 
     /// Whether the connection is of no more use.
     pub fn is_fatal(&self) -> bool {
-        !matches!(self.kind, TroubleKind::Refused | TroubleKind::Invalid)
+        !matches!(self.kind, ServerErrorKind::Refused | ServerErrorKind::Invalid)
     }
 
     pub fn sentence(&self) -> String {
@@ -73,9 +73,9 @@ impl Trouble {
 }
 
 /// A refused probe only means that the server does not have that format.
-pub fn probe<T>(result: Result<T, Trouble>) -> Result<Option<T>, Trouble> {
+pub fn probe<T>(result: Result<T, ServerError>) -> Result<Option<T>, ServerError> {
     match result {
-        Err(trouble) if trouble.kind == TroubleKind::Refused => Ok(None),
+        Err(trouble) if trouble.kind == ServerErrorKind::Refused => Ok(None),
         result => result.map(Some),
     }
 }
@@ -91,13 +91,14 @@ pub struct Session<'a, P> {
 }
 
 impl<'a, P: Peer> Session<'a, P> {
-    pub async fn open(peer: &'a P, launch: &Launch) -> Result<Self, Trouble> {
+    pub async fn open(peer: &'a P, launch: &Launch) -> Result<Self, ServerError> {
         let (room, ttl_ms) = (Cell::new(MAX_LISTING_BYTES), Cell::new(None));
         let mut session = Self { peer, greeting: Value::Null, secrets: launch.secrets(), room, ttl_ms };
-        let fatal = |trouble: Trouble| if trouble.is_fatal() { trouble } else { Trouble::broken(trouble.cause) };
+        let fatal =
+            |trouble: ServerError| if trouble.is_fatal() { trouble } else { ServerError::broken(trouble.cause) };
         session.greeting = session.ask(CONNECT, json!({})).await.map_err(fatal)?;
         if session.greeting["name"] == "knowhow" {
-            return Err(Trouble::broken(OWN_SERVER));
+            return Err(ServerError::broken(OWN_SERVER));
         }
         Ok(session)
     }
@@ -115,7 +116,7 @@ impl<'a, P: Peer> Session<'a, P> {
     }
 
     /// For listings and entries, in which secrets are hidden.
-    pub async fn ask(&self, method: &str, params: Value) -> Result<Value, Trouble> {
+    pub async fn ask(&self, method: &str, params: Value) -> Result<Value, ServerError> {
         let (mut result, size) = self.request(method, params, self.room.get()).await?;
         self.room.set(self.room.get().saturating_sub(size));
         self.secrets.hide_in_json(&mut result);
@@ -123,19 +124,19 @@ impl<'a, P: Peer> Session<'a, P> {
     }
 
     /// For content, which must stay as it was sent.
-    pub async fn fetch(&self, method: &str, params: Value) -> Result<Value, Trouble> {
+    pub async fn fetch(&self, method: &str, params: Value) -> Result<Value, ServerError> {
         Ok(self.request(method, params, MAX_FILE_REPLY_BYTES).await?.0)
     }
 
     /// The pages of a list, each with its items under `key`.
-    pub async fn pages(&self, method: &str, key: &str) -> Result<Vec<Value>, Trouble> {
+    pub async fn pages(&self, method: &str, key: &str) -> Result<Vec<Value>, ServerError> {
         let (mut pages, mut items) = (Vec::<Value>::new(), 0);
         let mut params = json!({});
         loop {
             let follows_empty_cursor = params["cursor"] == "";
             // An empty cursor is valid, but some servers mean "the end" by it, and then refuse it or start again.
             let page = match self.ask(method, params).await {
-                Err(trouble) if follows_empty_cursor && trouble.kind == TroubleKind::Refused => return Ok(pages),
+                Err(trouble) if follows_empty_cursor && trouble.kind == ServerErrorKind::Refused => return Ok(pages),
                 page => page?,
             };
             if follows_empty_cursor && pages[0][key].as_array().is_some_and(|first| first.contains(&page[key][0])) {
@@ -160,17 +161,17 @@ impl<'a, P: Peer> Session<'a, P> {
                     continue;
                 }
             };
-            return Err(Trouble::broken(format!("its {method} {flaw}")));
+            return Err(ServerError::broken(format!("its {method} {flaw}")));
         }
     }
 
-    pub async fn items(&self, method: &str, key: &str) -> Result<Vec<Value>, Trouble> {
+    pub async fn items(&self, method: &str, key: &str) -> Result<Vec<Value>, ServerError> {
         let items = |mut page: Value| page.get_mut(key).and_then(Value::as_array_mut).map(std::mem::take);
         Ok(self.pages(method, key).await?.into_iter().filter_map(items).flatten().collect())
     }
 
     /// A resource's bytes, whether they came as text or as a blob.
-    pub async fn read(&self, format: &Format, uri: &str) -> Result<Vec<u8>, Trouble> {
+    pub async fn read(&self, format: &Format, uri: &str) -> Result<Vec<u8>, ServerError> {
         if *format == Format::Tools {
             return self.call_tool("read_resource", json!({ "uri": uri })).await;
         }
@@ -178,20 +179,22 @@ impl<'a, P: Peer> Session<'a, P> {
         let content = &result["contents"][0];
         let blob = || BASE64.decode(content["blob"].as_str()?).ok();
         let text = content["text"].as_str().map(|text| text.as_bytes().to_vec());
-        text.or_else(blob).ok_or(Trouble { kind: TroubleKind::Refused, cause: "it sent no content".to_owned() })
+        text.or_else(blob).ok_or(ServerError { kind: ServerErrorKind::Refused, cause: "it sent no content".to_owned() })
     }
 
-    pub async fn call_tool(&self, name: &str, arguments: Value) -> Result<Vec<u8>, Trouble> {
+    pub async fn call_tool(&self, name: &str, arguments: Value) -> Result<Vec<u8>, ServerError> {
         let result = self.fetch("tools/call", json!({ "name": name, "arguments": arguments })).await?;
         let text = result["content"][0]["text"].as_str().unwrap_or_default();
         if result["isError"] == true {
-            return Err(self.tidy(Trouble { kind: TroubleKind::Refused, cause: format!("it answered: {text}") }));
+            return Err(
+                self.tidy(ServerError { kind: ServerErrorKind::Refused, cause: format!("it answered: {text}") })
+            );
         }
         Ok(text.as_bytes().to_vec())
     }
 
     /// A listing that came as a file or as a tool's text. It is null if it is not JSON.
-    pub fn json(&self, bytes: &[u8]) -> Result<Value, Trouble> {
+    pub fn json(&self, bytes: &[u8]) -> Result<Value, ServerError> {
         self.room.set(self.room.get().checked_sub(bytes.len()).ok_or_else(|| too_large(MAX_LISTING_BYTES))?);
         let mut json =
             serde_json::from_str(&knowhow_base::encoding::decode(bytes).unwrap_or_default()).unwrap_or_default();
@@ -199,19 +202,19 @@ impl<'a, P: Peer> Session<'a, P> {
         Ok(json)
     }
 
-    async fn request(&self, method: &str, params: Value, max_bytes: usize) -> Result<(Value, usize), Trouble> {
+    async fn request(&self, method: &str, params: Value, max_bytes: usize) -> Result<(Value, usize), ServerError> {
         let reply = self.peer.request(method, &params, max_bytes).await.map_err(|trouble| self.tidy(trouble))?;
         let reply = reply.ok_or_else(|| too_large(max_bytes.max(MAX_LISTING_BYTES)))?;
         let result = serde_json::from_str(&reply);
-        Ok((result.map_err(|_| Trouble::invalid(format!("its answer to {method} cannot be read")))?, reply.len()))
+        Ok((result.map_err(|_| ServerError::invalid(format!("its answer to {method} cannot be read")))?, reply.len()))
     }
 
     /// A server's words may echo a secret, and may be written for the model.
-    fn tidy(&self, trouble: Trouble) -> Trouble {
-        Trouble { cause: inert(&self.secrets.hide_in_error(&trouble.cause), MAX_CAUSE_CHARS), ..trouble }
+    fn tidy(&self, trouble: ServerError) -> ServerError {
+        ServerError { cause: escape_tags(&self.secrets.hide_in_error(&trouble.cause), MAX_CAUSE_CHARS), ..trouble }
     }
 }
 
-fn too_large(limit: usize) -> Trouble {
-    Trouble::broken(format!("it sent more than the limit of {} MiB", limit >> 20))
+fn too_large(limit: usize) -> ServerError {
+    ServerError::broken(format!("it sent more than the limit of {} MiB", limit >> 20))
 }

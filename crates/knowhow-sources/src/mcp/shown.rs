@@ -45,7 +45,7 @@ impl Server {
         if stored.valid() != Some(&shown)
             && let Ok(record) = stored.replace(location, Some(shown), String::new())
         {
-            self.desk.leave(record);
+            self.queue.leave(record);
         }
     }
 

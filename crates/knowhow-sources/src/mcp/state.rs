@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use knowhow_base::files::{FileSystem, Kind, Stat, borrowed, read_files, single};
 use knowhow_base::path;
-use knowhow_base::problem::{Fault, Problem, Refusal};
+use knowhow_base::problem::{FileProblem, Problem, Refusal};
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::{Document, Index};
 use serde::Deserialize;
 use tsify::Tsify;
 use xxhash_rust::xxh64::xxh64;
 
-use super::desk::Desk;
 use super::listing::{Listing, MAX_LISTING_BYTES};
+use super::queue::RequestQueue;
 use super::servers::{Policy, PolicyNote, Server, config};
 use super::store::{self, Stored};
 
@@ -23,7 +23,7 @@ const POLICY_NOTES_FOLDER: &str = "editor-policy";
 /// Where the host keeps things. With the default, there are no servers.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Setting {
+pub struct McpSettings {
     /// The user's own lists of servers, in order.
     pub user_files: Vec<String>,
     pub config_folder: String,
@@ -34,22 +34,22 @@ pub struct Setting {
 }
 
 #[derive(Default)]
-pub struct Remotes {
-    pub setting: Setting,
+pub struct Servers {
+    pub setting: McpSettings,
     /// In the order of their configuration.
     pub servers: Vec<Rc<Server>>,
     pub problems: Vec<Problem>,
-    pub desk: Rc<Desk>,
-    read_for: (Workspace, Setting),
+    pub queue: Rc<RequestQueue>,
+    read_for: (Workspace, McpSettings),
     /// Every path that was consulted, with its stat if that can vouch for what was read.
     seen: Vec<(String, Option<Stat>)>,
     digest: u64,
 }
 
-impl Remotes {
+impl Servers {
     /// Tells whether anything is different. With no server configured, this is one batch of stats.
     pub async fn refresh(&mut self, fs: &impl FileSystem, index: &mut Index, workspace: &Workspace, now: f64) -> bool {
-        self.desk.now.set(now);
+        self.queue.now.set(now);
         let moved = (workspace, &self.setting) != (&self.read_for.0, &self.read_for.1);
         if self.setting.config_folder.is_empty() || (!moved && self.is_as_seen(fs).await) {
             return false;
@@ -117,7 +117,7 @@ impl Remotes {
         &self,
         reader: &mut Reader<'_, impl FileSystem>,
         workspace: &Workspace,
-        files: impl Iterator<Item = (&config::ConfigFile, Option<Result<Vec<u8>, Fault>>)>,
+        files: impl Iterator<Item = (&config::ConfigFile, Option<Result<Vec<u8>, FileProblem>>)>,
     ) -> (Vec<Server>, Vec<Problem>) {
         let (mut servers, mut problems) = (Vec::new(), Vec::new());
         for (file, bytes) in files {
@@ -181,7 +181,7 @@ struct Reader<'a, F> {
 
 impl<F: FileSystem> Reader<'_, F> {
     /// `None` for a file that does not exist.
-    async fn read(&mut self, files: &[String], max_bytes: usize) -> Vec<Option<Result<Vec<u8>, Fault>>> {
+    async fn read(&mut self, files: &[String], max_bytes: usize) -> Vec<Option<Result<Vec<u8>, FileProblem>>> {
         let stats = self.stat(files).await;
         if stats.iter().all(|stat| stat.kind == Kind::Missing) {
             return files.iter().map(|_| None).collect();
@@ -194,7 +194,7 @@ impl<F: FileSystem> Reader<'_, F> {
         files: &[String],
         stats: Vec<Stat>,
         max_bytes: usize,
-    ) -> Vec<Option<Result<Vec<u8>, Fault>>> {
+    ) -> Vec<Option<Result<Vec<u8>, FileProblem>>> {
         let batch: Vec<(&str, Stat)> = borrowed(files).into_iter().zip(stats).collect();
         let contents = read_files(self.fs, &batch, max_bytes).await;
         for ((file, _), content) in batch.iter().zip(&contents) {
@@ -216,8 +216,8 @@ impl<F: FileSystem> Reader<'_, F> {
 
     async fn stat(&mut self, paths: &[String]) -> Vec<Stat> {
         let stats = self.fs.stat(&borrowed(paths)).await;
-        let vouching = stats.iter().map(|stat| stat.is_settled(self.now).then_some(*stat));
-        self.seen.extend(paths.iter().cloned().zip(vouching));
+        let trusted_stat = stats.iter().map(|stat| stat.is_settled(self.now).then_some(*stat));
+        self.seen.extend(paths.iter().cloned().zip(trusted_stat));
         stats
     }
 }

@@ -5,13 +5,13 @@
 
 use knowhow_base::digest::sha256;
 use knowhow_base::files::{FileSystem, Kind, single};
-use knowhow_base::problem::{Fault, Refusal};
+use knowhow_base::problem::{FileProblem, Refusal};
 use knowhow_base::{encoding, path};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::Setting;
+use super::McpSettings;
 
 pub const MAX_RECORD_BYTES: usize = 1024 * 1024;
 const VERSION: u32 = 1;
@@ -37,7 +37,7 @@ struct Versioned<T> {
 /// A decision for the host to write.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Decision {
+pub struct RecordWrite {
     pub location: String,
     /// Without it, the record is removed.
     pub content: Option<String>,
@@ -50,7 +50,7 @@ pub struct Decision {
 }
 
 impl<T: Serialize + DeserializeOwned> Stored<T> {
-    pub fn read(file: Option<Result<Vec<u8>, Fault>>) -> Self {
+    pub fn read(file: Option<Result<Vec<u8>, FileProblem>>) -> Self {
         let Some(file) = file else { return Self::Absent };
         let bytes = file.unwrap_or_default();
         match serde_json::from_str::<Versioned<serde_json::Value>>(&encoding::decode(&bytes).unwrap_or_default()) {
@@ -65,7 +65,7 @@ impl<T: Serialize + DeserializeOwned> Stored<T> {
         if fs.stat(&[location]).await.iter().all(|stat| stat.kind == Kind::Missing) {
             return Self::Absent;
         }
-        Self::read(Some(single(fs.read(&[location], max_bytes).await).map_err(|cause| Fault::unreadable(&cause))))
+        Self::read(Some(single(fs.read(&[location], max_bytes).await).map_err(|cause| FileProblem::unreadable(&cause))))
     }
 
     pub fn valid(&self) -> Option<&T> {
@@ -84,13 +84,13 @@ impl<T: Serialize + DeserializeOwned> Stored<T> {
         }
     }
 
-    pub fn replace(&self, location: String, record: Option<T>, summary: String) -> Result<Decision, Refusal> {
+    pub fn replace(&self, location: String, record: Option<T>, summary: String) -> Result<RecordWrite, Refusal> {
         if matches!(self, Self::Newer) {
             return Err(Refusal(self.flaw(&location).unwrap_or_default()));
         }
         let content =
             record.and_then(|record| serde_json::to_string_pretty(&Versioned { version: VERSION, record }).ok());
-        Ok(Decision { location, content, set_aside: matches!(self, Self::Damaged), forget: None, summary })
+        Ok(RecordWrite { location, content, set_aside: matches!(self, Self::Damaged), forget: None, summary })
     }
 }
 
@@ -99,23 +99,23 @@ pub fn key(text: &str) -> String {
     sha256(text.as_bytes()).trim_start_matches("sha256:")[..KEY_HEX_DIGITS].to_owned()
 }
 
-pub fn consent_location(setting: &Setting, server: &str) -> String {
+pub fn consent_location(setting: &McpSettings, server: &str) -> String {
     path::join(&setting.config_folder, &format!("consent/{server}.json"))
 }
 
-pub fn approvals_folder(setting: &Setting, server: &str) -> String {
+pub fn approvals_folder(setting: &McpSettings, server: &str) -> String {
     path::join(&setting.config_folder, &format!("approvals/{server}"))
 }
 
-pub fn shown_location(setting: &Setting, server: &str, uri: &str) -> String {
+pub fn shown_location(setting: &McpSettings, server: &str, uri: &str) -> String {
     path::join(&setting.config_folder, &format!("shown/{server}/{}.json", key(uri)))
 }
 
-pub fn approved_text_location(setting: &Setting, server: &str, uri: &str) -> String {
+pub fn approved_text_location(setting: &McpSettings, server: &str, uri: &str) -> String {
     path::join(&setting.config_folder, &format!("approved-text/{server}/{}.json", key(uri)))
 }
 
-pub fn listing_location(setting: &Setting, server: &str) -> String {
+pub fn listing_location(setting: &McpSettings, server: &str) -> String {
     path::join(&setting.cache_folder, &format!("listings/{server}"))
 }
 
@@ -123,6 +123,6 @@ pub fn file_name(server: &str, digest: &str) -> String {
     format!("{server}-{}", key(digest))
 }
 
-pub fn file_location(setting: &Setting, server: &str, digest: &str) -> String {
+pub fn file_location(setting: &McpSettings, server: &str, digest: &str) -> String {
     path::join(&setting.cache_folder, &format!("remote-files/{}", file_name(server, digest)))
 }

@@ -1,4 +1,4 @@
-use knowhow_sources::mcp::Setting;
+use knowhow_sources::mcp::McpSettings;
 use proptest::prelude::*;
 
 use crate::project::{NONE, Project, SETTLE_MS, absolute, say};
@@ -31,12 +31,12 @@ fn only_what_changed_is_read_again_even_by_a_new_process() {
 fn a_change_to_the_servers_of_a_restored_library_keeps_its_skills() {
     let mut project = Project::new();
     project.skill("skills/a", "", 0).file(".mcp.json", "{").fs.now += SETTLE_MS;
-    let setting = Setting { config_folder: "/home/.config".into(), ..Setting::default() };
-    project.engine.remotes.setting = setting.clone();
+    let setting = McpSettings { config_folder: "/home/.config".into(), ..McpSettings::default() };
+    project.engine.servers.setting = setting.clone();
     project.refresh();
     let snapshot = project.snapshot().unwrap();
     project.restart(snapshot);
-    project.engine.remotes.setting = setting;
+    project.engine.servers.setting = setting;
     assert_eq!(project.problems(), [".mcp.json InvalidValue"]);
     assert_eq!(project.file(".mcp.json", "{}").problems(), NONE);
     assert_eq!(project.names(), ["a"]);

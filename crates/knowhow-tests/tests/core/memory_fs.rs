@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use knowhow_base::files::{Entry, Failure, FileSystem, Kind, Stat};
+use knowhow_base::files::{Entry, FileSystem, IoError, Kind, Stat};
 use knowhow_base::path;
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl MemoryFs {
         }
     }
 
-    fn real(&self, location: &str, hops: usize) -> Result<String, Failure> {
+    fn real(&self, location: &str, hops: usize) -> Result<String, IoError> {
         let parent = path::parent(location);
         let real = if parent == location {
             location.to_owned()
@@ -99,7 +99,7 @@ impl FileSystem for MemoryFs {
         paths.iter().map(|location| self.real(location, 0).map(stat).unwrap_or_default()).collect()
     }
 
-    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, Failure>> {
+    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, IoError>> {
         let list = |real: String| {
             let below = self.nodes.range(real.clone()..).take_while(|(location, _)| location.starts_with(&real));
             let children = below.filter(|(location, _)| **location != real && path::parent(location) == real);
@@ -114,11 +114,11 @@ impl FileSystem for MemoryFs {
         folders.iter().map(|folder| self.real(folder, 0).map(list)).collect()
     }
 
-    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, Failure>> {
+    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, IoError>> {
         paths.iter().map(|location| self.real(location, 0)).collect()
     }
 
-    async fn read(&self, files: &[&str], _max_bytes: usize) -> Vec<Result<Vec<u8>, Failure>> {
+    async fn read(&self, files: &[&str], _max_bytes: usize) -> Vec<Result<Vec<u8>, IoError>> {
         let read = |real: String| {
             self.reads.borrow_mut().push(real.clone());
             match &self.nodes[&real].0 {

@@ -4,14 +4,14 @@ use gray_matter::Pod;
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use knowhow_base::files::{FileSystem, Kind, Stat, read_files};
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::{encoding, json, lines};
 use knowhow_skill::frontmatter::{value, yaml};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh64::xxh64;
 
-use super::super::memo::Probe;
+use super::super::stat_cache::FsQuery;
 use super::Level;
 
 const MAX_FILE_BYTES: usize = 16 * 1024 * 1024;
@@ -59,11 +59,11 @@ pub struct Switch {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct AgentFile {
     pub switches: Vec<Switch>,
-    pub fault: Option<Fault>,
+    pub fault: Option<FileProblem>,
     is_unreadable: bool,
 }
 
-impl Probe for AgentFile {
+impl FsQuery for AgentFile {
     async fn fetch(fs: &impl FileSystem, files: &[(&str, Stat)]) -> Vec<Self> {
         let mut parsed = Vec::new();
         for ((location, stat), bytes) in files.iter().zip(read_files(fs, files, MAX_FILE_BYTES).await) {
@@ -134,7 +134,7 @@ impl AgentFile {
     }
 
     /// A slip elsewhere in the file must not switch skills back on, nor cost the skills that it does not name.
-    fn salvage_json(&mut self, text: &str, fault: Fault) {
+    fn salvage_json(&mut self, text: &str, fault: FileProblem) {
         let lists = [
             (Format::Claude, "skillOverrides", '}'),
             (Format::Copilot, "disabledSkills", ']'),
@@ -153,7 +153,7 @@ impl AgentFile {
             }
         }
         if !self.switches.is_empty() {
-            self.fault = Some(Fault { message: format!("{} {SALVAGE_NOTE}", fault.message), ..fault });
+            self.fault = Some(FileProblem { message: format!("{} {SALVAGE_NOTE}", fault.message), ..fault });
         }
     }
 
@@ -227,8 +227,8 @@ fn strings<'a>(value: &'a Value<'a>) -> impl Iterator<Item = &'a str> {
     elements.iter().filter_map(Value::as_string_lit).map(|string| &*string.value)
 }
 
-fn invalid(message: impl Into<String>) -> Fault {
-    Fault::new(Code::InvalidAgentSettings, message)
+fn invalid(message: impl Into<String>) -> FileProblem {
+    FileProblem::new(Code::InvalidAgentSettings, message)
 }
 
 /// What a skill's `agents/openai.yaml` says about who may start the skill.
@@ -262,9 +262,9 @@ impl InvocationPolicy {
     }
 }
 
-impl Probe for InvocationPolicy {
+impl FsQuery for InvocationPolicy {
     async fn fetch(fs: &impl FileSystem, files: &[(&str, Stat)]) -> Vec<Self> {
-        let policy = |((_, stat), bytes): (&(&str, Stat), Result<Vec<u8>, Fault>)| match bytes {
+        let policy = |((_, stat), bytes): (&(&str, Stat), Result<Vec<u8>, FileProblem>)| match bytes {
             Ok(bytes) => Self::parse(&encoding::decode_lossy(&bytes)),
             Err(_) if stat.kind == Kind::File => Self::Unreadable,
             Err(_) => Self::Anyone,

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::formats::AgentFile;
 pub use self::formats::InvocationPolicy;
 use self::formats::{Format, Selected, name_key};
-use super::memo::Disk;
 use super::probes::Target;
 use super::skill_files::ScannedFile;
+use super::stat_cache::Disk;
 use super::tree::Tree;
 
 /// A coding agent that has a skill catalog of its own, and settings that take skills out of it.
@@ -165,7 +165,7 @@ impl AgentSettings {
                 files.extend(agent.workspace_files.iter().map(|name| (position, Some(folder), path::join(top, name))));
             }
         }
-        tree.agent_files.learn(disk, files.iter().map(|(.., location)| location.as_str())).await;
+        tree.agent_files.ensure_cached(disk, files.iter().map(|(.., location)| location.as_str())).await;
 
         let mut settings = Self::default();
         for (agent, folder, location) in files {
@@ -243,7 +243,7 @@ async fn resolve(
         None if path::is_absolute(&written) => written,
         None => path::join(path::parent(location), &written),
     });
-    tree.targets.learn(disk, [absolute.as_str()].into_iter()).await;
+    tree.targets.ensure_cached(disk, [absolute.as_str()].into_iter()).await;
     match tree.targets.get(&absolute) {
         Some(Target::Found { real, .. }) => real.clone(),
         _ => absolute,

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::Finds;
 use crate::mcp::listing::{Entry, File, Files, Format, SKILL_FILE, folder_name};
-use crate::mcp::session::{Peer, Session, Trouble};
+use crate::mcp::session::{Peer, ServerError, Session};
 
-pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), Trouble> {
+pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), ServerError> {
     let pages = session.pages("skills/list", "skills").await?;
     let skills = || pages.iter().filter_map(|page| page["skills"].as_array()).flatten();
     let format = format_of(pages.iter(), skills());
@@ -15,14 +15,14 @@ pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) ->
     Ok(())
 }
 
-pub async fn get(session: &Session<'_, impl Peer>, uri: &str, is_current: bool) -> Result<Entry, Trouble> {
+pub async fn get(session: &Session<'_, impl Peer>, uri: &str, is_current: bool) -> Result<Entry, ServerError> {
     let result = session.ask("skills/get", json!({ "uri": uri })).await?;
     let skill = &result["skill"];
     let format = if is_current { Format::Extension } else { format_of([&result].into_iter(), [skill].into_iter()) };
     match entry(skill, &format) {
         Ok(entry) if entry.uri == uri => Ok(entry),
-        Ok(_) => Err(Trouble::invalid("it answered with another skill's entry")),
-        Err(flaw) => Err(Trouble::invalid(format!("its entry cannot be used, because {flaw}"))),
+        Ok(_) => Err(ServerError::invalid("it answered with another skill's entry")),
+        Err(flaw) => Err(ServerError::invalid(format!("its entry cannot be used, because {flaw}"))),
     }
 }
 

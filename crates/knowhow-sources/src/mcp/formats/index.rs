@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::Finds;
 use crate::mcp::listing::{Entry, File, Files, Format, SKILL_FILE, folder_name};
-use crate::mcp::session::{Peer, Session, Trouble};
+use crate::mcp::session::{Peer, ServerError, Session};
 
 const INDEX: &str = "skill://index.json";
 
-pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), Trouble> {
+pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), ServerError> {
     let index = session.json(&session.read(&Format::Index, INDEX).await?)?;
     let Some(skills) = index["skills"].as_array() else {
         finds.add(INDEX, Err("it is not JSON with a list of \"skills\"".to_owned()));
@@ -21,10 +21,10 @@ pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) ->
     Ok(())
 }
 
-pub async fn get(session: &Session<'_, impl Peer>, uri: &str) -> Result<Entry, Trouble> {
+pub async fn get(session: &Session<'_, impl Peer>, uri: &str) -> Result<Entry, ServerError> {
     let mut finds = Finds::default();
     list(session, &mut finds).await?;
-    finds.entries.into_iter().find(|entry| entry.uri == uri).ok_or(Trouble::invalid("its index no longer lists it"))
+    finds.entries.into_iter().find(|entry| entry.uri == uri).ok_or(ServerError::invalid("its index no longer lists it"))
 }
 
 fn entry(skill: &Value) -> Result<Entry, String> {

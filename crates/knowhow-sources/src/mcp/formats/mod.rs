@@ -9,7 +9,7 @@ use knowhow_base::wording::{one_line, thousands};
 use rustc_hash::FxHashSet;
 
 use super::listing::{Entry, Files, Format, Listing, folder_name};
-use super::session::{Peer, Session, Trouble, TroubleKind, probe};
+use super::session::{Peer, ServerError, ServerErrorKind, Session, probe};
 
 const MAX_ENTRIES: usize = 5000;
 const MAX_WARNINGS: usize = 20;
@@ -40,7 +40,7 @@ impl Finds {
 }
 
 /// Reads no skill's file. Of the manifests, it reads only those of `approved` skills, to notice a change.
-pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Result<Listing, Trouble> {
+pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Result<Listing, ServerError> {
     let mut finds = Finds::default();
     let mut refusal = None;
     if session.has_extension() {
@@ -61,7 +61,7 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
     entries.extend(approved.iter().filter(|entry| entry.unlisted && !uris.contains(&entry.uri)).cloned());
     for entry in entries.iter_mut().filter(|entry| entry.files == Files::Unread || entry.unlisted) {
         if approved.iter().any(|approved| approved.uri == entry.uri) {
-            match renew(session, entry).await {
+            match refresh_entry(session, entry).await {
                 Err(trouble) if trouble.is_fatal() => return Err(trouble),
                 renewed => *entry = renewed.unwrap_or_else(|_| Entry { files: Files::Dynamic, ..entry.clone() }),
             }
@@ -89,7 +89,7 @@ pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Resul
 }
 
 /// The entry as the server has it now, with its files known.
-pub async fn renew(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Entry, Trouble> {
+pub async fn refresh_entry(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Entry, ServerError> {
     let mut renewed = match entry.format {
         Format::Extension => extension::get(session, &entry.uri, true).await?,
         Format::Draft => probe(extension::get(session, &entry.uri, false).await)?.unwrap_or_else(|| entry.clone()),
@@ -110,7 +110,7 @@ pub async fn find(
     uri: &str,
     is_load: bool,
     is_current: bool,
-) -> Result<Option<Entry>, Trouble> {
+) -> Result<Option<Entry>, ServerError> {
     if session.has_extension()
         && let Some(entry) = probe(extension::get(session, uri, is_current).await)?
     {
@@ -131,9 +131,9 @@ pub async fn find(
     Ok(exists.then_some(entry))
 }
 
-fn reason_if_refused(result: Result<(), Trouble>) -> Result<Option<String>, Trouble> {
+fn reason_if_refused(result: Result<(), ServerError>) -> Result<Option<String>, ServerError> {
     match result {
-        Err(trouble) if trouble.kind == TroubleKind::Refused => Ok(Some(trouble.cause)),
+        Err(trouble) if trouble.kind == ServerErrorKind::Refused => Ok(Some(trouble.cause)),
         result => result.map(|()| None),
     }
 }

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::mcp::listing::{Entry, Format, Parameter};
-use crate::mcp::session::{Peer, Session, Trouble};
+use crate::mcp::session::{Peer, ServerError, Session};
 
-pub async fn list(session: &Session<'_, impl Peer>) -> Result<Vec<Entry>, Trouble> {
+pub async fn list(session: &Session<'_, impl Peer>) -> Result<Vec<Entry>, ServerError> {
     let mut names = FxHashSet::default();
     let entry = |prompt: &Value| {
         let name =
@@ -29,9 +29,9 @@ pub async fn get(
     session: &Session<'_, impl Peer>,
     name: &str,
     arguments: &BTreeMap<String, String>,
-) -> Result<Vec<u8>, Trouble> {
+) -> Result<Vec<u8>, ServerError> {
     let result = session.fetch("prompts/get", json!({ "name": name, "arguments": arguments })).await?;
-    let messages = result["messages"].as_array().ok_or(Trouble::invalid("it sent no messages"))?;
+    let messages = result["messages"].as_array().ok_or(ServerError::invalid("it sent no messages"))?;
     let has_roles = messages.iter().any(|message| message["role"] != "user");
     let text = |message: &Value| {
         let content = &message["content"];

@@ -5,15 +5,15 @@ use serde_json::{Value, json};
 
 use super::Finds;
 use crate::mcp::listing::{Entry, File, Files, Format, folder_name};
-use crate::mcp::session::{Peer, Session, Trouble};
+use crate::mcp::session::{Peer, ServerError, Session};
 
-pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), Trouble> {
+pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), ServerError> {
     let resources = session.items("resources/list", "resources").await?;
     resources.iter().for_each(|resource| add(finds, Format::Resources, resource));
     Ok(())
 }
 
-pub(super) async fn list_by_tools(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), Trouble> {
+pub(super) async fn list_by_tools(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), ServerError> {
     if has_tools(session).await? {
         let resources = session.json(&session.call_tool("list_resources", json!({})).await?)?;
         resources.as_array().into_iter().flatten().for_each(|resource| add(finds, Format::Tools, resource));
@@ -28,17 +28,17 @@ pub(super) fn list_mentioned(session: &Session<'_, impl Peer>, finds: &mut Finds
     }
 }
 
-pub async fn has_tools(session: &Session<'_, impl Peer>) -> Result<bool, Trouble> {
+pub async fn has_tools(session: &Session<'_, impl Peer>) -> Result<bool, ServerError> {
     let tools = session.items("tools/list", "tools").await?;
     Ok(["list_resources", "read_resource"].iter().all(|name| tools.iter().any(|tool| tool["name"] == *name)))
 }
 
-pub async fn manifest(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Files, Trouble> {
+pub async fn manifest(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Files, ServerError> {
     let manifest = session.json(&session.read(&entry.format, &entry.uri_of(MANIFEST)).await?)?;
     let files = manifest["files"].as_array().ok_or("it has no list of files".to_owned());
     files
         .and_then(|files| files_of(entry, files))
-        .map_err(|flaw| Trouble::invalid(format!("its _manifest cannot be used, because {flaw}")))
+        .map_err(|flaw| ServerError::invalid(format!("its _manifest cannot be used, because {flaw}")))
 }
 
 fn files_of(entry: &Entry, listed: &[Value]) -> Result<Files, String> {

@@ -3,13 +3,13 @@
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use knowhow_base::lines::line_number;
-use knowhow_base::problem::{Code, Fault, Problem};
+use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::wording::one_line;
 use knowhow_base::workspace::Workspace;
 use knowhow_base::{encoding, json, path};
 
 use super::definition::{self, Definition};
-use crate::mcp::Setting;
+use crate::mcp::McpSettings;
 
 const WORKSPACE_FILES: [&str; 2] = [".vscode/mcp.json", ".mcp.json"];
 /// Copilot's second workspace file.
@@ -43,7 +43,7 @@ pub struct Configured {
 }
 
 /// In order of precedence. A folder that is not on a disk can start nothing.
-pub fn files(workspace: &Workspace, setting: &Setting) -> Vec<ConfigFile> {
+pub fn files(workspace: &Workspace, setting: &McpSettings) -> Vec<ConfigFile> {
     let folders = workspace.folders.iter().enumerate().filter(|(_, top)| !top.contains("://"));
     let own =
         folders.clone().flat_map(|(folder, top)| WORKSPACE_FILES.map(|file| (Some(folder), path::join(top, file))));
@@ -53,7 +53,7 @@ pub fn files(workspace: &Workspace, setting: &Setting) -> Vec<ConfigFile> {
     all.map(|(folder, location)| ConfigFile { source: workspace.label(folder, &location), location, folder }).collect()
 }
 
-pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<Vec<Configured>, Fault> {
+pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<Vec<Configured>, FileProblem> {
     let text = encoding::decode(bytes)?;
     let json = json::parse(&text, Code::InvalidValue)?;
     let top = match &json {
@@ -79,7 +79,7 @@ pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<V
 }
 
 /// Refuses a list that is a level too deep, or under a misspelled key. Any other key may be another program's.
-fn check_not_misplaced(text: &str, top: &Object) -> Result<(), Fault> {
+fn check_not_misplaced(text: &str, top: &Object) -> Result<(), FileProblem> {
     let has_list = |object: &Object| LIST_KEYS.iter().any(|key| object.get(key).is_some());
     let is_list = |property: &&ObjectProp| {
         property.name.as_str().to_lowercase().ends_with("servers") || property.value.as_object().is_some_and(has_list)
@@ -91,7 +91,7 @@ fn check_not_misplaced(text: &str, top: &Object) -> Result<(), Fault> {
 }
 
 /// The servers of every list under `key`, since a pasted snippet may bring a second one.
-fn listed<'a>(text: &str, top: &'a Object<'a>, key: &str) -> Result<Vec<&'a ObjectProp<'a>>, Fault> {
+fn listed<'a>(text: &str, top: &'a Object<'a>, key: &str) -> Result<Vec<&'a ObjectProp<'a>>, FileProblem> {
     let mut servers = Vec::new();
     for list in top.properties.iter().filter(|list| list.name.as_str() == key) {
         match &list.value {
@@ -125,11 +125,11 @@ fn with_last_of_each_name(all: Vec<Configured>) -> Vec<Configured> {
 }
 
 /// Only a warning, since the file is another program's too, and no skill of the workspace is lost.
-pub fn problem(file: &ConfigFile, fault: &Fault) -> Problem {
+pub fn problem(file: &ConfigFile, fault: &FileProblem) -> Problem {
     let message = format!("{} None of its MCP servers is used.", fault.message);
     invalid(message).on_line(fault.line).at(&file.source, &file.location)
 }
 
-fn invalid(message: impl Into<String>) -> Fault {
-    Fault::new(Code::InvalidValue, message)
+fn invalid(message: impl Into<String>) -> FileProblem {
+    FileProblem::new(Code::InvalidValue, message)
 }

@@ -1,6 +1,6 @@
 //! A server as the user sees it.
 
-use knowhow_base::problem::{Code, Fault, Problem};
+use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::visible::visible_line;
 use knowhow_base::wording::counted;
 use serde::Serialize;
@@ -78,7 +78,7 @@ impl Server {
 
     pub fn problems(&self) -> Vec<Problem> {
         let (file, line) = (&self.configured.file, self.configured.line);
-        let fault = |warning| Fault::new(Code::InvalidValue, self.says(warning)).on_line(line);
+        let fault = |warning| FileProblem::new(Code::InvalidValue, self.says(warning)).on_line(line);
         self.warnings().iter().map(|warning| fault(warning).at(&file.source, &file.location)).collect()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use knowhow_base::lines::lines;
-use knowhow_base::problem::{Code, Fault};
+use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::{encoding, path};
 
 #[derive(Default)]
@@ -12,10 +12,10 @@ pub struct EnvFile {
     pub variables: BTreeMap<String, String>,
     /// Other programs read the file too, so a line that is not understood costs only itself. None is quoted, since any
     /// may hold a secret.
-    pub skipped: Vec<Fault>,
+    pub skipped: Vec<FileProblem>,
 }
 
-pub fn parse(bytes: &[u8]) -> Result<EnvFile, Fault> {
+pub fn parse(bytes: &[u8]) -> Result<EnvFile, FileProblem> {
     let text = encoding::decode(bytes)?;
     let mut lines = lines(&text, 0).map(|line| line.text).zip(1..);
     let mut file = EnvFile::default();
@@ -29,7 +29,7 @@ pub fn parse(bytes: &[u8]) -> Result<EnvFile, Fault> {
                 file.variables.insert(name.to_owned(), value);
                 lines = following;
             }
-            Err(cause) => file.skipped.push(Fault::new(Code::InvalidValue, cause).on_line(number)),
+            Err(cause) => file.skipped.push(FileProblem::new(Code::InvalidValue, cause).on_line(number)),
         }
     }
     Ok(file)

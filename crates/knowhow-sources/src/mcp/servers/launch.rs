@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use knowhow_base::files::Failure;
+use knowhow_base::files::IoError;
 use knowhow_base::path;
-use knowhow_base::problem::{Fault, Refusal};
+use knowhow_base::problem::{FileProblem, Refusal};
 use knowhow_base::wording::one_line;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -113,13 +113,13 @@ impl Launch {
     }
 
     /// Adds the variables of its `envFile`, which give way to those of `env`. `content` may be the cause of a failed read.
-    pub fn with_env_file(mut self, content: Result<Vec<u8>, Failure>) -> Result<Self, Refusal> {
+    pub fn with_env_file(mut self, content: Result<Vec<u8>, IoError>) -> Result<Self, Refusal> {
         let file = self.definition.env_file.as_deref().unwrap_or_default();
         let bytes = content.map_err(|cause| Refusal(format!("its envFile {file} cannot be read: {cause}")))?;
         let EnvFile { mut variables, skipped } = env_file::parse(&bytes)
             .map_err(|fault| Refusal(format!("its envFile {file}, line {}: {}", fault.line, fault.message)))?;
         let warning =
-            |fault: &Fault| format!("Line {} of its envFile {file} is skipped. {}", fault.line, fault.message);
+            |fault: &FileProblem| format!("Line {} of its envFile {file} is skipped. {}", fault.line, fault.message);
         self.warnings = skipped.iter().take(MAX_WARNINGS).map(warning).collect();
         for (name, mut value) in std::mem::take(&mut self.definition.env) {
             // The file's `PATH` stands in for the user's.

@@ -28,10 +28,10 @@ pub(super) use self::policy::OWN_SERVER;
 use self::policy::is_own_server;
 pub use self::policy::{Policy, PolicyNote};
 use super::approval::Approved;
-use super::desk::Desk;
 use super::listing::{Entry, Listing};
-use super::store::{self, Decision, Stored};
-use super::{Remotes, Setting};
+use super::queue::RequestQueue;
+use super::store::{self, RecordWrite, Stored};
+use super::{McpSettings, Servers};
 
 const MAX_LABEL_CHARS: usize = 64;
 /// The revision of what allowing a definition means. Consent keeps the meaning that it was given with, so that it never
@@ -52,8 +52,8 @@ pub struct Server {
     pub documents: Vec<DocumentId>,
     /// By the location of the record.
     pub approvals: BTreeMap<String, Stored<Approved>>,
-    pub setting: Setting,
-    pub desk: Rc<Desk>,
+    pub setting: McpSettings,
+    pub queue: Rc<RequestQueue>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ pub struct Consent {
 
 impl Server {
     /// The same server in a second file counts once. Another of the same name gets a number.
-    pub(super) fn add(servers: &mut Vec<Self>, configured: Configured, remotes: &Remotes) {
+    pub(super) fn add(servers: &mut Vec<Self>, configured: Configured, remotes: &Servers) {
         let key = store::key(&serde_json::to_string(&(&configured.name, &configured.definition)).unwrap_or_default());
         if servers.iter().any(|server| server.key == key) {
             return;
@@ -88,7 +88,7 @@ impl Server {
             documents: Vec::new(),
             approvals: BTreeMap::new(),
             setting: remotes.setting.clone(),
-            desk: remotes.desk.clone(),
+            queue: remotes.queue.clone(),
         });
     }
 
@@ -133,7 +133,7 @@ impl Server {
         Some(warning.map_or("Its entry for that skill cannot be used.", String::as_str).to_owned())
     }
 
-    pub fn decide(&self, allowed: bool) -> Result<Decision, Refusal> {
+    pub fn decide(&self, allowed: bool) -> Result<RecordWrite, Refusal> {
         if allowed && let Err(reason) = &self.configured.definition {
             return Err(Refusal(self.says(reason)));
         }
@@ -142,6 +142,6 @@ impl Server {
         let summary = format!("{} the MCP server {}.", if allowed { "Allowed" } else { "Denied" }, self.label);
         let decision =
             self.consent.replace(store::consent_location(&self.setting, &self.key), Some(consent), summary)?;
-        Ok(Decision { forget: (!allowed).then(|| self.key.clone()), ..decision })
+        Ok(RecordWrite { forget: (!allowed).then(|| self.key.clone()), ..decision })
     }
 }

@@ -7,20 +7,20 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::errand::Errand;
 use super::listing::Entry;
+use super::request::ServerRequest;
 use super::servers::{Definition, Policy, Server};
-use super::session::{Trouble, TroubleKind};
-use super::store::Decision;
+use super::session::{ServerError, ServerErrorKind};
+use super::store::RecordWrite;
 
 #[derive(Default)]
-pub struct Desk {
+pub struct RequestQueue {
     /// The time of the last refresh.
     pub now: Cell<f64>,
     /// `None` unless the host may connect for this task.
-    receipts: RefCell<Option<Vec<Receipt>>>,
-    wants: RefCell<Vec<Want>>,
-    records: RefCell<Vec<Decision>>,
+    receipts: RefCell<Option<Vec<RequestResult>>>,
+    wants: RefCell<Vec<QueuedRequest>>,
+    records: RefCell<Vec<RecordWrite>>,
     /// The entries filed for a task that has yet to end, with their servers' keys. Another process may save its own
     /// copy of a listing over them before the task has read them back.
     pub(super) filed: RefCell<Vec<(String, Entry)>>,
@@ -30,16 +30,16 @@ pub struct Desk {
 
 /// What one run of a task has left for the host.
 #[derive(Debug, Serialize, Tsify)]
-pub struct Left {
-    pub wants: Vec<Want>,
+pub struct PendingWork {
+    pub wants: Vec<QueuedRequest>,
     /// To be written if this run's result is the one that the user gets.
-    pub records: Vec<Decision>,
+    pub records: Vec<RecordWrite>,
 }
 
 /// An errand for the host to run.
 #[derive(Debug, Default, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Want {
+pub struct QueuedRequest {
     /// The same for the same errand, so that tasks can share one.
     pub id: String,
     /// The server's key.
@@ -54,42 +54,42 @@ pub struct Want {
     pub asked: bool,
     pub is_listing: bool,
     /// As JSON.
-    pub errand: String,
+    pub request: String,
 }
 
-impl Want {
+impl QueuedRequest {
     /// The reason not to connect, if the policy forbids what the definition has turned out to start or reach.
-    pub fn forbidden(&self, launched: &Definition) -> Option<Trouble> {
+    pub fn forbidden(&self, launched: &Definition) -> Option<ServerError> {
         let cause = self.policy.as_ref()?.forbids(&self.name, &self.definition, Some(launched))?;
-        Some(Trouble { kind: TroubleKind::Forbidden, cause })
+        Some(ServerError { kind: ServerErrorKind::Forbidden, cause })
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
-pub struct Receipt {
+pub struct RequestResult {
     pub id: String,
     /// The digest of what was fetched, which is now in the cache.
     pub digest: Option<String>,
-    pub trouble: Option<Trouble>,
+    pub trouble: Option<ServerError>,
 }
 
 pub enum Answer {
     /// The host may not connect, or has yet to.
     NotYet,
     Done(Option<String>),
-    Failed(Trouble),
+    Failed(ServerError),
 }
 
 /// Which servers to list again.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
-pub enum Due {
+pub enum Relist {
     Unlisted,
     /// The same, for a message that does not name them, and so does not wait long.
     UnlistedIfQuick,
     Stale,
     /// The stale ones, and those that failed, which may be running by now.
-    Doubtful,
+    StaleOrFailed,
     /// The same, without those that have lately kept someone waiting in vain.
     DoubtfulUnlessHung,
     All,
@@ -97,21 +97,21 @@ pub enum Due {
     AllIfQuick,
 }
 
-impl Desk {
+impl RequestQueue {
     /// Lets the next task leave errands. `receipts` are for those of its earlier runs.
-    pub fn open(&self, receipts: Vec<Receipt>) {
+    pub fn open(&self, receipts: Vec<RequestResult>) {
         self.receipts.replace(Some(receipts));
     }
 
-    pub fn close(&self) -> Left {
+    pub fn close(&self) -> PendingWork {
         self.receipts.take();
         if !self.is_waiting() {
             self.filed.take();
         }
-        Left { wants: self.wants.take(), records: self.records.take() }
+        PendingWork { wants: self.wants.take(), records: self.records.take() }
     }
 
-    pub fn leave(&self, record: Decision) {
+    pub fn leave(&self, record: RecordWrite) {
         self.records.borrow_mut().extend(self.is_open().then_some(record));
     }
 
@@ -137,17 +137,17 @@ impl Desk {
 
 impl Server {
     /// Leaves the errand unless it has been run for this task. Nothing is ever asked of a server that is not allowed.
-    pub fn ask(&self, errand: &Errand, asked: bool) -> Answer {
-        let (answer, id) = (self.answer(errand), self.errand_id(errand));
-        let is_listing = matches!(errand, Errand::List { .. });
-        let mut wants = self.desk.wants.borrow_mut();
+    pub fn ask(&self, request: &ServerRequest, asked: bool) -> Answer {
+        let (answer, id) = (self.answer(request), self.errand_id(request));
+        let is_listing = matches!(request, ServerRequest::List { .. });
+        let mut wants = self.queue.wants.borrow_mut();
         if let (Answer::NotYet, Ok(definition)) = (&answer, &self.configured.definition)
             && self.is_allowed()
-            && self.desk.is_open()
+            && self.queue.is_open()
             && (asked || is_listing || !self.has_just_failed())
             && wants.iter().all(|want| want.id != id)
         {
-            wants.push(Want {
+            wants.push(QueuedRequest {
                 id,
                 server: self.key.clone(),
                 label: self.label.clone(),
@@ -157,58 +157,58 @@ impl Server {
                 is_consent_current: self.is_consent_current(),
                 asked,
                 is_listing,
-                errand: serde_json::to_string(errand).unwrap_or_default(),
+                request: serde_json::to_string(request).unwrap_or_default(),
             });
         }
         answer
     }
 
-    pub fn answer(&self, errand: &Errand) -> Answer {
-        let id = self.errand_id(errand);
-        match self.desk.receipts.borrow().iter().flatten().find(|receipt| receipt.id == id) {
-            Some(Receipt { trouble: Some(trouble), .. }) => Answer::Failed(trouble.clone()),
+    pub fn answer(&self, request: &ServerRequest) -> Answer {
+        let id = self.errand_id(request);
+        match self.queue.receipts.borrow().iter().flatten().find(|receipt| receipt.id == id) {
+            Some(RequestResult { trouble: Some(trouble), .. }) => Answer::Failed(trouble.clone()),
             Some(receipt) => Answer::Done(receipt.digest.clone()),
             None => Answer::NotYet,
         }
     }
 
-    pub fn list_if(&self, due: Due) {
-        let now = self.desk.now.get();
-        let only_if_quick = matches!(due, Due::UnlistedIfQuick | Due::AllIfQuick);
+    pub fn list_if(&self, due: Relist) {
+        let now = self.queue.now.get();
+        let only_if_quick = matches!(due, Relist::UnlistedIfQuick | Relist::AllIfQuick);
         let is_due = match (due, &self.listing) {
-            (Due::All, _) | (_, None) => true,
+            (Relist::All, _) | (_, None) => true,
             // A server that was too slow for a message may still be the only one to have the name.
-            (Due::AllIfQuick, Some(listing)) if listing.is_placeholder() => true,
+            (Relist::AllIfQuick, Some(listing)) if listing.is_placeholder() => true,
             (_, Some(listing)) if only_if_quick && listing.was_abandoned_lately(now) => false,
-            (Due::AllIfQuick, Some(listing)) => !listing.has_hung_lately(now),
-            (Due::Unlisted | Due::UnlistedIfQuick, Some(listing)) => listing.is_placeholder(),
+            (Relist::AllIfQuick, Some(listing)) => !listing.has_hung_lately(now),
+            (Relist::Unlisted | Relist::UnlistedIfQuick, Some(listing)) => listing.is_placeholder(),
             (_, Some(listing)) if listing.abandoned_at.is_some() => true,
-            (Due::Stale, Some(listing)) => listing.is_stale(now),
-            (Due::DoubtfulUnlessHung, Some(listing)) if listing.has_hung_lately(now) => false,
-            (Due::Doubtful | Due::DoubtfulUnlessHung, Some(listing)) => {
+            (Relist::Stale, Some(listing)) => listing.is_stale(now),
+            (Relist::DoubtfulUnlessHung, Some(listing)) if listing.has_hung_lately(now) => false,
+            (Relist::StaleOrFailed | Relist::DoubtfulUnlessHung, Some(listing)) => {
                 listing.failure.is_some() || listing.is_stale(now)
             }
         };
         if is_due {
             let approved = self.entries().iter().filter(|entry| self.approved(entry).is_some());
-            self.ask(&Errand::List { approved: approved.cloned().collect() }, !only_if_quick);
+            self.ask(&ServerRequest::List { approved: approved.cloned().collect() }, !only_if_quick);
         }
     }
 
     /// Whether this task or an earlier one has gone ahead without the listing that it asked for.
     pub(super) fn is_overdue(&self) -> bool {
-        let is_its_listing = |want: &Want| want.server == self.key && want.is_listing && !want.asked;
-        self.desk.wants.borrow().iter().any(is_its_listing)
+        let is_its_listing = |want: &QueuedRequest| want.server == self.key && want.is_listing && !want.asked;
+        self.queue.wants.borrow().iter().any(is_its_listing)
             || self.listing.as_ref().is_some_and(|listing| listing.abandoned_at.is_some())
     }
 
     fn has_just_failed(&self) -> bool {
-        let now = self.desk.now.get();
+        let now = self.queue.now.get();
         let failed = self.listing.as_ref().filter(|listing| listing.failure.is_some());
         failed.is_some_and(|listing| !listing.is_stale(now) || listing.has_hung_lately(now))
     }
 
-    fn errand_id(&self, errand: &Errand) -> String {
-        format!("{} {}", self.key, errand.id())
+    fn errand_id(&self, request: &ServerRequest) -> String {
+        format!("{} {}", self.key, request.id())
     }
 }

@@ -10,9 +10,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Scan;
-use super::found::Shape;
-use super::memo::Disk;
+use super::found::Layout;
 use super::roots::Root;
+use super::stat_cache::Disk;
 use super::tree::Tree;
 use super::walk::walk;
 use crate::config::CONFIG_FILE;
@@ -37,7 +37,7 @@ impl Scan {
 
         let mut known: FxHashSet<&str> = self.walked.found.iter().map(|found| found.real()).collect();
         let mut counts: BTreeMap<(Option<usize>, String), usize> = BTreeMap::new();
-        for found in walked.found.iter().filter(|found| found.shape == Shape::Folder && known.insert(found.real())) {
+        for found in walked.found.iter().filter(|found| found.layout == Layout::Folder && known.insert(found.real())) {
             let root = &walked.roots[found.root];
             *counts.entry((root.folder, self.workspace.source(root.folder, &root.location))).or_default() += 1;
         }

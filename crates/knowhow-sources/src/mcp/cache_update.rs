@@ -5,17 +5,17 @@ use knowhow_skill::skill_file::SkillFile;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::desk::Receipt;
-use super::errand::{Errand, News, Report};
 use super::listing::{Entry, Files, Listing, SKILL_FILE};
+use super::queue::RequestResult;
+use super::request::{ListingUpdate, ServerRequest, ServerResponse};
 use super::servers::Server;
-use super::session::{Trouble, TroubleKind};
-use super::{Remotes, store};
+use super::session::{ServerError, ServerErrorKind};
+use super::{Servers, store};
 
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Filing {
-    pub receipt: Receipt,
+pub struct CacheUpdate {
+    pub receipt: RequestResult,
     /// The server's listing, if that is different now.
     #[serde(with = "serde_bytes")]
     #[tsify(type = "Uint8Array | undefined")]
@@ -24,15 +24,15 @@ pub struct Filing {
     pub file_name: Option<String>,
 }
 
-impl Remotes {
+impl Servers {
     /// Nothing is kept of a server that was denied or redefined in the meantime.
-    pub fn file(&self, report: &Report) -> Filing {
+    pub fn file(&self, report: &ServerResponse) -> CacheUpdate {
         let server = self.server(&report.want.server).ok().filter(|server| server.is_allowed());
         let digest = report.content.as_deref().map(sha256);
-        Filing {
+        CacheUpdate {
             listing: server.and_then(|server| server.listing_after(report)).map(Listing::write),
             file_name: server.zip(digest.as_ref()).map(|(server, digest)| store::file_name(&server.key, digest)),
-            receipt: Receipt { id: report.want.id.clone(), digest, trouble: report.trouble.clone() },
+            receipt: RequestResult { id: report.want.id.clone(), digest, trouble: report.trouble.clone() },
         }
     }
 }
@@ -40,48 +40,48 @@ impl Remotes {
 impl Server {
     pub(super) fn recall_filed(&mut self) {
         let Some(listing) = &mut self.listing else { return };
-        let filed = self.desk.filed.borrow();
+        let filed = self.queue.filed.borrow();
         filed.iter().filter(|(server, _)| *server == self.key).for_each(|(_, entry)| listing.put(entry.clone()));
     }
 
-    fn listing_after(&self, report: &Report) -> Option<Listing> {
+    fn listing_after(&self, report: &ServerResponse) -> Option<Listing> {
         let mut listing = self.listing.clone().unwrap_or_default();
-        let (now, trouble) = (self.desk.now.get(), report.trouble.as_ref());
+        let (now, trouble) = (self.queue.now.get(), report.trouble.as_ref());
         let kind = trouble.map(|trouble| trouble.kind);
-        match (serde_json::from_str(&report.want.errand).ok()?, serde_json::from_str(&report.news).ok()?) {
+        match (serde_json::from_str(&report.want.request).ok()?, serde_json::from_str(&report.news).ok()?) {
             // So that the next command does not wait in vain as well.
-            (Errand::List { .. }, _) if kind == Some(TroubleKind::Dropped) && !report.want.asked => {
+            (ServerRequest::List { .. }, _) if kind == Some(ServerErrorKind::Dropped) && !report.want.asked => {
                 listing.abandoned_at = Some(now);
             }
-            _ if kind == Some(TroubleKind::Dropped) => return None,
-            _ if kind == Some(TroubleKind::Forbidden) => {
+            _ if kind == Some(ServerErrorKind::Dropped) => return None,
+            _ if kind == Some(ServerErrorKind::Forbidden) => {
                 listing = Listing::default();
                 listing.note_attempt(now, trouble);
             }
-            (Errand::List { .. }, news) => {
-                if let News::Listing(fresh) = news {
-                    self.desk.filed.borrow_mut().retain(|(server, _)| *server != self.key);
+            (ServerRequest::List { .. }, news) => {
+                if let ListingUpdate::Listing(fresh) = news {
+                    self.queue.filed.borrow_mut().retain(|(server, _)| *server != self.key);
                     listing = fresh;
                     listing.entries.iter_mut().for_each(|entry| self.carry_over(entry));
                 }
                 listing.note_attempt(now, trouble);
             }
-            _ if trouble.is_some_and(Trouble::is_fatal) => listing.note_attempt(now, trouble),
-            (_, News::Entry(mut entry)) => {
+            _ if trouble.is_some_and(ServerError::is_fatal) => listing.note_attempt(now, trouble),
+            (_, ListingUpdate::Entry(mut entry)) => {
                 self.carry_over(&mut entry);
-                self.desk.filed.borrow_mut().push((self.key.clone(), entry.clone()));
+                self.queue.filed.borrow_mut().push((self.key.clone(), entry.clone()));
                 if listing.entries.contains(&entry) {
                     return None;
                 }
                 listing.put(entry);
             }
-            (Errand::Fetch { entry, path }, _) if path == SKILL_FILE => {
+            (ServerRequest::Fetch { entry, path }, _) if path == SKILL_FILE => {
                 let (file, _) = SkillFile::parse(report.content.as_ref()?).ok()?;
                 let known =
                     listing.entries.iter_mut().find(|known| **known == entry && known.user_only != file.user_only);
                 let known = known?;
                 known.user_only = file.user_only;
-                self.desk.filed.borrow_mut().push((self.key.clone(), known.clone()));
+                self.queue.filed.borrow_mut().push((self.key.clone(), known.clone()));
             }
             _ => return None,
         }

@@ -18,7 +18,7 @@ pub struct Disk<'a, F> {
 }
 
 /// One kind of question about a path.
-pub trait Probe: Sized {
+pub trait FsQuery: Sized {
     async fn fetch(fs: &impl FileSystem, paths: &[(&str, Stat)]) -> Vec<Self>;
 
     /// A failure may pass without any change to the path, so it is tried again.
@@ -35,13 +35,13 @@ struct Row<T> {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Memo<T> {
+pub struct StatCache<T> {
     rows: IndexMap<Box<str>, Row<T>, FxBuildHasher>,
     #[serde(skip)]
     unsaved: bool,
 }
 
-impl<T> Default for Memo<T> {
+impl<T> Default for StatCache<T> {
     fn default() -> Self {
         Self { rows: IndexMap::default(), unsaved: false }
     }
@@ -49,7 +49,7 @@ impl<T> Default for Memo<T> {
 
 pub type Outdated = Vec<(String, Stat)>;
 
-impl<T> Memo<T> {
+impl<T> StatCache<T> {
     pub fn get(&self, path: &str) -> Option<&T> {
         let row = self.rows.get(path)?;
         row.used.set(true);
@@ -103,14 +103,14 @@ impl<T> Memo<T> {
     }
 }
 
-impl<T: Probe + PartialEq> Memo<T> {
+impl<T: FsQuery + PartialEq> StatCache<T> {
     /// Brings every remembered answer up to date, and tells whether any of them is different.
     pub async fn revalidate(&mut self, disk: &Disk<'_, impl FileSystem>) -> bool {
         self.fetch(disk, &self.outdated(disk.fs).await).await
     }
 
     /// After this, `get` answers for each of `paths`.
-    pub async fn learn<'a>(&mut self, disk: &Disk<'_, impl FileSystem>, paths: impl Iterator<Item = &'a str>) {
+    pub async fn ensure_cached<'a>(&mut self, disk: &Disk<'_, impl FileSystem>, paths: impl Iterator<Item = &'a str>) {
         let unknown = self.unknown(disk.fs, paths).await;
         self.fetch(disk, &unknown).await;
     }
@@ -120,7 +120,7 @@ impl<T: Probe + PartialEq> Memo<T> {
         for batch in batches(paths) {
             for ((path, stat), value) in batch.iter().zip(T::fetch(disk.fs, &batch).await) {
                 differs |= self.rows.get(*path).is_none_or(|row| row.value != value);
-                self.store(path, disk.vouching(*stat, value.is_failure()), value);
+                self.store(path, disk.trusted_stat(*stat, value.is_failure()), value);
             }
         }
         differs
@@ -129,7 +129,7 @@ impl<T: Probe + PartialEq> Memo<T> {
 
 impl<F> Disk<'_, F> {
     /// The stat, if seeing it again will prove that a value read now is still right.
-    pub fn vouching(&self, stat: Stat, failed: bool) -> Option<Stat> {
+    pub fn trusted_stat(&self, stat: Stat, failed: bool) -> Option<Stat> {
         (!failed && stat.is_settled(self.now)).then_some(stat)
     }
 }
