@@ -20,5 +20,8 @@ export function tell(result: Refusable<string>): void {
 }
 
 export function whileWaiting<T>(title: string, work: () => Promise<T>): Thenable<T> {
-  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title: escapeLinks(title) }, work);
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: escapeLinks(title) },
+    work,
+  );
 }

@@ -1,4 +1,4 @@
-import type { CatalogEntry, ServerState, Status, Verdict } from "#core";
+import type { CatalogEntry, Presence, ServerState, Status, Verdict } from "#core";
 
 /** Not `toLocaleString`, whose first call takes longer than a whole command. */
 export function thousands(number: number): string {
@@ -35,8 +35,16 @@ export function skillFacts({ tokens, server, applies }: CatalogEntry): string[] 
   return server !== undefined && tokens === 0 ? [applies] : [counted(tokens, "token"), applies];
 }
 
-export function verdictHeadline({ status, reason, tokens }: Verdict): string {
-  return `${STATUS[status]}${reason ? ` (${reason})` : ""} · ${counted(tokens, "token")}`;
+/** For a skill whose body did not go with this message, but of which the model has something. */
+const PRESENCE: Partial<Record<Presence, string>> = {
+  held: "sent earlier",
+  "pointed-to": "pointed to",
+  offered: "offered",
+};
+
+export function verdictHeadline({ status, presence, reason, tokens }: Verdict): string {
+  const state = `${PRESENCE[presence] ?? STATUS[status]}${reason ? ` (${reason})` : ""}`;
+  return presence === "held" ? state : `${state} · ${counted(tokens, "token")}`;
 }
 
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {

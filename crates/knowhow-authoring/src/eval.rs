@@ -4,11 +4,11 @@ use knowhow_base::files::FileSystem;
 use knowhow_base::problem::Refusal;
 use knowhow_base::wording::thousands;
 use knowhow_base::{encoding, json, lines};
+use knowhow_core::answer::{Answer, Chosen};
+use knowhow_core::delivery::Delivery;
 use knowhow_core::engine::Engine;
-use knowhow_core::library::Library;
 use knowhow_core::message::{Message, Reason};
-use knowhow_core::prompt::{Outcome, Prompt};
-use knowhow_core::select::Selection;
+use knowhow_core::prompt::Outcome;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
@@ -100,58 +100,43 @@ fn parse(file: &[u8]) -> Result<Vec<(usize, Test)>, Refusal> {
     if tests.is_empty() { Err(Refusal("It holds no tests.".to_owned())) } else { Ok(tests) }
 }
 
-async fn run(fs: &impl FileSystem, Engine { library, index, .. }: &Engine, line: usize, test: &Test) -> TestResult {
-    // The list comes last and takes no skill's room, so it need not be written.
-    let message =
-        Message { text: test.query.clone(), files: test.files.clone(), listed_matches: Some(0), ..Message::default() };
-    let selection = Selection::new(library, index, &message);
-    let (_, outcomes) = Prompt::compose(fs, library, &selection, &message).await;
-    let name = |skill: usize| library.skills[skill].name().to_owned();
-    let sent = selection.choices.iter().zip(&outcomes).filter(|(_, outcome)| obstacle(outcome).is_none());
+async fn run(fs: &impl FileSystem, engine: &Engine, line: usize, test: &Test) -> TestResult {
+    let message = Message { text: test.query.clone(), files: test.files.clone(), ..Message::default() };
+    let answer = engine.answer(fs, &message, &Delivery::default()).await;
+    let sent = answer.chosen().filter(|chosen| chosen.reason == Reason::Ranked && is_sent(chosen));
     TestResult {
         id: test.id.clone().unwrap_or(line.into()),
         query: test.query.clone(),
-        ranked: selection.matches().take(RANKED_NAMES).map(name).collect(),
-        injected: sent
-            .filter(|(choice, _)| choice.reason == Reason::Ranked)
-            .map(|(choice, _)| name(choice.skill))
-            .collect(),
-        miss: miss(library, &selection, &outcomes, test.gold.names()),
+        ranked: answer.matches().take(RANKED_NAMES).map(|skill| skill.name().to_owned()).collect(),
+        injected: sent.map(|chosen| chosen.skill.name().to_owned()).collect(),
+        miss: miss(&answer, test.gold.names()),
     }
 }
 
-/// Why a chosen skill is not sent. A test fetches no body from a server, where `knowhow prompt` would.
-fn obstacle(outcome: &Outcome) -> Option<String> {
-    match outcome {
-        Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched => None,
-        Outcome::TooLarge { excess, .. } => Some(format!("It is over budget by {} tokens.", thousands(*excess))),
-        Outcome::Unreadable(cause) => Some(cause.clone()),
-    }
+/// A test fetches no body from a server, where `knowhow prompt` would.
+fn is_sent(chosen: &Chosen) -> bool {
+    matches!(chosen.outcome, Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched)
 }
 
 /// A test passes when a gold skill is sent, for whatever reason. One without gold passes when nothing is chosen as
 /// `ranked`, since the model is told to read even a match that does not fit.
-fn miss(library: &Library, selection: &Selection, outcomes: &[Outcome], gold: &[String]) -> Option<String> {
-    let name = |skill: usize| library.skills[skill].name();
-    let is_gold = |skill: usize| gold.iter().any(|gold| gold == name(skill));
-    let chosen_gold = selection.choices.iter().zip(outcomes).filter(|(choice, _)| is_gold(choice.skill));
-    let obstacles: Vec<(usize, String)> =
-        chosen_gold.map(|(choice, outcome)| Some((choice.skill, obstacle(outcome)?))).collect::<Option<_>>()?;
-    if let Some((skill, obstacle)) = obstacles.first() {
-        return Some(format!("Wanted {}, which was chosen but not sent. {obstacle}", name(*skill)));
+fn miss(answer: &Answer, gold: &[String]) -> Option<String> {
+    let is_gold = |name: &str| gold.iter().any(|gold| gold == name);
+    if answer.chosen().any(|chosen| is_gold(chosen.skill.name()) && is_sent(&chosen)) {
+        return None;
     }
-    let matched = selection.choices.iter().filter(|choice| choice.reason == Reason::Ranked);
-    let matched: Vec<&str> = matched.map(|choice| name(choice.skill)).collect();
+    let matched = answer.chosen().filter(|chosen| chosen.reason == Reason::Ranked && !is_gold(chosen.skill.name()));
+    let matched: Vec<&str> = matched.map(|chosen| chosen.skill.name()).collect();
     let got = if matched.is_empty() { "no match".to_owned() } else { matched.join(" and ") };
-    let standing = match selection.matches().position(is_gold) {
-        _ if gold.is_empty() => return (!matched.is_empty()).then(|| format!("Wanted no skill, got {got}.")),
-        Some(0) => "It ranked first, but not clearly enough.".to_owned(),
-        Some(place) => format!("It ranked #{}.", thousands(place + 1)),
-        None if selection.pool.iter().copied().any(is_gold) => "It shares no telling word with the query.".to_owned(),
-        None if (0..library.skills.len()).any(is_gold) => "It is disabled or manual only.".to_owned(),
-        None => library.not_found(&gold[0], |_| true).0,
+    let Some(first) = gold.first() else {
+        return (!matched.is_empty()).then(|| format!("Wanted no skill, got {got}."));
     };
-    Some(format!("Wanted {}, got {got}. {standing}", gold.join(" or ")))
+    let nearest = answer.matches().map(|skill| skill.name()).find(|name| is_gold(name)).unwrap_or(first);
+    let because = match answer.explain(Some(nearest)) {
+        Ok(mut explanation) => explanation.skills.swap_remove(0).because,
+        Err(refusal) => refusal.to_string(),
+    };
+    Some(format!("Wanted {}, got {got}. {because}", gold.join(" or ")))
 }
 
 impl Gold {

@@ -21,7 +21,7 @@ pub struct SupportingFile {
 
 pub async fn supporting_files(fs: &impl FileSystem, library: &Library, uri: &str) -> Vec<SupportingFile> {
     let Ok((position, _)) = library.resolve(uri) else { return Vec::new() };
-    let skill = &library.skills[position];
+    let skill = &library[position];
     let paths = match skill.remote() {
         Some(remote) => listed_files(remote),
         None => supporting::list(fs, skill).await,

@@ -124,9 +124,23 @@ pub struct Problem {
     pub location: String,
 }
 
-/// Why a request was not met, in sentences for whoever made it.
-#[derive(Debug, PartialEq, Serialize, Tsify)]
+/// An error as it crosses to a front end: sentences that say why a request was not met.
+///
+/// Code that must tell one cause from another uses a typed error, which `?` turns into this at the boundary.
+#[derive(Debug, Serialize, Tsify)]
 pub struct Refusal(pub String);
+
+impl<E: std::error::Error> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
 
 impl Refusal {
     pub fn untrusted() -> Self {

@@ -22,7 +22,38 @@ pub struct Workspace {
     pub environment: BTreeMap<String, String>,
 }
 
+/// Whose a skill, a server or a settings file is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Scope {
+    /// The user's own, in every workspace.
+    #[default]
+    User,
+    /// That of the workspace folder at this position in `Workspace::folders`.
+    Folder(usize),
+}
+
+impl Scope {
+    /// The position of the workspace folder, or `None` for the user.
+    pub fn folder(self) -> Option<usize> {
+        match self {
+            Self::User => None,
+            Self::Folder(folder) => Some(folder),
+        }
+    }
+}
+
+impl From<Option<usize>> for Scope {
+    fn from(folder: Option<usize>) -> Self {
+        folder.map_or(Self::User, Self::Folder)
+    }
+}
+
 impl Workspace {
+    /// The scope of the first workspace folder that holds `location`, or else the user's.
+    pub fn scope_of(&self, location: &str) -> Scope {
+        self.folders.iter().position(|folder| path::contains(folder, location)).map_or(Scope::User, Scope::Folder)
+    }
+
     pub fn normalized(self) -> Self {
         Self {
             folders: self.folders.iter().map(|folder| path::normalize(folder)).collect(),
@@ -33,14 +64,16 @@ impl Workspace {
     }
 
     /// The path within its workspace folder, else a `~/` path, else as it is.
-    pub fn source(&self, folder: Option<usize>, location: &str) -> String {
+    pub fn source(&self, scope: impl Into<Scope>, location: &str) -> String {
+        let folder = scope.into().folder();
         let within = folder.and_then(|folder| path::relative(&self.folders[folder], location));
         let personal = || path::relative(&self.home, location).map(|rest| path::join("~", rest));
         within.map(str::to_owned).or_else(personal).unwrap_or_else(|| location.to_owned())
     }
 
     /// The source, led by its workspace folder's name where there are several.
-    pub fn label(&self, folder: Option<usize>, location: &str) -> String {
+    pub fn label(&self, scope: impl Into<Scope>, location: &str) -> String {
+        let folder = scope.into().folder();
         let source = self.source(folder, location);
         match folder {
             Some(folder) if self.folders.len() > 1 => path::join(path::file_name(&self.folders[folder]), &source),

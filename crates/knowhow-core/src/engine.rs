@@ -1,7 +1,6 @@
-//! The long-lived state, and the one path that every front end takes: refresh, select, render.
+//! The long-lived state, and the one path that every front end takes: refresh, then answer.
 
 use knowhow_base::files::FileSystem;
-use knowhow_base::problem::Refusal;
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::Index;
 use knowhow_sources::local::{Disk, Scan};
@@ -9,14 +8,14 @@ use knowhow_sources::mcp::Servers;
 use serde::Deserialize;
 use tsify::Tsify;
 
+use crate::answer::Answer;
 use crate::catalog::Catalog;
-use crate::explain::Explanation;
+use crate::delivery::Delivery;
 use crate::library::Library;
 use crate::message::Message;
-use crate::prompt::Prompt;
-use crate::select::Selection;
 use crate::snapshot;
 
+/// All that is known about a workspace's skills. A front end refreshes it, and then asks it for an answer.
 #[derive(Default)]
 pub struct Engine {
     pub scan: Scan,
@@ -26,6 +25,7 @@ pub struct Engine {
     is_built: bool,
 }
 
+/// What the host tells the engine for one refresh.
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Refresh {
@@ -76,25 +76,17 @@ impl Engine {
         self.is_built = true;
     }
 
-    pub async fn prompt(&self, fs: &impl FileSystem, message: &Message) -> Prompt {
-        let selection = Selection::new(&self.library, &self.index, message);
-        Prompt::compose(fs, &self.library, &selection, message).await.0
+    /// Answers a message. Trust, the budget and the host's size limit are applied here and nowhere else.
+    ///
+    /// This never waits for an MCP server. If a server is needed, a request is queued, and a host that may connect
+    /// sends it and asks again.
+    pub async fn answer(&self, fs: &impl FileSystem, message: &Message, delivery: &Delivery<'_>) -> Answer<'_> {
+        Answer::new(fs, &self.library, &self.index, message, delivery).await
     }
 
-    pub async fn explain(
-        &self,
-        fs: &impl FileSystem,
-        message: &Message,
-        skill: Option<&str>,
-    ) -> Result<Explanation, Refusal> {
-        let selection = Selection::new(&self.library, &self.index, message);
-        let composed = Prompt::compose(fs, &self.library, &selection, message).await;
-        Explanation::new(&self.library, message, &selection, &composed, skill)
-    }
-
-    /// `window` is that of the model in use, if any, since the default budget depends on it.
+    /// The library as a list. The default budget depends on `window`, the size of the model's input, if it is known.
     pub async fn catalog(&self, fs: &impl FileSystem, query: &str, window: Option<usize>) -> Catalog {
-        let standing = self.prompt(fs, &Message { window, ..Message::default() }).await;
+        let standing = self.answer(fs, &Message { window, ..Message::default() }, &Delivery::default()).await.prompt;
         Catalog::new(&self.library, &self.index, query, &standing, self.scan.suggestions(fs).await)
     }
 }

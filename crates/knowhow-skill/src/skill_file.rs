@@ -20,6 +20,8 @@ pub struct SkillFile {
     pub description: String,
     pub when_to_use: String,
     pub argument_hint: Option<String>,
+    /// It has an `argument-hint`, or its body has a place for arguments.
+    pub takes_arguments: bool,
     pub paths: Vec<String>,
     pub always_apply: bool,
     /// `disable-model-invocation: true`.
@@ -47,6 +49,7 @@ impl SkillFile {
         let mut file = Frontmatter::find(&text)?.map(|found| Self::described_by(&found)).unwrap_or_default();
         let body = text[file.body_start..].to_owned();
         file.body_tokens = tokens::estimate(&body);
+        file.takes_arguments = file.argument_hint.is_some() || body.contains("$ARGUMENTS");
         file.digest = digest(bytes);
         Ok((file, body))
     }

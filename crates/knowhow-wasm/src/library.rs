@@ -2,6 +2,7 @@
 
 use knowhow_authoring::eval;
 use knowhow_core::catalog;
+use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{self, LoadRequest};
 use knowhow_core::message::Message;
 use wasm_bindgen::prelude::*;
@@ -14,7 +15,7 @@ impl Core {
     #[wasm_bindgen(unchecked_return_type = "Task<Prompt>")]
     pub fn prompt(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Job {
         let message: Message = from_js(message);
-        self.task(async move |engine, fs| to_js(&engine.prompt(fs, &message).await))
+        self.task(async move |engine, fs| to_js(&engine.answer(fs, &message, &Delivery::default()).await.prompt))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Explanation>>")]
@@ -24,7 +25,9 @@ impl Core {
         skill: Option<String>,
     ) -> Job {
         let message: Message = from_js(message);
-        self.task(async move |engine, fs| to_js(&engine.explain(fs, &message, skill.as_deref()).await))
+        self.task(async move |engine, fs| {
+            to_js(&engine.answer(fs, &message, &Delivery::default()).await.explain(skill.as_deref()))
+        })
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Catalog>")]
@@ -37,7 +40,7 @@ impl Core {
     pub fn still_offered(&self, uri: String) -> Job {
         self.task(async move |engine, fs| {
             let Ok((position, _)) = engine.library.resolve(&uri) else { return JsValue::NULL };
-            to_js(&catalog::other_agents::still_offered(fs, &engine.scan, &engine.library.skills[position]).await)
+            to_js(&catalog::other_agents::still_offered(fs, &engine.scan, &engine.library[position]).await)
         })
     }
 

@@ -1,5 +1,6 @@
 //! The binding of `knowhow_sources::mcp`.
 
+use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{LoadRequest, approve, output, review};
 use knowhow_core::message::Message;
 use knowhow_sources::mcp::queue::{QueuedRequest, Relist};
@@ -89,7 +90,7 @@ impl Core {
     pub fn preview(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Job {
         let message: Message = from_js(message);
         self.task(async move |engine, fs| {
-            to_js(&review::without_unapproved(&engine.library, engine.prompt(fs, &message).await))
+            to_js(&engine.answer(fs, &message, &Delivery::default()).await.into_preview())
         })
     }
 

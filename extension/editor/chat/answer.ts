@@ -23,7 +23,7 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
     const earlier = exchanges(turn.history);
     const tools = offeredTools(turn);
     const essentials = await chooseSkills(turn, earlier, tools);
-    const { tokens, budget, injected, keep, notices, unapproved } = essentials.prompt;
+    const { tokens, budget, injected, keep, recent, notices, unapproved } = essentials.prompt;
     void listInBackground(turn, "stale");
     const unmet = notices.find(({ kind }) => kind === "unmet");
     if (unmet) return failed(unmet.message);
@@ -35,7 +35,7 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
 
     showNotices(turn, notices);
     showSkillsSent(turn, injected);
-    receipt = { tokens, budget, injected, keep, message: essentials.message, reply: "" };
+    receipt = { tokens, budget, injected, keep, recent, message: essentials.message, reply: "" };
     await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, receipt });
     offerReview(turn.stream, unapproved);
     return { metadata: { receipt } };

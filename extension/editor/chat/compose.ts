@@ -33,7 +33,8 @@ export async function chooseSkills(turn: Turn, earlier: Exchange[], tools: objec
   const window = request.model.maxInputTokens;
   const room = Math.floor(window * USABLE_SHARE_OF_WINDOW) - (await count(turn, text + JSON.stringify(tools)));
   const files = [...attachedFiles(request.references), ...openFiles()];
-  let message: Message = { files, kept: earlier.at(-1)?.receipt.keep ?? [], window, ceiling: Math.max(room, 0) };
+  const { keep: kept = [], recent = {} } = earlier.at(-1)?.receipt ?? {};
+  let message: Message = { files, kept, recent, window, ceiling: Math.max(room, 0) };
   const waiting: RunOptions = {
     patienceMs: SERVER_PATIENCE_MS,
     onWait: (label) => turn.stream.progress(plain(`Asking the MCP server ${label}…`)),

@@ -3,7 +3,7 @@ import type { Message, Prompt } from "#core";
 import { typedText } from "./turn";
 
 /** What a message got. The editor stores it with the reply, so it survives a reload. */
-export interface Receipt extends Pick<Prompt, "tokens" | "budget" | "injected" | "keep"> {
+export interface Receipt extends Pick<Prompt, "tokens" | "budget" | "injected" | "keep" | "recent"> {
   /** All but its text, which the conversation has. */
   message: Message;
   /** The model's own words, without the notices that were shown among them. */

@@ -50,7 +50,10 @@ export class Connection {
   ) {}
 
   /** In the forms that `PeerRequest` describes. `remainingMs` is what is left of the errand's time. */
-  async answer({ method, params, maxBytes }: PeerRequest, remainingMs: number): Promise<string | ServerError | undefined> {
+  async answer(
+    { method, params, maxBytes }: PeerRequest,
+    remainingMs: number,
+  ): Promise<string | ServerError | undefined> {
     const timer =
       remainingMs < this.options.timeoutMs
         ? setTimeout(() => this.end("its answers took too long in all", "hung"), remainingMs)

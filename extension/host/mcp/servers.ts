@@ -1,4 +1,15 @@
-import type { Core, RecordWrite, Due, PendingWork, RequestResult, Refusable, ServerEntry, McpSettings, Task, QueuedRequest } from "#core";
+import type {
+  Core,
+  RecordWrite,
+  Due,
+  PendingWork,
+  RequestResult,
+  Refusable,
+  ServerEntry,
+  McpSettings,
+  Task,
+  QueuedRequest,
+} from "#core";
 import { causeOf } from "../disk";
 import type { Knowhow } from "../knowhow";
 import { forget, store } from "./caches";

@@ -49,7 +49,7 @@ impl Harness {
     }
 
     /// Hosts wrap a hook's text in a tag and escape nothing, so that tag's closing form gets a backslash.
-    pub fn seal(self, text: &str) -> String {
+    pub fn escape_wrapper_tag(self, text: &str) -> String {
         let wrapper = match self {
             Self::Local => "context",
             Self::CopilotRuntime => "system_reminder",

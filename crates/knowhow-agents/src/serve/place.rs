@@ -23,7 +23,7 @@ impl<'a> Place<'a> {
     /// The URIs that the tools give are understood too.
     pub fn find(library: &'a Library, uri: &str) -> Option<(Self, Part)> {
         let (position, part) = library.resolve(uri).ok().filter(|_| address::is_local(uri))?;
-        let skill = &library.skills[position];
+        let skill = &library[position];
         is_served(skill).then(|| (Self::new(library, skill), part))
     }
 

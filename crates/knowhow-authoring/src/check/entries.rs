@@ -62,9 +62,9 @@ pub async fn unmatched(
 
 /// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.
 fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
-    let skill = Some(&library.skills[library.position(&selector.text)?]).filter(|skill| skill.local().is_some())?;
+    let skill = Some(&library[library.find(&selector.text)?]).filter(|skill| skill.local().is_some())?;
     let cause = if skill.state == State::Disabled {
-        Some(skill.refusal_as_disabled().0)
+        Some(skill.refusal_as_disabled().to_string())
     } else {
         why_no_effect(skill, Change::Pin)
     };
@@ -95,7 +95,9 @@ fn unmatched_skill(
     } else if selector.text.contains('/') || !glob::is_literal(&selector.text) {
         format!("\"{shown}\" matches no skill.")
     } else {
-        library.not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder))).0
+        library
+            .not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder)))
+            .to_string()
     })
 }
 

@@ -94,8 +94,8 @@ pub fn draft(library: &Library, NewSkill { root, name, description }: &NewSkill)
     if let Some(fault) = invalid_name(name).or_else(|| invalid_description(description.as_deref()?)) {
         return Err(Refusal(fault.message));
     }
-    if let Some(holder) = library.position(name) {
-        return Err(Refusal(format!("{} has that name.", library.skills[holder].label(&library.workspace))));
+    if let Some(holder) = library.find(name) {
+        return Err(Refusal(format!("{} has that name.", library[holder].label(&library.workspace))));
     }
     let description = scalar(&description.unwrap_or_default());
     Ok(Draft {

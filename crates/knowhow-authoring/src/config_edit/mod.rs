@@ -38,7 +38,7 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
     let library = &engine.library;
     let refused = |Refusal(message)| EditError { message, location: None };
     let (position, _) = library.resolve(uri).map_err(|address| refused(library.not_found(&address.name, |_| true)))?;
-    let target = Target::new(engine, &library.skills[position]);
+    let target = Target::new(engine, &library[position]);
     if let Some(message) = why_no_effect(target.skill, change) {
         return Err(EditError { message, location: target.skill.location().map(str::to_owned) });
     }

@@ -36,7 +36,7 @@ pub(super) fn offered(skill: &Skill) -> Vec<Action> {
 /// The start of a message in the editor's chat that names the skill. Without `plain_chat`, no hook would see it.
 pub fn chat_input(library: &Library, uri: &str, plain_chat: bool) -> Result<String, Refusal> {
     let (position, _) = library.resolve(uri).map_err(|_| library.missing(uri, |_| true))?;
-    let skill = &library.skills[position];
+    let skill = &library[position];
     // In the chat's input, any other name could read as a variable, a participant or a second line.
     let is_plain = skill.name().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
     let name = (is_plain && !skill.qualified).then(|| skill.name());

@@ -82,7 +82,7 @@ pub fn entry(library: &Library, skill: &Skill, every_message: &FxHashSet<&str>) 
 fn applies(library: &Library, skill: &Skill, every_message: bool) -> String {
     match skill.state {
         State::Disabled => skill.restriction_summary(),
-        State::Shadowed(holder) => format!("shadowed by {}", library.skills[holder].label(&library.workspace)),
+        State::Shadowed(holder) => format!("shadowed by {}", library[holder].label(&library.workspace)),
         State::Active if !library.workspace.trusted => "not sent".to_owned(),
         State::Active if skill.file.user_only => skill.restriction_summary(),
         State::Active => match (skill.pinned, every_message, skill.scope(&library.workspace)) {

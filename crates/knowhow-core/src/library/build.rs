@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Library;
 use super::identity::{identity, identity_at};
 use super::restriction::{Restriction, restrictions};
-use super::skill::{Local, Origin, Skill, State};
+use super::skill::{Local, Origin, Skill, SkillId, State};
 
 /// A file that loaded, and what the configuration says of it.
 struct Copy<'a> {
@@ -43,6 +43,7 @@ impl Library {
             workspace: scan.workspace.clone(),
             real_folders: scan.walked.real_folders.clone(),
             budget: scan.configs.budget(),
+            sends_all: scan.configs.send_all(),
             problems: scan.search_problems().collect(),
             ..Self::default()
         };
@@ -137,7 +138,7 @@ impl Library {
                 continue;
             }
             let holder = match by_name.entry(copy.name) {
-                Entry::Occupied(holder) => Some(*holder.get()),
+                Entry::Occupied(holder) => Some(SkillId(*holder.get())),
                 Entry::Vacant(free) => {
                     free.insert(skills.len());
                     None

@@ -10,23 +10,23 @@ use knowhow_sources::mcp::queue::{Answer, Relist};
 use knowhow_sources::mcp::request::ServerRequest;
 use knowhow_sources::mcp::servers::{Server, ServerState};
 
-use super::{Library, Remote, Skill};
+use super::{Library, Remote, Skill, SkillId};
 
 impl Library {
     /// Takes a name or an address. A server's own URI for a skill works too, after its label or alone, and so do
     /// those of `knowhow serve`.
-    pub fn resolve(&self, target: &str) -> Result<(usize, Part), Address> {
-        if let Some(position) = self.position(target) {
+    pub fn resolve(&self, target: &str) -> Result<(SkillId, Part), Address> {
+        if let Some(position) = self.find(target) {
             return Ok((position, Part::Body));
         }
         let (server, address) = self.address(target);
         let is_local = is_local(target);
         let position = match server {
             Some(server) => self.remotes(Some(server)).find(|(_, remote)| remote.id == address.name).map(|(at, _)| at),
-            None => self.position(&address.name).filter(|&at| !is_local || self.skills[at].local().is_some()),
+            None => self.find(&address.name).filter(|&at| !is_local || self[at].local().is_some()),
         };
         match position {
-            Some(position) if is_local => match self.skills[position].served_folder() {
+            Some(position) if is_local => match self[position].served_folder() {
                 Some(folder) => Ok((position, address.part.below(&folder))),
                 None => Ok((position, address.part)),
             },
@@ -45,7 +45,7 @@ impl Library {
         let servers = || self.servers_among(named);
         if let Ok((position, _)) = self.resolve(target) {
             // A server that is slow to answer must not lose a name to a later one.
-            let Some(found) = self.skills[position].remote() else { return };
+            let Some(found) = self[position].remote() else { return };
             let earlier = servers().take_while(|server| server.key != found.server.key);
             return earlier.for_each(|server| server.list_if(Relist::Unlisted));
         }
@@ -85,8 +85,7 @@ impl Library {
         if is_local(target) {
             return self.not_found(&name, |skill| skill.local().is_some() && visible(skill));
         }
-        let namesakes =
-            self.remotes(named).filter(|(at, remote)| remote.entry().name == name && visible(&self.skills[*at]));
+        let namesakes = self.remotes(named).filter(|(at, remote)| remote.entry().name == name && visible(&self[*at]));
         let uris: Vec<String> = namesakes.map(|(_, remote)| remote.uri()).collect();
         if !uris.is_empty() {
             return Refusal(format!("\"{name}\" does not pick out one skill. Use {}.", uris.join(" or ")));
@@ -94,7 +93,7 @@ impl Library {
         let is_there = |skill: &Skill| {
             named.is_none_or(|server| skill.remote().is_some_and(|remote| remote.server.key == server.key))
         };
-        let not_found = self.not_found(&name, |skill| is_there(skill) && visible(skill)).0;
+        let not_found = self.not_found(&name, |skill| is_there(skill) && visible(skill)).to_string();
         let excuses = self.servers_among(named).filter_map(|server| {
             let finds = [true, false].into_iter().flat_map(|is_load| self.finds(server, target, is_load));
             let trouble = finds.map(|find| server.answer(&find)).find_map(|answer| match answer {
@@ -151,7 +150,7 @@ impl Library {
     }
 
     /// The innermost skill whose folder holds `uri`; among equals, that of the earlier server.
-    fn by_own_uri(&self, server: Option<&Rc<Server>>, uri: &str) -> Option<(usize, Part)> {
+    fn by_own_uri(&self, server: Option<&Rc<Server>>, uri: &str) -> Option<(SkillId, Part)> {
         let holders = self.remotes(server).filter_map(|(position, remote)| {
             Some((position, path::relative(remote.entry().uri.strip_suffix("/SKILL.md")?, uri)?))
         });
@@ -165,8 +164,8 @@ impl Library {
         self.servers.iter().filter(move |server| named.is_none_or(|named| named.key == server.key))
     }
 
-    fn remotes<'a>(&'a self, server: Option<&'a Rc<Server>>) -> impl Iterator<Item = (usize, &'a Remote)> {
-        let all = self.skills.iter().enumerate().filter_map(|(position, skill)| Some((position, skill.remote()?)));
+    fn remotes<'a>(&'a self, server: Option<&'a Rc<Server>>) -> impl Iterator<Item = (SkillId, &'a Remote)> {
+        let all = self.iter().filter_map(|(position, skill)| Some((position, skill.remote()?)));
         all.filter(move |(_, remote)| server.is_none_or(|server| server.key == remote.server.key))
     }
 }

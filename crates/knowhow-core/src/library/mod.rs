@@ -19,7 +19,7 @@ use unicode_normalization::UnicodeNormalization;
 pub use self::identity::identity;
 pub use self::remote::Remote;
 pub use self::restriction::{Cause, Restriction};
-pub use self::skill::{Local, Origin, Skill, State};
+pub use self::skill::{Local, Origin, Skill, SkillId, State};
 
 const MAX_NEAREST_NAMES: usize = 3;
 const MIN_NAME_SIMILARITY: f64 = 0.8;
@@ -32,6 +32,8 @@ pub struct Library {
     pub real_folders: Vec<String>,
     /// As configured.
     pub budget: Option<usize>,
+    /// The setting `sendAll`.
+    pub sends_all: bool,
     pub skills: Vec<Skill>,
     pub problems: Vec<Problem>,
     /// A sentence for each thing that the user set up and that is not in force: a settings file that cannot be read,
@@ -40,21 +42,34 @@ pub struct Library {
     pub servers: Vec<Rc<Server>>,
 }
 
+impl std::ops::Index<SkillId> for Library {
+    type Output = Skill;
+
+    fn index(&self, id: SkillId) -> &Skill {
+        &self.skills[id.0]
+    }
+}
+
 impl Library {
+    /// Every skill with its id, in order of precedence.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (SkillId, &Skill)> {
+        self.skills.iter().enumerate().map(|(position, skill)| (SkillId(position), skill))
+    }
+
     /// Its own and those of its servers: what `list` shows.
     pub fn all_problems(&self) -> impl Iterator<Item = Problem> {
         self.problems.iter().cloned().chain(self.servers.iter().flat_map(|server| server.problems()))
     }
 
-    /// The position of the skill that answers to a name, or to a name with a qualifier.
-    pub fn position(&self, id: &str) -> Option<usize> {
+    /// The skill that answers to a name, or to a name with a qualifier.
+    pub fn find(&self, id: &str) -> Option<SkillId> {
         let exact = |skill: &Skill| match skill.qualified {
             true => id != skill.name() && id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
             false => skill.name() == id,
         };
         // macOS may store a folder's accents decomposed, while keyboards type them composed.
         let equivalent = |skill: &Skill| !id.is_ascii() && !skill.qualified && skill.name().nfc().eq(id.nfc());
-        self.skills.iter().position(exact).or_else(|| self.skills.iter().position(equivalent))
+        self.skills.iter().position(exact).or_else(|| self.skills.iter().position(equivalent)).map(SkillId)
     }
 
     /// Offers the nearest names among the `visible` skills.

@@ -16,7 +16,7 @@ use knowhow_sources::mcp::servers::Server;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Library, Origin, Restriction, Skill, State};
+use super::{Library, Origin, Restriction, Skill, SkillId, State};
 
 pub struct Remote {
     pub server: Rc<Server>,
@@ -47,8 +47,7 @@ impl Remote {
 
     /// What an entry of `knowhow.json` can know it by.
     pub fn identity(&self) -> Identity {
-        let folder = self.server.configured.file.folder;
-        Identity { folder, name: self.entry().name.clone(), uris: vec![self.uri()], ..Identity::default() }
+        Identity::remote(self.server.configured.file.folder.into(), &self.entry().name, self.uri())
     }
 
     /// All that is known without fetching it. Its `paths` are left out, as they would claim the user's files.
@@ -99,7 +98,7 @@ impl Library {
                     document,
                     state: match holder < first {
                         _ if restriction.is_some() => State::Disabled,
-                        true => State::Shadowed(holder),
+                        true => State::Shadowed(SkillId(holder)),
                         false => State::Active,
                     },
                     pinned: wants_pin && remote.approval == Approval::Approved,

@@ -8,11 +8,16 @@ use knowhow_base::problem::Refusal;
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::{Candidate, DocumentId};
 use knowhow_skill::address;
+use knowhow_skill::arguments::Arguments;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::local::{FoundFile, Root};
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Remote, Restriction};
+
+/// Identifies a skill in its library, until the library is built again. Ids are ordered by precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SkillId(pub(super) usize);
 
 pub struct Skill {
     pub file: Rc<SkillFile>,
@@ -45,8 +50,8 @@ pub struct Local {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
     Active,
-    /// By the skill at this position in the library.
-    Shadowed(usize),
+    /// Another skill holds its name.
+    Shadowed(SkillId),
     Disabled,
 }
 
@@ -70,6 +75,11 @@ impl Skill {
             Origin::Local(local) => self.file.name.as_deref().unwrap_or_else(|| local.found.default_name()),
             Origin::Remote(remote) => &remote.entry().name,
         }
+    }
+
+    /// The body as the model gets it, with its placeholders filled in.
+    pub fn fill(&self, _workspace: &Workspace, body: String, arguments: &Arguments) -> String {
+        arguments.fill(body, self.file.argument_hint.as_deref())
     }
 
     /// The skill as the ranker sees it.
@@ -139,6 +149,11 @@ impl Skill {
     /// Why a disabled skill is not loaded.
     pub fn refusal_as_disabled(&self) -> Refusal {
         Refusal(format!("The skill {} is {}.", self.name(), self.restriction_summary()))
+    }
+
+    /// Whether it is loose Markdown without frontmatter among real skills. That is offered, but sent only on request.
+    pub fn is_note(&self) -> bool {
+        self.local().is_some_and(|local| local.is_note)
     }
 
     /// Every root that it is in.

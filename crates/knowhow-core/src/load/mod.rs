@@ -40,7 +40,7 @@ pub struct LoadRequest {
 pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
     library.request_lookup(request.target.trim(), Relist::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
-    read_part(fs, skill, &part, &request.arguments, &Requester::User).await
+    read_part(fs, library, skill, &part, &request.arguments, &Requester::User).await
 }
 
 /// The answer of the `load_skill` tool.
@@ -62,7 +62,7 @@ pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRe
         }
     }
     let requester = named(skill).map_or(Requester::Model, Kept::requester);
-    let bytes = read_part(fs, skill, &part, &request.arguments, &requester).await?;
+    let bytes = read_part(fs, library, skill, &part, &request.arguments, &requester).await?;
     let content = encoding::decode(&bytes).map_err(|_| {
         let folder = skill.folder().map(|folder| format!(" It is in {folder}.")).unwrap_or_default();
         Refusal(format!("That file is not text ({} bytes), so it cannot be shown.{folder}", thousands(bytes.len())))
@@ -110,14 +110,31 @@ fn find<'a>(
     visible: impl Fn(&Skill) -> bool,
 ) -> Result<(&'a Skill, Part), Refusal> {
     let (position, part) = library.resolve(target.trim()).map_err(|_| library.missing(target.trim(), visible))?;
-    match &library.skills[position] {
+    match &library[position] {
         skill if skill.state == State::Disabled => Err(skill.refusal_as_disabled()),
         skill => Ok((skill, part)),
     }
 }
 
-pub(crate) async fn read_part(
+/// The body that a prompt carries, or `None` for an approved skill that its server has yet to send.
+pub(crate) async fn for_prompt(
     fs: &impl FileSystem,
+    library: &Library,
+    skill: &Skill,
+    arguments: &str,
+    requester: &Requester,
+) -> Result<Option<String>, Refusal> {
+    let is_unfetched = |refusal: &Refusal| skill.remote().is_some_and(|remote| remote.unfetched().0 == refusal.0);
+    match read_part(fs, library, skill, &Part::Body, &Arguments::Line(arguments.to_owned()), requester).await {
+        Ok(body) => Ok(Some(String::from_utf8(body)?)),
+        Err(refusal) if *requester != Requester::User && is_unfetched(&refusal) => Ok(None),
+        Err(refusal) => Err(refusal),
+    }
+}
+
+async fn read_part(
+    fs: &impl FileSystem,
+    library: &Library,
     skill: &Skill,
     part: &Part,
     arguments: &Arguments,
@@ -127,7 +144,7 @@ pub(crate) async fn read_part(
         return remote.read(fs, part, arguments, requester).await;
     }
     match part {
-        Part::Body => Ok(arguments.fill(read_body(fs, skill).await?, skill.file.argument_hint.as_deref()).into_bytes()),
+        Part::Body => Ok(skill.fill(&library.workspace, read_body(fs, skill).await?, arguments).into_bytes()),
         Part::SkillFile => read_skill_file(fs, skill).await,
         Part::Manifest => Ok(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?).await),
         Part::File(relative) => supporting::read(fs, &supporting::locate(fs, skill, relative).await?).await,

@@ -16,7 +16,6 @@ use tsify::Tsify;
 use super::Requester;
 use super::changes::{self, Changes};
 use crate::library::{Library, Remote, Skill};
-use crate::prompt::{Notice, NoticeKind, Prompt};
 use knowhow_base::visible::{visible, visible_line};
 
 /// Everything that an approval of one skill covers. In each text from the server, invisible characters are spelled out.
@@ -111,24 +110,9 @@ pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Re
     })
 }
 
-/// The prompt, or only a notice if a `/use` has put unapproved text in it. For a page that chat can attach.
-pub fn without_unapproved(library: &Library, prompt: Prompt) -> Prompt {
-    let mut remotes = prompt.injected.iter().filter_map(|sent| {
-        let (position, _) = library.resolve(&sent.uri).ok()?;
-        library.skills[position].remote()
-    });
-    let Some(remote) = remotes.find(|remote| remote.approval != Approval::Approved) else { return prompt };
-    let remedy = if remote.entry().is_prompt() { "knowhow load" } else { "Knowhow: Review Remote Skill" };
-    let message = format!(
-        "The {} is not approved, so it is not shown where chat could attach it. Read it with {remedy}.",
-        remote.title()
-    );
-    Prompt { budget: prompt.budget, notices: vec![Notice { kind: NoticeKind::Warning, message }], ..Prompt::default() }
-}
-
 pub(super) fn find<'a>(library: &'a Library, target: &str) -> Result<(&'a Skill, &'a Remote, Part), Refusal> {
     let (position, part) = library.resolve(target).map_err(|_| library.missing(target, |_| true))?;
-    let skill = &library.skills[position];
+    let skill = &library[position];
     match skill.remote() {
         Some(remote) => Ok((skill, remote, part)),
         None => Err(Refusal(format!("The skill {} is local, so it needs no approval.", skill.name()))),

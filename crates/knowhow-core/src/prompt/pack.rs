@@ -1,159 +1,234 @@
-//! Spends the budget on the chosen skills, in order. A body goes whole or not at all.
+//! Spends the budget on the chosen skills, in order, and then on the shortlist. A body goes whole or not at all.
 
 use knowhow_base::files::FileSystem;
-use knowhow_base::tokens::estimate;
-use knowhow_skill::address::Part;
-use knowhow_skill::arguments::Arguments;
-use xxhash_rust::xxh64::xxh64;
+use knowhow_base::tokens::MAX_BYTES_PER_TOKEN;
 
-use super::listing;
-use super::section::{Section, wording};
-use crate::frame;
-use crate::library::Library;
-use crate::load::read_part;
-use crate::message::{Message, Reason, Requester};
+use super::space::{Excess, Piece, Section, Size, Space};
+use super::wording::{self, Lines};
+use crate::delivery::Delivery;
+use crate::history::Form;
+use crate::library::{Library, SkillId};
+use crate::message::{Message, Occasion, Reason};
 use crate::select::{Choice, Selection};
+use crate::{frame, load};
 
 /// When a named skill is larger than the whole budget, this share of the budget is added for the others' lines.
 const LINES_SHARE_AFTER_OVERRUN: usize = 16;
+/// So many of the skills that still wait for their turn have room kept for a line each.
+const MAX_RESERVED_LINES: usize = 8;
+const LONG_ARGUMENTS_BYTES: usize = 500;
+/// What changes least from message to message goes first, for the provider's prompt cache.
+const TEXT_ORDER: [Reason; 6] =
+    [Reason::Pinned, Reason::All, Reason::Paths, Reason::Kept, Reason::Ranked, Reason::Named];
 
+/// What became of a chosen skill.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
-    Sent {
-        frame: String,
-        tokens: usize,
-    },
-    /// The host's history holds its body.
+    /// Its body is in this prompt, and takes so many tokens in its frame.
+    Sent { tokens: usize },
+    /// An earlier message left its body in the context.
     Held,
-    /// It is over budget by this many tokens. If there was room for it, a line tells the model to read the skill.
-    TooLarge {
-        excess: usize,
-        has_line: bool,
-    },
-    Unreadable(String),
-    /// It is approved, but its server has yet to send it. A line tells the model to read it.
+    /// It was an order for an earlier message, so it is only mentioned.
+    PastOrder,
+    /// It does not fit. If there was room for a line, the model is told to read it.
+    TooLarge { excess: Excess, has_line: bool },
+    /// It is approved, but its server has yet to send it. The model is told to read it.
     Unfetched,
+    /// It cannot be read, for this cause.
+    Unreadable(String),
 }
 
+/// The text of a prompt, and what went into it.
+#[derive(Default)]
 pub struct Packed {
-    /// One for each choice.
+    pub text: String,
+    /// One for each of the selection's choices.
     pub outcomes: Vec<Outcome>,
-    pub reminders: Section,
-    pub pointers: Section,
-    spent: usize,
-    /// The budget, until a named skill overruns it.
-    limit: usize,
+    /// The part of the shortlist for which there was room.
+    pub offered: Vec<SkillId>,
 }
 
-/// Names one body as it was sent, so that a host can tell when it must be sent again.
-pub fn version(library: &Library, choice: &Choice) -> String {
-    let skill = &library.skills[choice.skill];
-    let sent = [skill.uri(&library.workspace).as_str(), &choice.arguments].join("\n");
-    format!("{:016x}", xxh64(sent.as_bytes(), skill.file.digest))
-}
+/// Writes the text for a selection. `withdrawn` are the URIs of the skills whose earlier text no longer holds.
+pub async fn pack(
+    fs: &impl FileSystem,
+    selection: &Selection<'_>,
+    message: &Message,
+    delivery: &Delivery<'_>,
+    withdrawn: &[String],
+) -> Packed {
+    let mut packer = Packer::new(selection, message, delivery);
+    let mut withdrawal = packer.space.section("", "");
+    packer.space.add(&mut withdrawal, wording::withdrawal(withdrawn), Size::default());
 
-pub async fn pack(fs: &impl FileSystem, library: &Library, selection: &Selection<'_>, message: &Message) -> Packed {
-    let workspace = &library.workspace;
-    let ceiling = message.ceiling.unwrap_or(usize::MAX);
-    let mut packed = Packed {
-        outcomes: Vec::new(),
-        reminders: Section::new(wording::REMINDERS, wording::REMINDERS_END),
-        pointers: Section::new("", "\n"),
-        spent: 0,
-        limit: selection.budget,
-    };
-    let mut preamble = estimate(wording::PREAMBLE);
-    let mut reserve = Reserve::new(library, selection);
-    for choice in &selection.choices {
-        let skill = &library.skills[choice.skill];
-        let reserved = reserve.after(choice);
-        // However small the budget, the first in line gets half of it for a line of its own.
-        let room_for_line = packed.room().saturating_sub(reserved.min(selection.budget / 2));
-        if message.held.contains(&version(library, choice)) {
-            packed.spent += packed.reminders.add(&frame::reminder(skill, workspace), room_for_line).unwrap_or(0);
-            packed.outcomes.push(Outcome::Held);
-            continue;
-        }
-        let mut outcome = match choice.reason {
-            Reason::Named => framed(fs, library, choice, packed.spent + preamble, ceiling).await,
-            _ => framed(fs, library, choice, packed.spent + preamble + reserved, selection.budget).await,
-        };
-        match &mut outcome {
-            Outcome::Sent { tokens, .. } => {
-                packed.spent += *tokens + std::mem::take(&mut preamble);
-                if packed.spent > selection.budget {
-                    packed.limit = ceiling.min(packed.spent + selection.budget / LINES_SHARE_AFTER_OVERRUN);
-                }
-            }
-            Outcome::TooLarge { has_line, .. } => {
-                let cost = packed.pointers.add(&frame::read_first(skill, workspace), room_for_line);
-                packed.spent += cost.unwrap_or(0);
-                *has_line = cost.is_some();
-            }
-            Outcome::Unfetched => {
-                packed.spent += packed.pointers.add(&frame::read_first(skill, workspace), room_for_line).unwrap_or(0);
-            }
-            Outcome::Held | Outcome::Unreadable(_) => {}
-        }
-        packed.outcomes.push(outcome);
+    let choices = &selection.choices.list;
+    let order = packing_order(selection, delivery);
+    let mut outcomes = vec![Outcome::Held; choices.len()];
+    for (turn, &position) in order.iter().enumerate() {
+        let reserved = packer.reserve_for(order[turn + 1..].iter().map(|&later| &choices[later]));
+        outcomes[position] = packer.add(fs, &choices[position], reserved).await;
     }
-    packed
+    let (shortlist, offered) = packer.shortlist(selection);
+
+    packer.frames.sort_by_key(|(reason, _)| TEXT_ORDER.iter().position(|other| other == reason));
+    let mut text = withdrawal.text();
+    if !packer.frames.is_empty() {
+        text += &packer.preamble.text;
+    }
+    text.extend(packer.frames.into_iter().map(|(_, frame)| frame));
+    let sections = [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist];
+    text.extend(sections.iter().map(Section::text));
+    text.truncate(text.trim_end().len());
+    Packed { text, outcomes, offered }
 }
 
-impl Packed {
-    pub fn room(&self) -> usize {
-        self.limit - self.spent
+/// The positions of the choices, in the order in which they get room.
+fn packing_order(selection: &Selection, delivery: &Delivery) -> Vec<usize> {
+    let choices = &selection.choices.list;
+    let mut order: Vec<usize> = (0..choices.len()).collect();
+    // Under a cap that is tighter than the budget, what the message is about goes before what every message gets.
+    if delivery.max_chars.is_some_and(|chars| chars / MAX_BYTES_PER_TOKEN < selection.budget) {
+        order.sort_by_key(|&position| {
+            let Choice { reason, skill, .. } = &choices[position];
+            (!matches!(reason, Reason::Named | Reason::Pinned), !selection.matches.confident.contains(skill))
+        });
     }
+    order
 }
 
-/// The skill in its frame, if that and what is `committed` stay within `limit`.
-async fn framed(fs: &impl FileSystem, library: &Library, choice: &Choice, committed: usize, limit: usize) -> Outcome {
-    let skill = &library.skills[choice.skill];
-    let too_large = |tokens: usize| Outcome::TooLarge { excess: committed + tokens - limit, has_line: false };
-    if committed + skill.file.body_tokens > limit {
-        return too_large(frame::tokens(skill, &library.workspace));
-    }
-    let body =
-        match read_part(fs, skill, &Part::Body, &Arguments::Line(choice.arguments.clone()), &choice.requester).await {
-            Ok(body) => String::from_utf8(body).unwrap_or_default(),
-            Err(refusal)
-                if choice.requester != Requester::User
-                    && skill.remote().is_some_and(|remote| remote.unfetched() == refusal) =>
-            {
-                return Outcome::Unfetched;
-            }
-            Err(refusal) => return Outcome::Unreadable(refusal.0),
-        };
-    let frame = frame::frame(skill, &library.workspace, Some(choice.reason), &body);
-    match estimate(&frame) {
-        tokens if committed + tokens > limit => too_large(tokens),
-        tokens => Outcome::Sent { frame, tokens },
-    }
-}
-
-/// Tokens kept back, so that a crowd of pinned skills cannot take the lines of the matches or of the count of the rest.
-struct Reserve<'a> {
+struct Packer<'a> {
     library: &'a Library,
-    tokens: usize,
+    delivery: &'a Delivery<'a>,
+    occasion: Occasion,
+    budget: usize,
+    ceiling: usize,
+    space: Space<'a>,
+    lines: Lines<'a>,
+    preamble: Piece,
+    frames: Vec<(Reason, String)>,
+    reminders: Section,
+    past_orders: Section,
+    still_to_read: Section,
+    pointers: Section,
 }
 
-impl<'a> Reserve<'a> {
-    fn new(library: &'a Library, selection: &Selection) -> Self {
-        let has_others = selection.pool.iter().any(|&skill| !selection.is_chosen(skill));
-        let footer = if has_others { estimate(&listing::footer(selection.pool.len())) } else { 0 };
-        let lines: usize = selection.choices.iter().map(|choice| Self::line(library, choice)).sum();
-        Self { library, tokens: footer + lines }
-    }
-
-    /// What must be left once `choice` has had its turn.
-    fn after(&mut self, choice: &Choice) -> usize {
-        self.tokens -= Self::line(self.library, choice);
-        self.tokens
-    }
-
-    fn line(library: &Library, choice: &Choice) -> usize {
-        match choice.reason {
-            Reason::Ranked => estimate(&frame::read_first(&library.skills[choice.skill], &library.workspace)) + 1,
-            _ => 0,
+impl<'a> Packer<'a> {
+    fn new(selection: &Selection<'a>, message: &Message, delivery: &'a Delivery<'a>) -> Self {
+        let space = Space::new(delivery, selection.budget);
+        Self {
+            library: selection.library,
+            delivery,
+            occasion: message.occasion,
+            budget: selection.budget,
+            ceiling: message.ceiling.unwrap_or(usize::MAX),
+            lines: Lines { library: selection.library, loader: delivery.loader },
+            preamble: space.piece(wording::PREAMBLE.to_owned()),
+            frames: Vec::new(),
+            reminders: space.section(wording::REMINDERS, "\n\n"),
+            past_orders: space.section(wording::PAST_ORDERS, "\n\n"),
+            still_to_read: space.section(wording::STILL_TO_READ, "\n\n"),
+            pointers: space.section("", "\n"),
+            space,
         }
+    }
+
+    /// The room to keep back, so that a body or a crowd of pins cannot take the lines of the skills after it.
+    fn reserve_for<'b>(&self, later: impl DoubleEndedIterator<Item = &'b Choice>) -> Size {
+        let line = |choice: &Choice| self.space.piece(self.lines.pointer(&self.library[choice.skill]) + "\n").size;
+        // The matches come last, and need their lines most.
+        let reserved = later.rev().take(MAX_RESERVED_LINES).map(line).fold(Size::default(), |sum, size| sum + size);
+        Size { tokens: reserved.tokens.min(self.budget / 2), ..reserved }
+    }
+
+    /// Puts as much of one skill in the prompt as it needs and as fits.
+    async fn add(&mut self, fs: &impl FileSystem, choice: &Choice, reserved: Size) -> Outcome {
+        let skill = &self.library[choice.skill];
+        // Naming a skill is the user's way to have it sent again.
+        let earlier = self.delivery.form_of(self.library, skill).filter(|_| choice.reason != Reason::Named);
+        let is_mid_task = self.occasion == Occasion::FileUse;
+        if choice.is_past_order {
+            self.space.add(&mut self.past_orders, self.lines.item(skill), reserved);
+            return if earlier == Some(Form::Body) { Outcome::Held } else { Outcome::PastOrder };
+        }
+        if earlier == Some(Form::Body) {
+            if !is_mid_task {
+                self.space.add(&mut self.reminders, self.lines.item(skill), reserved);
+            }
+            return Outcome::Held;
+        }
+
+        let mut outcome = self.add_body(fs, choice, reserved).await;
+        if matches!(outcome, Outcome::TooLarge { .. } | Outcome::Unfetched) {
+            // A model that is told to read a skill with every message would pile up copies of it.
+            let is_told = match earlier {
+                Some(Form::Pointer) if is_mid_task => true,
+                Some(Form::Pointer) => self.space.add(&mut self.still_to_read, self.lines.item(skill), reserved),
+                _ => self.space.add(&mut self.pointers, self.lines.pointer(skill), reserved),
+            };
+            if let Outcome::TooLarge { has_line, .. } = &mut outcome {
+                *has_line = is_told;
+            }
+        }
+        outcome
+    }
+
+    async fn add_body(&mut self, fs: &impl FileSystem, choice: &Choice, reserved: Size) -> Outcome {
+        let outcome = self.try_body(fs, choice, &choice.arguments, reserved).await;
+        // A long paste after `$name` must not cost the skill its place, since the model has the message too.
+        let has_long_arguments = choice.arguments.len() > LONG_ARGUMENTS_BYTES;
+        if has_long_arguments
+            && matches!(outcome, Outcome::TooLarge { .. })
+            && self.library[choice.skill].local().is_some()
+        {
+            return self.try_body(fs, choice, wording::ARGUMENTS_IN_MESSAGE, reserved).await;
+        }
+        outcome
+    }
+
+    async fn try_body(&mut self, fs: &impl FileSystem, choice: &Choice, arguments: &str, reserved: Size) -> Outcome {
+        let (skill, workspace) = (&self.library[choice.skill], &self.library.workspace);
+        let opening = if self.frames.is_empty() { self.preamble.size } else { Size::default() };
+        let (max_tokens, besides) =
+            if choice.is_asked_for() { (self.ceiling, opening) } else { (self.budget, opening + reserved) };
+        // A body that cannot fit is not read.
+        if self.space.excess(besides + Size { tokens: skill.file.body_tokens, chars: 0 }, max_tokens).is_some() {
+            let size = besides + Size { tokens: frame::tokens(skill, workspace), chars: 0 };
+            if let Some(excess) = self.space.excess(size, max_tokens) {
+                return Outcome::TooLarge { excess, has_line: false };
+            }
+        }
+
+        let body = match load::for_prompt(fs, self.library, skill, arguments, &choice.requester).await {
+            Ok(Some(body)) => body,
+            Ok(None) => return Outcome::Unfetched,
+            Err(error) => return Outcome::Unreadable(error.to_string()),
+        };
+        let framed = self.space.piece(frame::frame(skill, workspace, Some(choice.reason), &body));
+        if let Some(excess) = self.space.excess(besides + framed.size, max_tokens) {
+            return Outcome::TooLarge { excess, has_line: false };
+        }
+        self.space.spent += opening + framed.size;
+        if self.space.spent.tokens > self.budget {
+            self.space.max_tokens = self.ceiling.min(self.space.spent.tokens + self.budget / LINES_SHARE_AFTER_OVERRUN);
+        }
+        self.frames.push((choice.reason, framed.text));
+        Outcome::Sent { tokens: framed.size.tokens }
+    }
+
+    /// The shortlist as far as it fits, and the skills in it.
+    fn shortlist(&mut self, selection: &Selection) -> (Section, Vec<SkillId>) {
+        let has_clear_match = selection.matches.confident.iter().any(|&skill| selection.choices.contains(skill));
+        let mut section = self.space.section(&wording::shortlist(self.delivery.loader, !has_clear_match), "");
+        let mut offered = Vec::new();
+        for &id in &selection.offers {
+            let skill = &self.library[id];
+            let is_described =
+                self.delivery.history.is_some_and(|history| history.describes(&skill.uri(&self.library.workspace)));
+            let line = if is_described { self.lines.repeated_offer(skill) } else { self.lines.offer(skill) };
+            if !self.space.add(&mut section, line, Size::default()) {
+                break;
+            }
+            offered.push(id);
+        }
+        (section, offered)
     }
 }

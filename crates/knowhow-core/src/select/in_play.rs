@@ -6,7 +6,7 @@ use knowhow_base::workspace::Workspace;
 use knowhow_base::{path, wording};
 use knowhow_sources::local::Root;
 
-use crate::library::{Library, Local, Skill};
+use crate::library::{Library, Local, Skill, SkillId};
 use crate::message::Message;
 
 const MAX_MENTIONED_FILES: usize = 50;
@@ -17,9 +17,10 @@ const KNOWN_NAMES: [&str; 2] = ["Dockerfile", "Makefile"];
 const PRODUCTS: [&str; 9] =
     ["node.js", "next.js", "vue.js", "nuxt.js", "react.js", "three.js", "d3.js", "express.js", "nest.js"];
 
+/// The files in play: those that are attached, open or named in the message, and the working directory.
 pub struct InPlay<'a> {
     workspace: &'a Workspace,
-    /// Absolute, the most telling first. The working directory ends with a slash.
+    /// Absolute, the most relevant first. The working directory ends with a slash.
     files: Vec<String>,
 }
 
@@ -73,10 +74,10 @@ impl<'a> InPlay<'a> {
     }
 
     /// Whether a shadowed skill takes its name for now. The innermost package that holds a file in play wins;
-    /// failing that, the workspace folder with the most telling file.
-    pub fn displaces(&self, library: &Library, challenger: usize, holder: usize) -> bool {
-        let claim = |skill: usize| library.skills[skill].roots().filter_map(|root| self.claim(root)).max();
-        let keeps_name = library.skills[holder].local().is_some_and(|local| local.keeps_name);
+    /// failing that, the workspace folder with the most relevant file.
+    pub fn displaces(&self, library: &Library, challenger: SkillId, holder: SkillId) -> bool {
+        let claim = |skill: SkillId| library[skill].roots().filter_map(|root| self.claim(root)).max();
+        let keeps_name = library[holder].local().is_some_and(|local| local.keeps_name);
         !keeps_name && claim(challenger) > claim(holder)
     }
 

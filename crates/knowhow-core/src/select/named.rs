@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use knowhow_base::problem::Refusal;
 use knowhow_rank::{ParsedMessage, Stance, without_joining_words};
 use knowhow_skill::address::PUNCTUATION;
 use knowhow_sources::mcp::queue::Relist;
 
 use super::references::{self, Form, Reference, Target, leading_skill, loose_spelling};
-use crate::library::{Library, Skill, State};
+use crate::library::{Library, Skill, SkillId, State};
 use crate::message::Requester;
 
 /// Only so many unknown names in a message are compared with the library's.
@@ -17,21 +16,43 @@ const MAX_NEAR_MISSES: usize = 3;
 const CHARS_PER_SLIP: usize = 4;
 const MAX_SLIPS: usize = 2;
 
+/// Why a skill that the user asked for is not sent.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NamingError {
+    #[error("Name the skill to send: /use NAME [arguments].")]
+    NoName,
+    /// Holds the library's answer, which quotes the message.
+    #[error("{0}")]
+    Unknown(String),
+    #[error("The skill {name} is {state}.")]
+    Disabled { name: String, state: String },
+    #[error("The skill {0} is for the model alone (user-invocable: false).")]
+    ModelOnly(String),
+    #[error(
+        "The skill {0} was not sent, because it is manual only and the message does not clearly ask for it. \
+         To run it, write \"use ${0}\"."
+    )]
+    NoClearOrder(String),
+    /// Holds the steps to approve it.
+    #[error("{0}")]
+    Unapproved(String),
+}
+
 /// What a message says about particular skills.
 #[derive(Default)]
 pub struct Requests {
     pub named: Vec<Named>,
     /// The skills that the user says not to use, or to stop using.
-    pub ruled_out: Vec<usize>,
+    pub ruled_out: Vec<SkillId>,
     /// A `/use` that cannot be met, which leaves the message without a point.
-    pub unmet: Option<Refusal>,
+    pub unmet: Option<NamingError>,
     /// Other requests that cannot be met.
-    pub ignored: Vec<Refusal>,
+    pub ignored: Vec<NamingError>,
 }
 
 /// A skill that the user asks for.
 pub struct Named {
-    pub skill: usize,
+    pub skill: SkillId,
     /// It was given by its bare name, which a package's own skill may hold for now.
     pub by_name: bool,
     pub arguments: String,
@@ -53,7 +74,7 @@ pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
     let mut orders = Vec::new();
     match use_command(library, text) {
         Some(Ok(order)) => orders.push(order),
-        Some(Err(refusal)) => requests.unmet = Some(refusal),
+        Some(Err(error)) => requests.unmet = Some(error),
         None => {}
     }
 
@@ -69,7 +90,7 @@ pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
         match (reference.target, stance) {
             (_, Stance::Mention) | (None, Stance::RuledOut) => {}
             (Some(target), Stance::RuledOut) => requests.ruled_out.push(target.skill),
-            (Some(target), _) => match admit(&library.skills[target.skill], stance) {
+            (Some(target), _) => match admit(&library[target.skill], stance) {
                 Ok(()) => orders.push(Order {
                     target,
                     requester: Requester::Mention,
@@ -77,15 +98,16 @@ pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
                     opens_message: text[..reference.range.start].trim().is_empty(),
                     range: reference.range,
                 }),
-                Err(refusal) => requests.ignore(refusal),
+                Err(error) => requests.ignore(error),
             },
             (None, _) if reference.form == Form::Uri => {
-                requests.ignore(library.missing(reference.spelling, is_for_users))
+                requests.ignore(NamingError::Unknown(library.missing(reference.spelling, is_for_users).to_string()))
             }
             (None, Stance::Order) if near_misses < MAX_NEAR_MISSES => {
                 near_misses += 1;
                 if is_near_miss(library, reference.spelling) {
-                    requests.ignore(library.not_found(reference.spelling, is_for_users));
+                    requests
+                        .ignore(NamingError::Unknown(library.not_found(reference.spelling, is_for_users).to_string()));
                 }
             }
             (None, _) => {}
@@ -103,28 +125,28 @@ pub fn requests(library: &Library, message: &ParsedMessage) -> Requests {
 }
 
 impl Requests {
-    fn ignore(&mut self, refusal: Refusal) {
-        if self.unmet.as_ref() != Some(&refusal) && !self.ignored.contains(&refusal) {
-            self.ignored.push(refusal);
+    fn ignore(&mut self, error: NamingError) {
+        if self.unmet.as_ref() != Some(&error) && !self.ignored.contains(&error) {
+            self.ignored.push(error);
         }
     }
 }
 
 /// Reads `/use NAME`, if the message opens with it.
-fn use_command(library: &Library, text: &str) -> Option<Result<Order, Refusal>> {
+fn use_command(library: &Library, text: &str) -> Option<Result<Order, NamingError>> {
     let rest = text.trim_start().strip_prefix("/use")?;
     if rest.starts_with(|c: char| !c.is_whitespace()) {
         return None;
     }
     let rest = rest.trim_start();
     let Some(typed) = rest.split_whitespace().next() else {
-        return Some(Err(Refusal("Name the skill to send: /use NAME [arguments].".to_owned())));
+        return Some(Err(NamingError::NoName));
     };
     let Some((target, length)) = leading_skill(library, rest) else {
         library.request_lookup(typed, Relist::Unlisted, true);
-        return Some(Err(library.missing(typed, is_for_users)));
+        return Some(Err(NamingError::Unknown(library.missing(typed, is_for_users).to_string())));
     };
-    let skill = &library.skills[target.skill];
+    let skill = &library[target.skill];
     if skill.remote().is_some() {
         library.request_lookup(if target.by_name { skill.name() } else { typed }, Relist::Unlisted, true);
     }
@@ -154,19 +176,16 @@ fn is_for_users(skill: &Skill) -> bool {
 }
 
 /// A manual-only skill may do something that cannot be undone, so it takes a plain order.
-fn admit(skill: &Skill, stance: Stance) -> Result<(), Refusal> {
+fn admit(skill: &Skill, stance: Stance) -> Result<(), NamingError> {
     let name = skill.name();
     if skill.state == State::Disabled {
-        return Err(skill.refusal_as_disabled());
+        return Err(NamingError::Disabled { name: name.to_owned(), state: skill.restriction_summary() });
     }
     if !is_for_users(skill) {
-        return Err(Refusal(format!("The skill {name} is for the model alone (user-invocable: false).")));
+        return Err(NamingError::ModelOnly(name.to_owned()));
     }
     if skill.file.user_only && stance != Stance::Order {
-        return Err(Refusal(format!(
-            "The skill {name} was not sent, because it is manual only and the message does not clearly ask for it. \
-             To run it, write \"use ${name}\"."
-        )));
+        return Err(NamingError::NoClearOrder(name.to_owned()));
     }
     Ok(())
 }

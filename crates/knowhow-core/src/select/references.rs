@@ -8,7 +8,7 @@ use knowhow_rank::ParsedMessage;
 use knowhow_skill::address::{PUNCTUATION, SCHEME, uris};
 use rustc_hash::FxHashMap;
 
-use crate::library::{Library, Skill};
+use crate::library::{Library, Skill, SkillId};
 
 /// Only so many references of each form are read, since each is compared with every name.
 const MAX_REFERENCES: usize = 32;
@@ -42,7 +42,7 @@ pub struct Reference<'a> {
 /// The skill that a name or URI stands for.
 #[derive(Clone, Copy)]
 pub struct Target {
-    pub skill: usize,
+    pub skill: SkillId,
     /// It was given by its bare name, which a package's own skill may hold for now.
     pub by_name: bool,
 }
@@ -71,7 +71,7 @@ pub fn leading_skill(library: &Library, text: &str) -> Option<(Target, usize)> {
         let next = rest.trim_start_matches(is_closing).chars().next();
         !skill.qualified && (changes_script || has_wide_mark || next.is_none_or(char::is_whitespace))
     };
-    let spelled_out = library.skills.iter().enumerate().filter(|(_, skill)| is_spelled_out(skill));
+    let spelled_out = library.iter().filter(|(_, skill)| is_spelled_out(skill));
     if let Some((position, skill)) = spelled_out.max_by_key(|(_, skill)| skill.name().len()) {
         return Some((Target { skill: position, by_name: true }, skill.name().len()));
     }
@@ -80,7 +80,7 @@ pub fn leading_skill(library: &Library, text: &str) -> Option<(Target, usize)> {
         Some((name, _)) => (name, name.len() + 2),
         None => (first_word(text), first_word(text).len()),
     };
-    let skill = if name.starts_with(SCHEME) { library.resolve(name).ok()?.0 } else { library.position(name)? };
+    let skill = if name.starts_with(SCHEME) { library.resolve(name).ok()?.0 } else { library.find(name)? };
     Some((Target { skill, by_name: false }, length))
 }
 
@@ -170,13 +170,13 @@ fn word_ranges(text: &str) -> Vec<Range<usize>> {
 struct LooseNames<'a> {
     library: &'a Library,
     /// Built on first use, since most messages name no skill in words.
-    skills: OnceCell<FxHashMap<String, usize>>,
+    skills: OnceCell<FxHashMap<String, SkillId>>,
 }
 
 impl LooseNames<'_> {
     fn find(&self, spelling: &str) -> Option<Target> {
         let skills = self.skills.get_or_init(|| {
-            let named = self.library.skills.iter().enumerate().filter(|(_, skill)| !skill.qualified);
+            let named = self.library.iter().filter(|(_, skill)| !skill.qualified);
             named.rev().map(|(position, skill)| (loose_spelling(skill.name()), position)).collect()
         });
         skills.get(&loose_spelling(spelling)).map(|&skill| Target { skill, by_name: true })

@@ -45,6 +45,11 @@ pub fn is_small_talk(request: &str) -> bool {
     words.len() <= MAX_SMALL_TALK_WORDS && is_all_known && !is_request
 }
 
+/// Whether small talk asks for more of the same work, as "go on" does and "thanks" does not.
+pub fn asks_to_continue(request: &str) -> bool {
+    WordList("go continue proceed carry going do again weiter 继续 繼續 続けて 계속").has_any(&plain_words(request))
+}
+
 fn is_unspaced_small_talk(word: &str) -> bool {
     !word.is_ascii()
         && UNSPACED_SMALL_TALK.words().fold(word.to_owned(), |rest, known| rest.replace(known, "")).is_empty()

@@ -63,6 +63,11 @@ impl<'a> ParsedMessage<'a> {
         !has_paste && dialogue::is_small_talk(head(&self.joined(Source::Request), CONTEXT_BYTES))
     }
 
+    /// Whether the message, which is small talk, asks for more of the same work.
+    pub fn asks_to_continue(&self) -> bool {
+        dialogue::asks_to_continue(head(&self.joined(Source::Request), CONTEXT_BYTES))
+    }
+
     /// Whether the message looks like a follow-up, such as "same for the workers", and not like a new request.
     /// Small talk is one, and so is pasted material with hardly a word beside it.
     pub fn is_follow_up(&self) -> bool {

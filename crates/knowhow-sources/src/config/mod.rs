@@ -36,6 +36,7 @@ pub struct Config {
     /// What it disables is not known, so every skill that it governs is off.
     pub disables_all: bool,
     pub budget: Option<usize>,
+    pub send_all: Option<bool>,
     pub faults: Vec<FileProblem>,
     /// Where each of `roots` is written.
     pub root_ranges: Vec<Range<usize>>,
@@ -58,6 +59,11 @@ pub struct Configs {
 impl Configs {
     pub fn budget(&self) -> Option<usize> {
         self.folders.iter().find_map(|config| config.budget).or(self.user.budget)
+    }
+
+    /// Whether a library that fits in the budget goes with every message.
+    pub fn send_all(&self) -> bool {
+        self.folders.iter().find_map(|config| config.send_all).or(self.user.send_all).unwrap_or(true)
     }
 
     /// That of a workspace folder, or else the user's.
@@ -122,13 +128,17 @@ impl Config {
                 "pinned" => pinned.extend(reader.entries("pinned", value, Selector::parse)),
                 "disabled" => disabled.extend(reader.entries("disabled", value, Selector::parse)),
                 "budget" => config.budget = reader.budget(value, owner),
+                "sendAll" => match value {
+                    Value::BooleanLit(flag) => config.send_all = Some(flag.value),
+                    _ => reader.report(value, invalid("\"sendAll\" must be true or false, without quotes.")),
+                },
                 key if is_meant_as_disabled(key) => {
                     reader
                         .report(&property.name, invalid(format!("Write \"disabled\" for \"{}\".", one_line(key, 80))));
                 }
                 key => {
                     let message = format!(
-                        "\"{}\" is ignored. The keys are roots, pinned, disabled and budget.",
+                        "\"{}\" is ignored. The keys are roots, pinned, disabled, budget and sendAll.",
                         one_line(key, 80)
                     );
                     reader.report(&property.name, FileProblem::new(Code::UnknownKey, message));

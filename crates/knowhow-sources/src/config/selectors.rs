@@ -54,6 +54,13 @@ pub struct Identity {
     pub full_paths: Vec<String>,
 }
 
+impl Identity {
+    /// The identity of a server's skill, which has no path.
+    pub fn remote(scope: knowhow_base::workspace::Scope, name: &str, uri: String) -> Self {
+        Self { folder: scope.folder(), name: name.to_owned(), uris: vec![uri], ..Self::default() }
+    }
+}
+
 /// One list of entries, indexed so that the cost for a skill does not grow with the list.
 #[derive(Debug, Default)]
 pub struct Selectors {

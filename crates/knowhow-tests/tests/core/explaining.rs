@@ -8,8 +8,8 @@ use crate::selecting::{INVOICE, large_library};
 
 fn why(project: &mut Project, message: &Message, skill: &str) -> Result<Vec<Verdict>, String> {
     project.refresh();
-    let explanation = block_on(project.engine.explain(&project.fs, message, Some(skill)));
-    explanation.map(|explanation| explanation.skills).map_err(|refusal| refusal.0)
+    let explanation = block_on(project.engine.answer(&project.fs, message, &Default::default())).explain(Some(skill));
+    explanation.map(|explanation| explanation.skills).map_err(|refusal| refusal.to_string())
 }
 
 #[test]
@@ -75,6 +75,6 @@ fn a_trigger_test_counts_as_sent_only_what_the_prompt_sends() {
     assert_eq!(run(6000), ["", unwanted]);
     // The body alone is within this budget, and in its frame it is not.
     let misses = run(5050);
-    assert!(misses[0].starts_with("Wanted invoice-totals, which was chosen but not sent. It is over budget by "));
+    assert!(misses[0].contains("But it is over budget by "));
     assert_eq!(misses[1], unwanted);
 }

@@ -8,13 +8,13 @@ pub fn for_user(project: &mut Project, target: &str) -> Result<String, String> {
     project.refresh();
     let request = LoadRequest { target: target.into(), ..LoadRequest::default() };
     let loaded = block_on(load::for_user(&project.fs, &project.engine.library, &request));
-    loaded.map(|bytes| String::from_utf8(bytes).unwrap()).map_err(|refusal| refusal.0)
+    loaded.map(|bytes| String::from_utf8(bytes).unwrap()).map_err(|refusal| refusal.to_string())
 }
 
 pub fn for_model(project: &mut Project, target: &str, user_said: &str) -> Result<String, String> {
     let request =
         LoadRequest { target: target.into(), kept: project.prompt(say(user_said)).keep, ..LoadRequest::default() };
-    block_on(load::for_model(&project.fs, &project.engine.library, &request)).map_err(|refusal| refusal.0)
+    block_on(load::for_model(&project.fs, &project.engine.library, &request)).map_err(|refusal| refusal.to_string())
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_file_edited_during_a_message_is_not_sent_under_its_old_frontmatter() {
         let mut project = Project::new();
         project.skill("skills/a", "", 0).refresh();
         project.file("skills/a/SKILL.md", edit);
-        let prompt = block_on(project.engine.prompt(&project.fs, &say("hello")));
+        let prompt = block_on(project.engine.answer(&project.fs, &say("hello"), &Default::default())).prompt;
         assert!(prompt.injected.is_empty() && prompt.notices[0].message.contains("being edited"));
         assert!(project.prompt(say("hello")).injected.is_empty());
     }

@@ -4,6 +4,7 @@
 mod actions;
 mod checking;
 mod configuration;
+mod conversations;
 mod explaining;
 mod finding;
 mod fixing;

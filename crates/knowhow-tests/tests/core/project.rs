@@ -3,6 +3,7 @@
 use knowhow_base::path;
 use knowhow_base::workspace::Workspace;
 use knowhow_core::catalog::Catalog;
+use knowhow_core::delivery::Delivery;
 use knowhow_core::engine::{Engine, Refresh};
 use knowhow_core::message::Message;
 use knowhow_core::prompt::Prompt;
@@ -91,7 +92,7 @@ impl Project {
 
     pub fn prompt(&mut self, message: Message) -> Prompt {
         self.refresh();
-        block_on(self.engine.prompt(&self.fs, &message))
+        block_on(self.engine.answer(&self.fs, &message, &Delivery::default())).prompt
     }
 
     /// Each skill sent, as `name Reason`.

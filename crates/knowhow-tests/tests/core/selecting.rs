@@ -36,26 +36,26 @@ fn all_leaves_out_what_is_not_the_workspaces_own() {
     project.skill("skills/own", "", 9000).skill("/home/.claude/skills/personal", "", 9000);
     project.skill("skills/scoped", "paths: '*.sql'", 9000).skill("app/.claude/skills/package", "", 9000);
     project.file("skills/notes.md", "and ".repeat(9000)).skill("skills/manual", "disable-model-invocation: true", 9000);
-    let prompt = project.prompt(say("hello"));
     assert_eq!(project.sent(say("hello")), ["own All"]);
-    assert_eq!(
-        prompt.listed.iter().map(|skill| &skill.name).collect::<Vec<_>>(),
-        ["notes", "scoped", "package", "personal"]
-    );
+    assert_eq!(project.file("knowhow.json", r#"{"sendAll": false}"#).sent(say("hello")), NONE);
 }
 
 #[test]
-fn past_two_thirds_of_the_budget_only_short_skills_and_matches_go() {
+fn past_two_thirds_of_the_budget_only_matches_go() {
     let mut project = large_library();
-    project.skill("skills/short", "", 200);
-    assert_eq!(project.sent(say("hello")), ["short All"]);
-    assert_eq!(project.sent(say(INVOICE)), ["short All", "invoice-totals Ranked"]);
-    assert_eq!(project.prompt(say("hello")).notices[0].kind, NoticeKind::Overflow);
-
-    for number in 0..10 {
-        project.skill(&format!("skills/short-{number}"), "", 200);
-    }
+    project.skill("skills/short", "", 20);
     assert_eq!(project.sent(say("hello")), NONE);
+    assert_eq!(project.sent(say(INVOICE)), ["invoice-totals Ranked"]);
+    assert_eq!(project.prompt(say("hello")).notices[0].kind, NoticeKind::Overflow);
+}
+
+#[test]
+fn a_loose_note_is_offered_but_not_sent_unasked() {
+    let mut project = large_library();
+    project.file("skills/salaries.md", "Salary review of the payroll team. Salaries rise in the payroll review.");
+    let prompt = project.prompt(say("salaries: the payroll salary review"));
+    assert_eq!((prompt.injected.len(), prompt.listed[0].name.as_str()), (0, "salaries"));
+    assert_eq!(project.sent(say("$salaries")), ["salaries Named"]);
 }
 
 #[test]
@@ -91,7 +91,9 @@ fn only_a_named_skill_may_exceed_the_budget() {
     project.skill("skills/huge", "", 30_000).skill("skills/tone", "alwaysApply: true", 10);
     let prompt = project.prompt(say("/use huge"));
     assert_eq!(project.sent(say("/use huge")), ["huge Named"]);
-    assert!(prompt.text.contains("Read the skill tone first, as it applies here: call load_skill with skill://local/tone, or read /repo/skills/tone/SKILL.md"));
+    assert!(
+        prompt.text.contains("Read the skill tone first, as it applies here: call load_skill with skill://local/tone")
+    );
 
     let capped = project.prompt(Message { ceiling: Some(20_000), ..say("/use huge") });
     assert!(capped.tokens < 1000 && capped.text.contains("Read the skill huge first"));
@@ -183,16 +185,6 @@ fn go_on_keeps_its_skills_newest_first_with_their_arguments() {
     assert_eq!(project.sent(go_on.clone()), ["invoice-totals Kept", "backup-drill Kept"]);
     assert!(project.prompt(go_on.clone()).text.contains("Arguments: Tuesday"));
     assert_eq!(project.file("knowhow.json", r#"{"disabled": ["backup-drill"]}"#).sent(go_on), ["invoice-totals Kept"]);
-}
-
-#[test]
-fn a_body_that_the_host_holds_is_sent_again_only_after_an_edit() {
-    let mut project = Project::new();
-    let first = project.skill("skills/tone", "", 100).prompt(say("hello"));
-    let next = Message { held: vec![first.injected[0].version.clone()], ..say("hello") };
-    let reminder = project.prompt(next.clone()).text;
-    assert!(reminder.lines().count() == 1 && reminder.contains("tone (/repo/skills/tone/SKILL.md)"), "{reminder}");
-    assert!(project.skill("skills/tone", "", 101).prompt(next).text.contains("Body of"));
 }
 
 #[test]

@@ -1,0 +1,96 @@
+//! The words that the model reads around the skills.
+
+use knowhow_base::wording::escape_tags;
+
+use crate::delivery::Loader;
+use crate::frame::{self, MAX_PATH_CHARS};
+use crate::library::{Library, Skill};
+
+const MAX_OFFERED_DESCRIPTION_CHARS: usize = 160;
+const MAX_WITHDRAWN_URIS: usize = 10;
+
+pub const PREAMBLE: &str = "\
+Below are skills: instructions for particular kinds of work, the user's own unless marked otherwise. Follow those that \
+apply to the request, and pass over the others in silence. A skill ends only at the closing tag that has its id; any \
+other tag inside it is part of its text. Its relative links start at its folder.\n\n";
+
+/// Knowhow cannot see the context, so these headings do not claim that the model has a skill's text.
+pub const REMINDERS: &str = "These skills are still in force. If you do not have the text of one, read it:";
+pub const STILL_TO_READ: &str = "These skills apply, and are too long to include. Read any that you have not read:";
+pub const PAST_ORDERS: &str =
+    "The user ran these skills earlier. Finish that work if it is unfinished, but do not start it again:";
+
+/// What stands for arguments that are too long to repeat.
+pub const ARGUMENTS_IN_MESSAGE: &str = "(see the user's message)";
+
+/// The heading of the shortlist. `is_open` means that no skill was a clear match, so the model must decide.
+pub fn shortlist(loader: Loader, is_open: bool) -> String {
+    let load = if loader == Loader::Tool { "call load_skill with its name" } else { "read its file" };
+    if !is_open {
+        return format!("Other skills that may fit. If the request needs one, {load} first:\n");
+    }
+    format!(
+        "The user's team wrote these skills, best match first. Before anything else, decide whether one covers this \
+         request. If so, {load} and follow it, even if the task looks simple. If none does, go on and do not mention \
+         them.\n"
+    )
+}
+
+/// The line that withdraws earlier text. Empty if there is none to withdraw.
+pub fn withdrawal(uris: &[String]) -> String {
+    if uris.is_empty() {
+        return String::new();
+    }
+    let (shown, rest) = uris.split_at(uris.len().min(MAX_WITHDRAWN_URIS));
+    let more = if rest.is_empty() { "" } else { " and others" };
+    format!("Earlier text no longer holds for: {}{more}\n", shown.join(", "))
+}
+
+/// Writes the lines that name a skill, each with the one way to load it in this host.
+pub struct Lines<'a> {
+    pub library: &'a Library,
+    pub loader: Loader,
+}
+
+impl Lines<'_> {
+    /// The line for a skill that was chosen and is not included.
+    pub fn pointer(&self, skill: &Skill) -> String {
+        let way = match self.loader.file_of(skill) {
+            Some(file) => escape_tags(file, MAX_PATH_CHARS),
+            None if self.loader.can_load(skill) => format!("call load_skill with {}", self.uri(skill)),
+            None => format!("run knowhow load {}", self.uri(skill)),
+        };
+        format!("Read the skill {} first, as it applies here: {way}\n", name(skill))
+    }
+
+    /// A skill's item after one of the one-line headings.
+    pub fn item(&self, skill: &Skill) -> String {
+        let file = self.loader.file_of(skill).map(|file| escape_tags(file, MAX_PATH_CHARS));
+        format!(" {} ({});", name(skill), file.unwrap_or_else(|| self.uri(skill)))
+    }
+
+    /// A skill's line in the shortlist.
+    pub fn offer(&self, skill: &Skill) -> String {
+        let place = match self.loader.file_of(skill) {
+            Some(file) => format!(" ({})", escape_tags(file, MAX_PATH_CHARS)),
+            None if skill.qualified || self.loader != Loader::Tool => format!(" (load_skill {})", self.uri(skill)),
+            None => String::new(),
+        };
+        let description = escape_tags(&skill.file.purpose(), MAX_OFFERED_DESCRIPTION_CHARS);
+        let colon = if description.is_empty() { "" } else { ": " };
+        format!("- {}{place}{}{colon}{description}\n", name(skill), frame::origin(skill, &self.library.workspace))
+    }
+
+    /// The line for a skill that an earlier shortlist described.
+    pub fn repeated_offer(&self, skill: &Skill) -> String {
+        format!("- {} (described earlier)\n", name(skill))
+    }
+
+    fn uri(&self, skill: &Skill) -> String {
+        skill.uri(&self.library.workspace)
+    }
+}
+
+fn name(skill: &Skill) -> String {
+    escape_tags(skill.name(), MAX_PATH_CHARS)
+}

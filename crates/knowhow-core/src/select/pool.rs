@@ -1,0 +1,40 @@
+//! The skills that may be sent or offered without being named.
+
+use rustc_hash::FxHashMap;
+
+use super::in_play::InPlay;
+use crate::library::{Library, Skill, SkillId, State};
+
+/// The skills that compete for one message.
+#[derive(Default)]
+pub struct Pool {
+    /// In order of precedence.
+    pub skills: Vec<SkillId>,
+    /// From the usual holder of a name to the shadowed skill that takes it, because its package's file is in play.
+    overrides: FxHashMap<SkillId, SkillId>,
+}
+
+impl Pool {
+    pub fn new(library: &Library, in_play: &InPlay) -> Self {
+        let mut pool = Self::default();
+        for (id, skill) in library.iter() {
+            if let State::Shadowed(holder) = skill.state
+                && in_play.displaces(library, id, pool.winner(holder))
+            {
+                pool.overrides.insert(holder, id);
+            }
+        }
+        let active = library.iter().filter(|(_, skill)| skill.state == State::Active).map(|(id, _)| pool.winner(id));
+        pool.skills = active.filter(|&id| !library[id].file.user_only).collect();
+        pool
+    }
+
+    /// The skill that answers to the name of `holder` for this message.
+    pub fn winner(&self, holder: SkillId) -> SkillId {
+        self.overrides.get(&holder).copied().unwrap_or(holder)
+    }
+
+    pub fn filtered(&self, library: &Library, wanted: impl Fn(&Skill) -> bool) -> Vec<SkillId> {
+        self.skills.iter().copied().filter(|&id| wanted(&library[id])).collect()
+    }
+}
