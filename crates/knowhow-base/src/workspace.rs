@@ -33,6 +33,10 @@ pub enum Scope {
 }
 
 impl Scope {
+    pub fn is_user(self) -> bool {
+        self == Self::User
+    }
+
     /// The position of the workspace folder, or `None` for the user.
     pub fn folder(self) -> Option<usize> {
         match self {
@@ -42,16 +46,20 @@ impl Scope {
     }
 }
 
-impl From<Option<usize>> for Scope {
-    fn from(folder: Option<usize>) -> Self {
-        folder.map_or(Self::User, Self::Folder)
-    }
-}
-
 impl Workspace {
     /// The scope of the first workspace folder that holds `location`, or else the user's.
     pub fn scope_of(&self, location: &str) -> Scope {
         self.folders.iter().position(|folder| path::contains(folder, location)).map_or(Scope::User, Scope::Folder)
+    }
+
+    /// The path of a scope's workspace folder, or `None` for the user.
+    pub fn folder_of(&self, scope: Scope) -> Option<&str> {
+        scope.folder().map(|folder| self.folders[folder].as_str())
+    }
+
+    /// The scope of each workspace folder, and then the user's.
+    pub fn scopes(&self) -> impl Iterator<Item = Scope> + use<> {
+        (0..self.folders.len()).map(Scope::Folder).chain([Scope::User])
     }
 
     pub fn normalized(self) -> Self {
@@ -64,19 +72,17 @@ impl Workspace {
     }
 
     /// The path within its workspace folder, else a `~/` path, else as it is.
-    pub fn source(&self, scope: impl Into<Scope>, location: &str) -> String {
-        let folder = scope.into().folder();
-        let within = folder.and_then(|folder| path::relative(&self.folders[folder], location));
+    pub fn source(&self, scope: Scope, location: &str) -> String {
+        let within = self.folder_of(scope).and_then(|folder| path::relative(folder, location));
         let personal = || path::relative(&self.home, location).map(|rest| path::join("~", rest));
         within.map(str::to_owned).or_else(personal).unwrap_or_else(|| location.to_owned())
     }
 
     /// The source, led by its workspace folder's name where there are several.
-    pub fn label(&self, scope: impl Into<Scope>, location: &str) -> String {
-        let folder = scope.into().folder();
-        let source = self.source(folder, location);
-        match folder {
-            Some(folder) if self.folders.len() > 1 => path::join(path::file_name(&self.folders[folder]), &source),
+    pub fn label(&self, scope: Scope, location: &str) -> String {
+        let source = self.source(scope, location);
+        match self.folder_of(scope) {
+            Some(folder) if self.folders.len() > 1 => path::join(path::file_name(folder), &source),
             _ => source,
         }
     }

@@ -47,8 +47,8 @@ impl<'a> Names<'a> {
         let place = |found: &FoundFile| (found.root, found.location.matches('/').count(), found.location.clone());
         let will_win = subject.name() != name && place(subject.found) < place(&local.found);
         // A package's or a workspace folder's own skill is meant to share a name: it wins while a file there is in play.
-        let wins_at_home = subject.root.folder.is_some()
-            && (subject.root.folder, &subject.root.package) != (local.root.folder, &local.root.package);
+        let wins_at_home = !subject.root.scope.is_user()
+            && (subject.root.scope, &subject.root.package) != (local.root.scope, &local.root.package);
         if (wins_at_home && !local.keeps_name) || will_win {
             return None;
         }

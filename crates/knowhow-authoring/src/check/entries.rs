@@ -4,6 +4,7 @@ use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::glob::{self, Pattern};
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
+use knowhow_base::workspace::Scope;
 use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::engine::Engine;
 use knowhow_core::library::{Library, Skill, State};
@@ -21,7 +22,7 @@ use super::subject::CheckedFile;
 pub async fn unmatched(
     fs: &impl FileSystem,
     engine: &Engine,
-    folder: Option<usize>,
+    scope: Scope,
     config: &Config,
     text: &str,
 ) -> Vec<FileProblem> {
@@ -34,12 +35,12 @@ pub async fn unmatched(
     for (list, selectors) in [(List::Pinned, &config.pinned), (List::Disabled, &config.disabled)] {
         let start = |selector: &Selector| selector.range.start;
         let effective: FxHashSet<usize> =
-            skills.iter().flat_map(|skill| config.selecting(folder, list, skill)).map(start).collect();
+            skills.iter().flat_map(|skill| config.selecting(scope, list, skill)).map(start).collect();
         let matching: FxHashSet<usize> =
             skills.iter().flat_map(|skill| selectors.selecting(skill)).map(start).collect();
         for selector in selectors.entries() {
             let why = if !effective.contains(&start(selector)) {
-                unmatched_skill(&engine.library, folder, selector, matching.contains(&start(selector)))
+                unmatched_skill(&engine.library, scope, selector, matching.contains(&start(selector)))
             } else if list == List::Pinned {
                 futile_pin(&engine.library, selector)
             } else {
@@ -48,11 +49,11 @@ pub async fn unmatched(
             faults.extend(why.map(|why| fault(why, selector.range.clone())));
         }
     }
-    let saved = engine.scan.configs.of(folder);
-    let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, folder).await };
+    let saved = engine.scan.configs.of(scope);
+    let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, scope).await };
     for (root, range) in config.roots.iter().zip(&config.root_ranges) {
         // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
-        let is_searched = saved.roots.contains(root) && (folder.is_some() || is_personal_root(root));
+        let is_searched = saved.roots.contains(root) && (!scope.is_user() || is_personal_root(root));
         if is_searched && !matches_any(root, &existing) {
             faults.push(fault(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
         }
@@ -72,18 +73,13 @@ fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
 }
 
 /// For an entry that selects no skill. It `is_ungoverned` if it matches one that this file has no say over.
-fn unmatched_skill(
-    library: &Library,
-    folder: Option<usize>,
-    selector: &Selector,
-    is_ungoverned: bool,
-) -> Option<String> {
-    let is_governed = |other: Option<usize>| folder.is_none() || other == folder;
-    if may_be_unlisted(library, folder, selector) {
+fn unmatched_skill(library: &Library, scope: Scope, selector: &Selector, is_ungoverned: bool) -> Option<String> {
+    let is_governed = |other: Scope| scope.is_user() || other == scope;
+    if may_be_unlisted(library, scope, selector) {
         return None;
     }
     let shown = one_line(&selector.text, 80);
-    Some(if is_ungoverned && folder.is_none() {
+    Some(if is_ungoverned && scope.is_user() {
         format!(
             "\"{shown}\" is none of your personal skills, and your pins do not pass to a workspace's. Pin it in the \
              workspace's {CONFIG_FILE}, or here by its full path."
@@ -96,27 +92,27 @@ fn unmatched_skill(
         format!("\"{shown}\" matches no skill.")
     } else {
         library
-            .not_found(&selector.text, |skill| is_governed(skill.local().and_then(|local| local.root.folder)))
+            .not_found(&selector.text, |skill| is_governed(skill.local().map_or(Scope::User, |local| local.root.scope)))
             .to_string()
     })
 }
 
 /// Whether it may mean a skill of a server whose skills are not known here and now.
-fn may_be_unlisted(library: &Library, folder: Option<usize>, selector: &Selector) -> bool {
+fn may_be_unlisted(library: &Library, scope: Scope, selector: &Selector) -> bool {
     let Some((label, _)) = address::provider(&selector.text).filter(|(label, _)| label != address::LOCAL) else {
         return library.servers.iter().any(|server| server.state() == ServerState::Waiting);
     };
     // The user's file also serves workspaces with other servers.
     let server = library.servers.iter().find(|server| server.label == label);
-    server.map_or(folder.is_none(), |server| server.state() != ServerState::Ready)
+    server.map_or(scope.is_user(), |server| server.state() != ServerState::Ready)
 }
 
 /// Each in the ways that this file could spell it. The scan takes a root's literal parts on trust, hence the stat.
-async fn existing_roots(fs: &impl FileSystem, engine: &Engine, folder: Option<usize>) -> Vec<String> {
+async fn existing_roots(fs: &impl FileSystem, engine: &Engine, scope: Scope) -> Vec<String> {
     let Scan { workspace, walked, .. } = &engine.scan;
     let locations: Vec<&str> = walked.roots.iter().map(|root| root.location.as_str()).collect();
     let existing = locations.iter().zip(fs.stat(&locations).await).filter(|(_, stat)| stat.kind != Kind::Missing);
-    let spellings = |location: &str| [workspace.source(folder, location), location.trim_start_matches('/').to_owned()];
+    let spellings = |location: &str| [workspace.source(scope, location), location.trim_start_matches('/').to_owned()];
     existing.flat_map(|(location, _)| spellings(location)).collect()
 }
 

@@ -38,7 +38,7 @@ pub async fn rewrites(fs: &impl FileSystem, scan: &Scan) -> Vec<Rewrite> {
     let folders: Vec<String> = folders.iter().flatten().map(|folder| path::normalize(folder)).collect();
     let mut rewrites = Vec::new();
     for subject in
-        CheckedFile::distinct(scan).filter(|subject| subject.saved.is_some() && subject.root.folder.is_some())
+        CheckedFile::distinct(scan).filter(|subject| subject.saved.is_some() && !subject.root.scope.is_user())
     {
         let Some(rewrite) = repaired(fs, &subject).await else { continue };
         let real =

@@ -32,7 +32,7 @@ pub async fn missing(
 ) -> Vec<FileProblem> {
     let mut links = relative_links(text, body_start);
     // An agent works in the repository's top folder, so a path from there serves it too.
-    let workspace_folder = subject.root.folder.map(|folder| subject.workspace.folders[folder].as_str());
+    let workspace_folder = subject.workspace.folder_of(subject.root.scope);
     let own = [subject.found.real(), &subject.found.location].map(path::parent);
     for base in own.into_iter().chain(subject.home()).chain(workspace_folder) {
         let targets: Vec<String> = links.iter().map(|link| resolve(base, &link.path)).collect();

@@ -17,13 +17,14 @@ mod syntax;
 use knowhow_base::files::{FileSystem, read_one};
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::thousands;
+use knowhow_base::workspace::Scope;
 use knowhow_base::{encoding, path, tokens};
 use knowhow_core::engine::Engine;
 use knowhow_core::frame;
 use knowhow_core::message::Message;
 use knowhow_skill::frontmatter::{Frontmatter, Key};
 use knowhow_skill::skill_file::{MAX_SKILL_BYTES, SkillFile};
-use knowhow_sources::config::{Config, MAX_CONFIG_BYTES, Owner};
+use knowhow_sources::config::{Config, MAX_CONFIG_BYTES};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -79,9 +80,9 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
     let checker = Checker { fs, engine, unsaved, names: copies::Names::new(engine) };
 
     let mut findings = Vec::new();
-    for (folder, location) in scan.config_locations() {
+    for (scope, location) in scan.config_locations() {
         if wanted.remove(&location) {
-            findings.extend(checker.config(folder, &location).await);
+            findings.extend(checker.config(scope, &location).await);
         }
     }
     for subject in CheckedFile::all(scan) {
@@ -105,9 +106,9 @@ struct Checker<'a, F> {
 }
 
 impl<F: FileSystem> Checker<'_, F> {
-    async fn config(&self, folder: Option<usize>, location: &str) -> Vec<Finding> {
-        let source = Source { path: self.engine.scan.workspace.label(folder, location), location };
-        let text = match self.engine.scan.config_refusal(folder) {
+    async fn config(&self, scope: Scope, location: &str) -> Vec<Finding> {
+        let source = Source { path: self.engine.scan.workspace.label(scope, location), location };
+        let text = match self.engine.scan.config_refusal(scope) {
             Some(fault) => Err(fault.clone()),
             None => self.text(location, MAX_CONFIG_BYTES).await,
         };
@@ -119,8 +120,8 @@ impl<F: FileSystem> Checker<'_, F> {
                 return known.filter(|problem| problem.location == location).map(Finding::from).collect();
             }
         };
-        let config = Config::parse(&text, if folder.is_some() { Owner::Workspace } else { Owner::User });
-        let unmatched = entries::unmatched(self.fs, self.engine, folder, &config, &text).await;
+        let config = Config::parse(&text, scope);
+        let unmatched = entries::unmatched(self.fs, self.engine, scope, &config, &text).await;
         source.findings(&text, config.faults.into_iter().chain(unmatched).map(Note::from))
     }
 

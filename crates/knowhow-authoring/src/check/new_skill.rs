@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
 use knowhow_base::wording::one_line;
+use knowhow_base::workspace::Scope;
 use knowhow_core::library::{Library, Skill};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -56,12 +57,12 @@ pub fn places(library: &Library) -> Vec<Place> {
         for (folder, top) in workspace.folders.iter().enumerate() {
             roots.insert(
                 path::join(top, root),
-                Candidate { folder: Some(folder), agents: Some(in_workspace), skills: 0 },
+                Candidate { scope: Scope::Folder(folder), agents: Some(in_workspace), skills: 0 },
             );
         }
         if at_home.is_some() {
             roots.entry(path::join(&workspace.home, root)).or_insert(Candidate {
-                folder: None,
+                scope: Scope::User,
                 agents: at_home,
                 skills: 0,
             });
@@ -70,20 +71,20 @@ pub fn places(library: &Library) -> Vec<Place> {
     for root in library.skills.iter().flat_map(Skill::roots) {
         roots
             .entry(root.location.clone())
-            .or_insert(Candidate { folder: root.folder, agents: None, skills: 0 })
+            .or_insert(Candidate { scope: root.scope, agents: None, skills: 0 })
             .skills += 1;
     }
-    roots.sort_by_key(|_, root| (root.folder.is_none(), Reverse(root.skills)));
-    let place = |(location, Candidate { folder, agents, .. }): (String, Candidate)| {
-        let reach = if folder.is_some() { "For this workspace." } else { "For all your workspaces." };
+    roots.sort_by_key(|_, root| (root.scope.is_user(), Reverse(root.skills)));
+    let place = |(location, Candidate { scope, agents, .. }): (String, Candidate)| {
+        let reach = if !scope.is_user() { "For this workspace." } else { "For all your workspaces." };
         let others = agents.map(|agents| format!(" {agents} can also find it here.")).unwrap_or_default();
-        Place { label: workspace.label(folder, &location), detail: format!("{reach}{others}"), location }
+        Place { label: workspace.label(scope, &location), detail: format!("{reach}{others}"), location }
     };
     roots.into_iter().map(place).collect()
 }
 
 struct Candidate {
-    folder: Option<usize>,
+    scope: Scope,
     agents: Option<&'static str>,
     skills: usize,
 }

@@ -45,11 +45,11 @@ impl<'a> CheckedFile<'a> {
     }
 
     pub fn source(&self) -> String {
-        self.workspace.source(self.root.folder, &self.found.location)
+        self.workspace.source(self.root.scope, &self.found.location)
     }
 
     pub fn label(&self) -> String {
-        self.workspace.label(self.root.folder, &self.found.location)
+        self.workspace.label(self.root.scope, &self.found.location)
     }
 
     /// The name of a `SKILL.md`'s folder. Other files are no skills to the specification, so it does not apply.
@@ -59,6 +59,6 @@ impl<'a> CheckedFile<'a> {
 
     /// Its package's folder, or else its workspace folder; none for a personal skill.
     pub fn home(&self) -> Option<&'a str> {
-        self.root.package.as_deref().or_else(|| Some(&self.workspace.folders[self.root.folder?]))
+        self.root.package.as_deref().or_else(|| self.workspace.folder_of(self.root.scope))
     }
 }

@@ -5,12 +5,13 @@ mod edit;
 use knowhow_base::files::{FileSystem, Kind, read_one, single};
 use knowhow_base::problem::Refusal;
 use knowhow_base::wording::one_line;
+use knowhow_base::workspace::Scope;
 use knowhow_base::{encoding, glob, path};
 use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::engine::Engine;
 use knowhow_core::library::Skill;
 use knowhow_skill::address;
-use knowhow_sources::config::{Config, Identity, List, MAX_CONFIG_BYTES, Owner, Selector, selector_text};
+use knowhow_sources::config::{Config, Identity, List, MAX_CONFIG_BYTES, Selector, selector_text};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -45,15 +46,15 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, uri: &str, change: Chan
 
     let is_adding = matches!(change, Change::Pin | Change::Disable);
     let mut rewrites = Vec::new();
-    for (folder, location) in engine.scan.config_locations() {
-        let saved = engine.scan.configs.of(folder);
-        let is_listed = target.selecting(saved, folder, change).is_some();
-        let must_edit = if is_adding { folder == target.folder() && !is_listed } else { is_listed };
+    for (scope, location) in engine.scan.config_locations() {
+        let saved = engine.scan.configs.of(scope);
+        let is_listed = target.selecting(saved, scope, change).is_some();
+        let must_edit = if is_adding { scope == target.scope() && !is_listed } else { is_listed };
         if must_edit {
-            let file = ConfigFile { engine, folder, location: &location };
+            let file = ConfigFile { engine, scope, location: &location };
             let rewrite = file.rewrite(fs, |text| match is_adding {
-                true => target.add(text, folder, change),
-                false => target.remove(text, folder, change),
+                true => target.add(text, scope, change),
+                false => target.remove(text, scope, change),
             });
             rewrites.push(rewrite.await?);
         }
@@ -83,15 +84,15 @@ impl<'a> Target<'a> {
     }
 
     /// A personal or remote skill has none, so it goes in the user's file.
-    fn folder(&self) -> Option<usize> {
-        self.skill.local().and_then(|local| local.root.folder)
+    fn scope(&self) -> Scope {
+        self.skill.local().map_or(Scope::User, |local| local.root.scope)
     }
 
-    /// An entry of the file of `folder` that selects the skill.
-    fn selecting<'c>(&self, config: &'c Config, folder: Option<usize>, change: Change) -> Option<&'c Selector> {
+    /// An entry of the file of `scope` that selects the skill.
+    fn selecting<'c>(&self, config: &'c Config, scope: Scope, change: Change) -> Option<&'c Selector> {
         let local = self.copies.iter().map(|copy| copy.identity(&self.engine.scan));
         let identities: Vec<Identity> = local.chain(self.skill.remote().map(|remote| remote.identity())).collect();
-        identities.iter().find_map(|identity| config.selecting(folder, list(change), identity).first().copied())
+        identities.iter().find_map(|identity| config.selecting(scope, list(change), identity).first().copied())
     }
 
     /// A name, where that means no other skill. In the user's file it would also mean those of every workspace.
@@ -100,23 +101,23 @@ impl<'a> Target<'a> {
         let is_unique = library.skills.iter().filter(|skill| skill.name() == name).count() == 1;
         match self.skill.local() {
             None => self.uri.clone(),
-            Some(_) if self.folder().is_some() && is_unique && glob::is_literal(name) && !name.contains('/') => {
+            Some(_) if !self.scope().is_user() && is_unique && glob::is_literal(name) && !name.contains('/') => {
                 name.to_owned()
             }
             Some(_) => self.skill.source(&library.workspace),
         }
     }
 
-    fn add(&self, text: &str, folder: Option<usize>, change: Change) -> Result<String, String> {
+    fn add(&self, text: &str, scope: Scope, change: Change) -> Result<String, String> {
         let entry = self.entry();
         let after = edit::add(text, key(change), &entry).ok_or(NOT_EDITABLE)?;
-        if self.selecting(&Config::parse(&after, Owner::User), folder, change).is_none() {
+        if self.selecting(&Config::parse(&after, Scope::User), scope, change).is_none() {
             return Err(format!("\"{}\" cannot be written as an entry. Rename the skill.", one_line(&entry, 80)));
         }
         Ok(after)
     }
 
-    fn remove(&self, text: &str, folder: Option<usize>, change: Change) -> Result<String, String> {
+    fn remove(&self, text: &str, scope: Scope, change: Change) -> Result<String, String> {
         let mut own = vec![self.uri.clone(), self.skill.name().to_owned()];
         for copy in &self.copies {
             own.extend([copy.name().to_owned(), address::uri(address::LOCAL, copy.name()), copy.source()]);
@@ -124,7 +125,7 @@ impl<'a> Target<'a> {
         }
         let after = edit::remove(text, key(change), |entry| own.iter().any(|own| own == selector_text(entry)));
         let after = after.ok_or(NOT_EDITABLE)?;
-        match self.selecting(&Config::parse(&after, Owner::User), folder, change) {
+        match self.selecting(&Config::parse(&after, Scope::User), scope, change) {
             Some(left) => Err(format!(
                 "\"{}\" in \"{}\" covers this skill, and may cover others. Change that entry.",
                 one_line(&left.text, 80),
@@ -137,7 +138,7 @@ impl<'a> Target<'a> {
 
 struct ConfigFile<'a> {
     engine: &'a Engine,
-    folder: Option<usize>,
+    scope: Scope,
     location: &'a str,
 }
 
@@ -147,7 +148,7 @@ impl ConfigFile<'_> {
         fs: &impl FileSystem,
         edit: impl FnOnce(&str) -> Result<String, String>,
     ) -> Result<Rewrite, EditError> {
-        let path = self.engine.library.workspace.label(self.folder, self.location);
+        let path = self.engine.library.workspace.label(self.scope, self.location);
         let obstacle = |cause: String| EditError {
             message: format!("{path} was not changed. {cause}"),
             location: Some(self.location.to_owned()),
@@ -168,7 +169,7 @@ impl ConfigFile<'_> {
         };
         let location = real(self.location).await?;
         // A cloned repository must not be able to direct this write at a private file.
-        if self.folder.is_some() && !path::contains(&real(path::parent(self.location)).await?, &location) {
+        if !self.scope.is_user() && !path::contains(&real(path::parent(self.location)).await?, &location) {
             return Err("It links to a file outside the workspace.".to_owned());
         }
         let content = read_one(fs, &location, MAX_CONFIG_BYTES).await.map_err(|fault| fault.message)?;

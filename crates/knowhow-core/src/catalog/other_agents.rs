@@ -1,6 +1,7 @@
 //! Disabling a skill in Knowhow does not take it out of an agent's own catalog. This says where it stays.
 
 use knowhow_base::files::{FileSystem, Kind};
+use knowhow_base::workspace::Scope;
 use knowhow_sources::local::Scan;
 use knowhow_sources::local::agents::AGENTS;
 
@@ -24,7 +25,7 @@ pub async fn still_offered(fs: &impl FileSystem, scan: &Scan, skill: &Skill) -> 
         });
         let is_set_up = fs.stat(&[&agent.user_folder(workspace)]).await.iter().any(|stat| stat.kind == Kind::Folder);
         if offers && (is_set_up || agent.comes_with_editor) {
-            let file = workspace.label(None, &agent.user_file(workspace));
+            let file = workspace.label(Scope::User, &agent.user_file(workspace));
             remedies.push(format!("{} ({} in {file})", agent.name, agent.how_to_switch_off));
         }
     }

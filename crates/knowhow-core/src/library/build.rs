@@ -33,7 +33,7 @@ impl Copy<'_> {
 
     /// A repository must not be able to replace a skill that the user pinned, by having one of the same name.
     fn keeps_name(&self) -> bool {
-        self.is_listed_as_pinned && self.file.root.folder.is_none()
+        self.is_listed_as_pinned && self.file.root.scope.is_user()
     }
 }
 
@@ -72,10 +72,10 @@ impl Library {
     fn warn_of_unreached_pins(&mut self, scan: &Scan) {
         for problem in &scan.walked.problems {
             let location = problem.location.as_str();
-            let folder = scan.workspace.folders.iter().position(|top| path::contains(top, location));
+            let scope = scan.workspace.scope_of(location);
             let named_after = if is_skill_file(path::file_name(location)) { path::parent(location) } else { location };
             let name = path::file_name(named_after).trim_end_matches(".md");
-            if scan.configs.pins(&identity_at(scan, folder, name, location, location)) {
+            if scan.configs.pins(&identity_at(scan, scope, name, location, location)) {
                 self.setup_warnings
                     .push(format!("The pinned skill {name} was not sent. {}: {}", problem.path, problem.message));
             }
@@ -89,7 +89,7 @@ impl Library {
         let mut copies = Vec::with_capacity(files.len());
         let (mut failed, mut warned) = (FxHashSet::default(), FxHashSet::default());
         for (&file, restriction) in files.iter().zip(restrictions(scan, &files)) {
-            let has_pins = scan.configs.governing(file.root.folder).any(|config| !config.pinned.is_empty());
+            let has_pins = scan.configs.governing(file.root.scope).any(|config| !config.pinned.is_empty());
             let is_listed_as_pinned = has_pins && scan.configs.pins(&identity(scan, &file));
             let name = file.name();
             let unloaded = match file.content {
@@ -219,5 +219,5 @@ fn is_off(restriction: Option<&Restriction>) -> bool {
 }
 
 fn problem(scan: &Scan, file: &ScannedFile, fault: &FileProblem) -> Problem {
-    fault.at(&scan.workspace.label(file.root.folder, &file.found.location), &file.found.location)
+    fault.at(&scan.workspace.label(file.root.scope, &file.found.location), &file.found.location)
 }

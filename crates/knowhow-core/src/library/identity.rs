@@ -1,6 +1,7 @@
 //! The names, URIs and paths by which an entry of `knowhow.json` can select a local skill.
 
 use knowhow_base::path;
+use knowhow_base::workspace::Scope;
 use knowhow_skill::address::{self, SKILL_FILE};
 use knowhow_sources::config::Identity;
 use knowhow_sources::local::{Scan, ScannedFile};
@@ -8,20 +9,20 @@ use knowhow_sources::local::{Scan, ScannedFile};
 use super::skill::qualified_id;
 
 pub fn identity(scan: &Scan, file: &ScannedFile) -> Identity {
-    identity_at(scan, file.root.folder, file.name(), &file.found.location, file.found.real())
+    identity_at(scan, file.root.scope, file.name(), &file.found.location, file.found.real())
 }
 
 /// For a skill that was reached by `location`, and whose real path is `real`.
-pub(super) fn identity_at(scan: &Scan, folder: Option<usize>, name: &str, location: &str, real: &str) -> Identity {
-    let source = scan.workspace.source(folder, location);
+pub(super) fn identity_at(scan: &Scan, scope: Scope, name: &str, location: &str, real: &str) -> Identity {
+    let source = scan.workspace.source(scope, location);
     let uri = address::uri(address::LOCAL, name);
     let mut uris = vec![uri.replacen("local/", "", 1)];
-    for uri in [uri, address::uri(address::LOCAL, &qualified_id(name, &source, folder))] {
+    for uri in [uri, address::uri(address::LOCAL, &qualified_id(name, &source, scope))] {
         uris.extend([path::join(&uri, SKILL_FILE), uri]);
     }
 
     let mut paths = vec![source];
-    let within = folder.and_then(|folder| path::relative(&scan.walked.real_folders[folder], real));
+    let within = scope.folder().and_then(|folder| path::relative(&scan.walked.real_folders[folder], real));
     paths.extend(within.map(str::to_owned));
     paths.dedup();
 
@@ -32,5 +33,5 @@ pub(super) fn identity_at(scan: &Scan, folder: Option<usize>, name: &str, locati
             full_paths.extend(path::relative(home, full).map(|rest| path::join("~", rest)));
         }
     }
-    Identity { folder, name: name.to_owned(), uris, paths, full_paths }
+    Identity { scope, name: name.to_owned(), uris, paths, full_paths }
 }

@@ -47,7 +47,7 @@ impl Remote {
 
     /// What an entry of `knowhow.json` can know it by.
     pub fn identity(&self) -> Identity {
-        Identity::remote(self.server.configured.file.folder.into(), &self.entry().name, self.uri())
+        Identity::remote(self.server.configured.file.scope, &self.entry().name, self.uri())
     }
 
     /// All that is known without fetching it. Its `paths` are left out, as they would claim the user's files.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use knowhow_base::path;
+use knowhow_base::workspace::Scope;
 use knowhow_sources::config::{Identity, List};
 use knowhow_sources::local::agents::{Agent, InvocationPolicy, Level};
 use knowhow_sources::local::{Scan, ScannedFile};
@@ -17,7 +18,7 @@ pub struct Restriction {
     /// The file that decided it, as users know its path.
     pub file: String,
     /// The workspace folder beyond which it has no effect, if any.
-    only_in: Option<usize>,
+    only_in: Scope,
 }
 
 /// The kind of file behind a restriction.
@@ -35,17 +36,17 @@ impl Restriction {
     /// What the `knowhow.json` files say against a skill.
     pub(super) fn by_config(scan: &Scan, skill: &Identity) -> Option<Self> {
         // The user's file goes first, because its decision reaches further.
-        [None].into_iter().chain(skill.folder.map(Some)).find_map(|folder| {
-            let config = scan.configs.of(folder);
-            let cause = if !config.selecting(folder, List::Disabled, skill).is_empty() {
+        [Scope::User, skill.scope].into_iter().find_map(|scope| {
+            let config = scan.configs.of(scope);
+            let cause = if !config.selecting(scope, List::Disabled, skill).is_empty() {
                 Cause::Listed
             } else if config.disables_all {
                 Cause::BrokenConfig
             } else {
                 return None;
             };
-            let file = scan.workspace.label(folder, &scan.config_location(folder));
-            Some(Self { level: Level::Off, cause, file, only_in: folder })
+            let file = scan.workspace.label(scope, &scan.config_location(scope));
+            Some(Self { level: Level::Off, cause, file, only_in: scope })
         })
     }
 
@@ -72,7 +73,7 @@ impl Restriction {
 
 /// The strictest restriction on each file. One on any link or identical copy holds for them all.
 pub(super) fn restrictions(scan: &Scan, files: &[ScannedFile]) -> Vec<Option<Rc<Restriction>>> {
-    let mut by_sameness: FxHashMap<(Option<usize>, Sameness), Rc<Restriction>> = FxHashMap::default();
+    let mut by_sameness: FxHashMap<(Scope, Sameness), Rc<Restriction>> = FxHashMap::default();
     for file in files {
         for restriction in own_restrictions(scan, file).into_iter().map(Rc::new) {
             for sameness in Sameness::of(file) {
@@ -87,7 +88,7 @@ pub(super) fn restrictions(scan: &Scan, files: &[ScannedFile]) -> Vec<Option<Rc<
         return vec![None; files.len()];
     }
     let strictest = |file: &ScannedFile| {
-        let keys = Sameness::of(file).flat_map(|sameness| [(file.root.folder, sameness), (None, sameness)]);
+        let keys = Sameness::of(file).flat_map(|sameness| [(file.root.scope, sameness), (Scope::User, sameness)]);
         keys.filter_map(|key| by_sameness.get(&key)).max_by_key(|restriction| restriction.level).cloned()
     };
     files.iter().map(strictest).collect()
@@ -109,23 +110,23 @@ impl<'a> Sameness<'a> {
 
 fn own_restrictions(scan: &Scan, file: &ScannedFile) -> Vec<Restriction> {
     let mut restrictions = Vec::new();
-    if scan.configs.governing(file.root.folder).any(|config| config.disables_all || !config.disabled.is_empty()) {
+    if scan.configs.governing(file.root.scope).any(|config| config.disables_all || !config.disabled.is_empty()) {
         restrictions.extend(Restriction::by_config(scan, &identity(scan, file)));
     }
     if !scan.agents.is_empty() {
         for (agent, level, layer) in scan.agents.restrictions(&scan.workspace, file) {
-            let only_in = layer.folder.and(file.root.folder);
+            let only_in = if layer.scope.is_user() { Scope::User } else { file.root.scope };
             restrictions.push(Restriction { level, cause: Cause::Agent(agent), file: layer.label.clone(), only_in });
         }
     }
     if file.found.forbids_implicit_use {
         let location = path::join(path::parent(&file.found.location), InvocationPolicy::FILE);
-        let file = scan.workspace.label(file.root.folder, &location);
+        let file = scan.workspace.label(file.root.scope, &location);
         restrictions.push(Restriction {
             level: Level::ManualOnly,
             cause: Cause::InvocationPolicy,
             file,
-            only_in: None,
+            only_in: Scope::User,
         });
     }
     restrictions

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use knowhow_rank::{Candidate, DocumentId};
 use knowhow_skill::address;
 use knowhow_skill::arguments::Arguments;
@@ -96,7 +96,7 @@ impl Skill {
     pub fn id(&self, workspace: &Workspace) -> String {
         match &self.origin {
             Origin::Local(local) if self.qualified => {
-                qualified_id(self.name(), &self.source(workspace), local.root.folder)
+                qualified_id(self.name(), &self.source(workspace), local.root.scope)
             }
             Origin::Local(_) => self.name().to_owned(),
             Origin::Remote(remote) => remote.id.clone(),
@@ -115,7 +115,7 @@ impl Skill {
     /// The path within its workspace folder, a `~/` path, or its server's label.
     pub fn source(&self, workspace: &Workspace) -> String {
         match &self.origin {
-            Origin::Local(local) => workspace.source(local.root.folder, &local.found.location),
+            Origin::Local(local) => workspace.source(local.root.scope, &local.found.location),
             Origin::Remote(remote) => remote.server.label.clone(),
         }
     }
@@ -123,7 +123,7 @@ impl Skill {
     /// The source, told apart from the same path in another workspace folder.
     pub fn label(&self, workspace: &Workspace) -> String {
         match &self.origin {
-            Origin::Local(local) => workspace.label(local.root.folder, &local.found.location),
+            Origin::Local(local) => workspace.label(local.root.scope, &local.found.location),
             Origin::Remote(_) => self.group(workspace),
         }
     }
@@ -131,7 +131,7 @@ impl Skill {
     /// The heading that it is listed under.
     pub fn group(&self, workspace: &Workspace) -> String {
         match &self.origin {
-            Origin::Local(local) => workspace.label(local.root.folder, &local.root.location),
+            Origin::Local(local) => workspace.label(local.root.scope, &local.root.location),
             Origin::Remote(remote) => format!("MCP server {}", remote.server.label),
         }
     }
@@ -165,7 +165,7 @@ impl Skill {
 
     /// The files that it is for, in words, if it has `paths` or belongs to a package.
     pub fn scope(&self, workspace: &Workspace) -> Option<String> {
-        let package = |root: &Root| Some(workspace.label(root.folder, root.package.as_ref()?));
+        let package = |root: &Root| Some(workspace.label(root.scope, root.package.as_ref()?));
         let packages: Vec<String> = self.roots().filter_map(package).collect();
         let place = if packages.is_empty() { String::new() } else { format!(" in {}", packages.join(" or ")) };
         let paths = match self.file.paths.as_slice() {
@@ -177,7 +177,7 @@ impl Skill {
 
     /// Whether it is one of the workspace's own unscoped skills, which go with every message if they all fit.
     pub fn is_unscoped(&self) -> bool {
-        let is_own = |root: &Root| root.folder.is_some() && root.package.is_none();
+        let is_own = |root: &Root| !root.scope.is_user() && root.package.is_none();
         let is_unscoped = |local: &Local| {
             !local.is_note && (is_own(&local.root) || local.copies.iter().any(|(_, root)| is_own(root)))
         };
@@ -186,10 +186,10 @@ impl Skill {
 }
 
 /// From the source and not the absolute path, so that teammates get the same address.
-pub fn qualified_id(name: &str, source: &str, folder: Option<usize>) -> String {
+pub fn qualified_id(name: &str, source: &str, scope: Scope) -> String {
     let id = format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32);
-    match folder {
-        Some(later @ 1..) => format!("{id}-{}", later + 1),
+    match scope {
+        Scope::Folder(later @ 1..) => format!("{id}-{}", later + 1),
         _ => id,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use knowhow_base::{path, wording};
 use knowhow_sources::local::Root;
 
@@ -63,10 +63,10 @@ impl<'a> InPlay<'a> {
             let within = |base: &String| {
                 path::relative(base, file).is_some_and(|rest| !has_paths || skill.file.path_filter().holds(rest))
             };
-            match (&root.package, root.folder) {
+            match (&root.package, root.scope) {
                 (Some(package), _) => within(package),
-                (None, Some(folder)) => has_paths && within(&self.workspace.folders[folder]),
-                (None, None) => has_paths && self.workspace.folders.iter().any(within),
+                (None, Scope::Folder(folder)) => has_paths && within(&self.workspace.folders[folder]),
+                (None, Scope::User) => has_paths && self.workspace.folders.iter().any(within),
             }
         };
         let mut scoped = skill.roots().filter(|root| has_paths || root.package.is_some());
@@ -82,7 +82,7 @@ impl<'a> InPlay<'a> {
     }
 
     fn claim(&self, root: &Root) -> Option<(usize, Reverse<usize>)> {
-        let home = root.package.as_ref().unwrap_or(&self.workspace.folders[root.folder?]);
+        let home = root.package.as_ref().unwrap_or(&self.workspace.folders[root.scope.folder()?]);
         let first_file = self.files.iter().position(|file| path::contains(home, file))?;
         Some((root.package.as_ref().map_or(0, String::len), Reverse(first_file)))
     }

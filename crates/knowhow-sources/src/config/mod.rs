@@ -10,6 +10,7 @@ use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::{one_line, thousands};
+use knowhow_base::workspace::Scope;
 use knowhow_base::{glob, json, path};
 
 pub use self::selectors::{Identity, Selector, Selectors, selector_text};
@@ -20,13 +21,6 @@ pub const MAX_CONFIG_BYTES: usize = 1024 * 1024;
 const MAX_ROOTS: usize = 5000;
 const ALL_OFF: &str =
     "Until that is corrected, the skills that this file governs are off, as it may disable any of them.";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Owner {
-    User,
-    /// It may come from a stranger's repository, so it can do less.
-    Workspace,
-}
 
 #[derive(Debug, Default)]
 pub struct Config {
@@ -67,20 +61,20 @@ impl Configs {
     }
 
     /// That of a workspace folder, or else the user's.
-    pub fn of(&self, folder: Option<usize>) -> &Config {
-        folder.map_or(&self.user, |folder| &self.folders[folder])
+    pub fn of(&self, scope: Scope) -> &Config {
+        scope.folder().map_or(&self.user, |folder| &self.folders[folder])
     }
 
     /// Whether any file pins the skill.
     pub fn pins(&self, skill: &Identity) -> bool {
-        [None, skill.folder]
+        [Scope::User, skill.scope]
             .into_iter()
-            .any(|folder| !self.of(folder).selecting(folder, List::Pinned, skill).is_empty())
+            .any(|scope| !self.of(scope).selecting(scope, List::Pinned, skill).is_empty())
     }
 
     /// A workspace folder's file governs only that folder's skills.
-    pub fn governing(&self, folder: Option<usize>) -> impl Iterator<Item = &Config> {
-        folder.and_then(|folder| self.folders.get(folder)).into_iter().chain([&self.user])
+    pub fn governing(&self, scope: Scope) -> impl Iterator<Item = &Config> {
+        scope.folder().and_then(|folder| self.folders.get(folder)).into_iter().chain([&self.user])
     }
 }
 
@@ -90,17 +84,18 @@ impl Config {
         Self { faults: vec![with_all_off(fault)], disables_all: true, ..Self::default() }
     }
 
-    /// The entries of a list that select a skill. `folder` is the workspace folder whose file this is.
-    pub fn selecting(&self, folder: Option<usize>, list: List, skill: &Identity) -> Vec<&Selector> {
+    /// The entries of a list that select a skill. `scope` is the workspace folder whose file this is.
+    pub fn selecting(&self, scope: Scope, list: List, skill: &Identity) -> Vec<&Selector> {
         match list {
-            _ if folder.is_some() && folder != skill.folder => Vec::new(),
-            List::Pinned if folder.is_none() && skill.folder.is_some() => self.pinned.selecting_exactly(skill),
+            _ if !scope.is_user() && scope != skill.scope => Vec::new(),
+            List::Pinned if scope.is_user() && !skill.scope.is_user() => self.pinned.selecting_exactly(skill),
             List::Pinned => self.pinned.selecting(skill),
             List::Disabled => self.disabled.selecting(skill),
         }
     }
 
-    pub fn parse(text: &str, owner: Owner) -> Self {
+    /// Reads a file. A workspace's may come from a stranger's repository, so it can do less than the user's.
+    pub fn parse(text: &str, scope: Scope) -> Self {
         let object = match json::parse(text, Code::InvalidConfig) {
             Ok(Some(Value::Object(object))) => object,
             Ok(None) => return Self::default(),
@@ -116,7 +111,7 @@ impl Config {
             match property.name.as_str() {
                 "$schema" => {}
                 "roots" => {
-                    let roots = reader.entries("roots", value, |entry, range| Ok((root(entry, owner)?, range)));
+                    let roots = reader.entries("roots", value, |entry, range| Ok((root(entry, scope)?, range)));
                     if roots.len() > MAX_ROOTS {
                         reader.report(value, invalid(format!("Only the first {} roots apply.", thousands(MAX_ROOTS))));
                     }
@@ -127,7 +122,7 @@ impl Config {
                 }
                 "pinned" => pinned.extend(reader.entries("pinned", value, Selector::parse)),
                 "disabled" => disabled.extend(reader.entries("disabled", value, Selector::parse)),
-                "budget" => config.budget = reader.budget(value, owner),
+                "budget" => config.budget = reader.budget(value, scope),
                 "sendAll" => match value {
                     Value::BooleanLit(flag) => config.send_all = Some(flag.value),
                     _ => reader.report(value, invalid("\"sendAll\" must be true or false, without quotes.")),
@@ -210,7 +205,7 @@ impl Reader<'_> {
         values.iter().filter_map(entry).collect()
     }
 
-    fn budget(&mut self, value: &Value, owner: Owner) -> Option<usize> {
+    fn budget(&mut self, value: &Value, scope: Scope) -> Option<usize> {
         let typed = match value {
             Value::NullKeyword(_) => return None,
             // Many languages write 8000 as 8.000, which JSON reads as 8.
@@ -226,7 +221,7 @@ impl Reader<'_> {
             );
             return None;
         };
-        if owner == Owner::Workspace && budget as usize > MAX_WORKSPACE_BUDGET {
+        if !scope.is_user() && budget as usize > MAX_WORKSPACE_BUDGET {
             let limit = thousands(MAX_WORKSPACE_BUDGET);
             let message =
                 format!("A workspace's budget is held to {limit}. Set a larger one in your own {CONFIG_FILE}.");
@@ -245,13 +240,13 @@ pub fn meant(literal: &str, decoded: &str) -> String {
     if has_lone_backslash { typed.replace(r"\\", "/").replace('\\', "/") } else { decoded.to_owned() }
 }
 
-fn root(entry: &str, owner: Owner) -> Result<String, FileProblem> {
+fn root(entry: &str, scope: Scope) -> Result<String, FileProblem> {
     let root = path::normalize(&entry.replace('\\', "/"));
     let shown = one_line(entry, 80);
     if root.is_empty() || root.contains(char::is_control) {
         return Err(invalid(format!("The root \"{shown}\" is not a path. Write / between its folders.")));
     }
-    if root.split('/').any(|part| part == "..") || (owner == Owner::Workspace && is_personal_root(&root)) {
+    if root.split('/').any(|part| part == "..") || (!scope.is_user() && is_personal_root(&root)) {
         return Err(invalid(format!(
             "The root \"{shown}\" leads outside the workspace. Name it in your own {CONFIG_FILE}, by its full path."
         )));

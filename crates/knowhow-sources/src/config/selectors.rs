@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use globset::{Candidate, GlobSet};
 use knowhow_base::problem::{Code, FileProblem};
+use knowhow_base::workspace::Scope;
 use knowhow_base::{glob, path};
 use knowhow_skill::address::SCHEME;
 use rustc_hash::FxHashMap;
@@ -45,7 +46,7 @@ pub fn selector_text(entry: &str) -> &str {
 #[derive(Debug, Default)]
 pub struct Identity {
     /// The workspace folder that supplies it; none for a skill of the user's own.
-    pub folder: Option<usize>,
+    pub scope: Scope,
     pub name: String,
     pub uris: Vec<String>,
     /// Its file as it is listed, and where that leads within the workspace folder.
@@ -56,8 +57,8 @@ pub struct Identity {
 
 impl Identity {
     /// The identity of a server's skill, which has no path.
-    pub fn remote(scope: knowhow_base::workspace::Scope, name: &str, uri: String) -> Self {
-        Self { folder: scope.folder(), name: name.to_owned(), uris: vec![uri], ..Self::default() }
+    pub fn remote(scope: Scope, name: &str, uri: String) -> Self {
+        Self { scope, name: name.to_owned(), uris: vec![uri], ..Self::default() }
     }
 }
 

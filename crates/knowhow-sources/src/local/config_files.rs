@@ -3,46 +3,45 @@
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem, Problem};
+use knowhow_base::workspace::Scope;
 
 use super::Scan;
 use super::link_policy::{Access, LinkPolicy};
 use super::probes::{Settings, Target};
 use super::stat_cache::Disk;
-use crate::config::{CONFIG_FILE, Config, Configs, Owner};
+use crate::config::{CONFIG_FILE, Config, Configs};
 
 impl Scan {
     /// The file of a workspace folder, or else the user's.
-    pub fn config_location(&self, folder: Option<usize>) -> String {
-        match folder {
-            Some(folder) => path::join(&self.workspace.folders[folder], CONFIG_FILE),
+    pub fn config_location(&self, scope: Scope) -> String {
+        match self.workspace.folder_of(scope) {
+            Some(folder) => path::join(folder, CONFIG_FILE),
             None => self.workspace.user_config.clone(),
         }
     }
 
     /// Each workspace folder's file, then the user's.
-    pub fn config_locations(&self) -> impl Iterator<Item = (Option<usize>, String)> {
-        let folders = (0..self.workspace.folders.len()).map(Some).chain([None]);
-        folders.map(|folder| (folder, self.config_location(folder)))
+    pub fn config_locations(&self) -> impl Iterator<Item = (Scope, String)> {
+        self.workspace.scopes().map(|scope| (scope, self.config_location(scope)))
     }
 
     /// Why a file must not be opened, if it is a link that leads nowhere or out of reach.
-    pub fn config_refusal(&self, folder: Option<usize>) -> Option<&FileProblem> {
-        self.refused_configs.iter().find(|(refused, _)| *refused == folder).map(|(_, fault)| fault)
+    pub fn config_refusal(&self, scope: Scope) -> Option<&FileProblem> {
+        self.refused_configs.iter().find(|(refused, _)| *refused == scope).map(|(_, fault)| fault)
     }
 
     /// Parses the files that were read. The result is not part of a snapshot.
     pub fn parse_configs(&mut self) {
         let mut configs = Configs::default();
-        for (folder, file) in self.config_locations() {
-            let owner = if folder.is_some() { Owner::Workspace } else { Owner::User };
-            let config = match (self.config_refusal(folder), self.tree.config_files.get(&file)) {
+        for (scope, file) in self.config_locations() {
+            let config = match (self.config_refusal(scope), self.tree.config_files.get(&file)) {
                 (Some(fault), _) | (None, Some(Settings(Err(fault)))) => Config::broken(fault.clone()),
-                (None, Some(Settings(Ok(text)))) => Config::parse(text, owner),
+                (None, Some(Settings(Ok(text)))) => Config::parse(text, scope),
                 (None, None) => Config::default(),
             };
-            match folder {
-                Some(_) => configs.folders.push(config),
-                None => configs.user = config,
+            match scope {
+                Scope::Folder(_) => configs.folders.push(config),
+                Scope::User => configs.user = config,
             }
         }
         self.configs = configs;
@@ -50,19 +49,19 @@ impl Scan {
 
     pub fn config_problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for (folder, file) in self.config_locations() {
-            let label = self.workspace.label(folder, &file);
-            problems.extend(self.configs.of(folder).faults.iter().map(|fault| fault.at(&label, &file)));
+        for (scope, file) in self.config_locations() {
+            let label = self.workspace.label(scope, &file);
+            problems.extend(self.configs.of(scope).faults.iter().map(|fault| fault.at(&label, &file)));
         }
         problems
     }
 
     pub(super) async fn read_configs(&mut self, disk: &Disk<'_, impl FileSystem>) {
         self.refused_configs.clear();
-        for (folder, file) in self.config_locations().collect::<Vec<_>>() {
-            match self.check_config_link(disk, folder, &file).await {
+        for (scope, file) in self.config_locations().collect::<Vec<_>>() {
+            match self.check_config_link(disk, scope, &file).await {
                 Ok(()) => self.tree.config_files.ensure_cached(disk, [file.as_str()].into_iter()).await,
-                Err(message) => self.refused_configs.push((folder, FileProblem::new(Code::InvalidConfig, message))),
+                Err(message) => self.refused_configs.push((scope, FileProblem::new(Code::InvalidConfig, message))),
             }
         }
         self.parse_configs();
@@ -71,7 +70,7 @@ impl Scan {
     async fn check_config_link(
         &mut self,
         disk: &Disk<'_, impl FileSystem>,
-        folder: Option<usize>,
+        scope: Scope,
         file: &str,
     ) -> Result<(), &'static str> {
         let (tree, top) = (&mut self.tree, path::parent(file));
@@ -90,7 +89,7 @@ impl Scan {
                 }
                 Ok(())
             }
-            Some(Target::Found { .. }) if folder.is_some() => {
+            Some(Target::Found { .. }) if !scope.is_user() => {
                 let (real_top, home) =
                     (tree.real_folder(disk, top).await, tree.real_folder(disk, &self.workspace.home).await);
                 match (LinkPolicy { top: &real_top, home: &home }).follow_path(tree, disk, top, CONFIG_FILE).await {

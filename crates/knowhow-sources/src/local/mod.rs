@@ -24,7 +24,7 @@ use knowhow_base::files::FileSystem;
 use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::wording::thousands;
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use knowhow_rank::Index;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ pub struct Scan {
     pub contents: Contents,
     pub agents: AgentSettings,
     /// The `knowhow.json` files that are links which may not or cannot be followed, by their workspace folder.
-    refused_configs: Vec<(Option<usize>, FileProblem)>,
+    refused_configs: Vec<(Scope, FileProblem)>,
     packages: PackageSearch,
     tree: Tree,
     #[serde(skip)]

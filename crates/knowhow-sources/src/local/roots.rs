@@ -3,7 +3,7 @@
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::glob::{self, Pattern};
 use knowhow_base::path;
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::packages::Finds;
@@ -18,7 +18,7 @@ const MAX_ROOTS_PER_GLOB: usize = 50_000;
 pub struct Root {
     pub location: String,
     /// Which workspace folder it belongs to; none for a personal root.
-    pub folder: Option<usize>,
+    pub scope: Scope,
     /// The package's folder, for a package root.
     pub package: Option<String>,
 }
@@ -32,16 +32,20 @@ pub async fn find(
 ) -> Vec<Root> {
     let mut roots = Vec::new();
     for (folder, top) in workspace.folders.iter().enumerate() {
-        let configured = configs.governing(Some(folder)).flat_map(|config| &config.roots).map(String::as_str);
+        let configured = configs.governing(Scope::Folder(folder)).flat_map(|config| &config.roots).map(String::as_str);
         for pattern in WORKSPACE_ROOTS.into_iter().chain(configured.filter(|root| !is_personal_root(root))) {
             let locations = expand(tree, disk, top, pattern).await;
-            roots.extend(locations.into_iter().map(|location| Root { location, folder: Some(folder), package: None }));
+            roots.extend(locations.into_iter().map(|location| Root {
+                location,
+                scope: Scope::Folder(folder),
+                package: None,
+            }));
         }
     }
     for (folder, (top, finds)) in workspace.folders.iter().zip(finds).enumerate() {
         roots.extend(finds.package_roots.iter().map(|(package, root)| Root {
             location: path::join(top, root),
-            folder: Some(folder),
+            scope: Scope::Folder(folder),
             package: Some(path::join(top, package)),
         }));
     }
@@ -53,7 +57,7 @@ pub async fn find(
             None => (workspace.home.as_str(), pattern.trim_start_matches('~')),
         };
         let locations = expand(tree, disk, base, pattern).await;
-        roots.extend(locations.into_iter().map(|location| Root { location, folder: None, package: None }));
+        roots.extend(locations.into_iter().map(|location| Root { location, scope: Scope::User, package: None }));
     }
     roots
 }

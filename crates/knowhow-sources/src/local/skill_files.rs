@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem};
+use knowhow_base::workspace::Scope;
 use knowhow_skill::skill_file::SkillFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -96,8 +97,9 @@ impl Scan {
             return false;
         }
         let own_name = file.found.default_name();
-        let shelf = self.workspace.source(file.root.folder, file.shelf());
-        let base = if file.root.folder.is_some() { "" } else { &*self.workspace.source(None, &file.root.location) };
+        let shelf = self.workspace.source(file.root.scope, file.shelf());
+        let base =
+            if !file.root.scope.is_user() { "" } else { &*self.workspace.source(Scope::User, &file.root.location) };
         let mut folders = path::relative(base, &shelf).into_iter().flat_map(|relative| relative.split('/'));
         (own_name != file.name() && !originals(own_name).is_empty()) || folders.any(is_backup_folder)
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use knowhow_base::files::FileSystem;
 use knowhow_base::path;
 use knowhow_base::wording::counted;
+use knowhow_base::workspace::Scope;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
@@ -32,23 +33,23 @@ impl Scan {
     pub async fn suggestions(&self, fs: &impl FileSystem) -> Vec<Suggestion> {
         let mut roots = self.stray_roots();
         // A link to a skill should not get the credit for it.
-        roots.sort_by_key(|root| self.workspace.source(root.folder, &root.location).starts_with('.'));
+        roots.sort_by_key(|root| self.workspace.source(root.scope, &root.location).starts_with('.'));
         let walked = walk(&mut Tree::default(), &Disk { fs, now: 0.0 }, &self.workspace, roots).await;
 
         let mut known: FxHashSet<&str> = self.walked.found.iter().map(|found| found.real()).collect();
-        let mut counts: BTreeMap<(Option<usize>, String), usize> = BTreeMap::new();
+        let mut counts: BTreeMap<(Scope, String), usize> = BTreeMap::new();
         for found in walked.found.iter().filter(|found| found.layout == Layout::Folder && known.insert(found.real())) {
             let root = &walked.roots[found.root];
-            *counts.entry((root.folder, self.workspace.source(root.folder, &root.location))).or_default() += 1;
+            *counts.entry((root.scope, self.workspace.source(root.scope, &root.location))).or_default() += 1;
         }
 
         let siblings = counts.keys().filter(|(_, stray)| is_second_level(stray)).count();
-        let mut entries: BTreeMap<(Option<usize>, String), usize> = BTreeMap::new();
-        for ((folder, stray), count) in counts {
-            *entries.entry((folder, entry_for(&stray, siblings))).or_default() += count;
+        let mut entries: BTreeMap<(Scope, String), usize> = BTreeMap::new();
+        for ((scope, stray), count) in counts {
+            *entries.entry((scope, entry_for(&stray, siblings))).or_default() += count;
         }
         let mut suggestions: Vec<_> =
-            entries.into_iter().map(|((folder, root), skills)| self.suggestion(folder, root, skills)).collect();
+            entries.into_iter().map(|((scope, root), skills)| self.suggestion(scope, root, skills)).collect();
         suggestions.sort_by_key(|suggestion| std::cmp::Reverse(suggestion.skills));
         suggestions
     }
@@ -65,16 +66,16 @@ impl Scan {
                 let mut ends = stray.match_indices('/').map(|(slash, _)| slash).chain([stray.len()]);
                 if !ends.any(|end| covered.contains(&stray[..end])) {
                     covered.insert(stray);
-                    roots.push(Root { location: stray.clone(), folder: Some(folder), package: None });
+                    roots.push(Root { location: stray.clone(), scope: Scope::Folder(folder), package: None });
                 }
             }
         }
         roots
     }
 
-    fn suggestion(&self, folder: Option<usize>, root: String, skills: usize) -> Suggestion {
-        let top = folder.map_or("", |folder| &self.workspace.folders[folder]);
-        let file = self.workspace.label(folder, &path::join(top, CONFIG_FILE));
+    fn suggestion(&self, scope: Scope, root: String, skills: usize) -> Suggestion {
+        let top = self.workspace.folder_of(scope).unwrap_or("");
+        let file = self.workspace.label(scope, &path::join(top, CONFIG_FILE));
         let entry = serde_json::Value::from(root.as_str());
         let (count, them) = (counted(skills, "skill"), if skills == 1 { "it" } else { "them" });
         let message = format!("{count} outside the roots. To add {them}, put {entry} in \"roots\" in {file}.");

@@ -37,7 +37,7 @@ pub async fn walk(
         walked.real_folders.push(tree.real_folder(disk, folder).await);
     }
     tree.targets.ensure_cached(disk, roots.iter().map(|root| root.location.as_str())).await;
-    let personal = roots.iter().filter(|root| root.folder.is_none());
+    let personal = roots.iter().filter(|root| root.scope.is_user());
     let personal_roots =
         personal.filter_map(|root| Some(tree.targets.get(&root.location)?.folder()?.to_owned())).collect();
     walked.roots = roots.into_iter().map(Rc::new).collect();
@@ -213,7 +213,7 @@ impl Walk<'_> {
         }
         found.access = access;
         found.has_backup_mark =
-            backups::has_mark(&self.workspace.source(self.walked.roots[found.root].folder, &found.location));
+            backups::has_mark(&self.workspace.source(self.walked.roots[found.root].scope, &found.location));
         self.found.push(found);
     }
 
@@ -221,7 +221,7 @@ impl Walk<'_> {
     async fn mark_ignored(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
         let mut ignore_files = IgnoreFiles::default();
         for found in &mut self.found {
-            let Some(folder) = self.walked.roots[found.root].folder else { continue };
+            let Some(folder) = self.walked.roots[found.root].scope.folder() else { continue };
             let top = &self.walked.real_folders[folder];
             let Some(relative) = path::relative(top, found.real()) else { continue };
             if !is_skill_file(path::file_name(relative)) && !is_in_agent_root(relative) {
@@ -274,14 +274,14 @@ impl Walk<'_> {
 
     /// A root's workspace folder and the rules for its links. A personal root is the user's own, so it has none.
     fn policy(&self, root: usize) -> Option<(&str, LinkPolicy<'_>)> {
-        let folder = self.walked.roots[root].folder?;
+        let folder = self.walked.roots[root].scope.folder()?;
         let policy = LinkPolicy { top: &self.walked.real_folders[folder], home: &self.walked.real_home };
         Some((&self.workspace.folders[folder], policy))
     }
 
     /// Reports a link that is not followed, unless nothing is lost by that.
     fn refuse(&mut self, root: usize, location: &str, target: &str, fault: &FileProblem) {
-        let is_personal_skill = self.walked.roots[root].folder.is_some()
+        let is_personal_skill = !self.walked.roots[root].scope.is_user()
             && self.personal_roots.iter().any(|personal| path::contains(personal, target));
         let name = path::file_name(location);
         if !(is_personal_skill || (is_markdown(name) && is_document(name))) {
@@ -290,7 +290,7 @@ impl Walk<'_> {
     }
 
     fn report(&mut self, root: usize, location: &str, fault: &FileProblem) {
-        let label = self.workspace.label(self.walked.roots[root].folder, location);
+        let label = self.workspace.label(self.walked.roots[root].scope, location);
         self.walked.problems.push(fault.at(&label, location));
     }
 }

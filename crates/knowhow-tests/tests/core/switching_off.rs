@@ -88,7 +88,9 @@ fn each_agents_switch_is_honoured_and_named() {
         let state = format!("disabled in {}", file.replace("/home", "~"));
         assert_eq!(applies(&mut project, "deploy"), state);
         assert_eq!(for_user(&mut project, "deploy").unwrap_err(), format!("The skill deploy is {state}."));
-        let why = block_on(project.engine.answer(&project.fs, &say("hello"), &Default::default())).explain(Some("deploy")).unwrap();
+        let why = block_on(project.engine.answer(&project.fs, &say("hello"), &Default::default()))
+            .explain(Some("deploy"))
+            .unwrap();
         assert_eq!(why.skills[0].because, format!("It is {state}."));
         let enabling = block_on(config_edit::plan(&project.fs, &project.engine, "deploy", Change::Enable));
         assert!(enabling.unwrap_err().message.contains(&state));

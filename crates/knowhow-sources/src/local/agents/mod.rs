@@ -5,7 +5,7 @@ mod formats;
 use knowhow_base::files::FileSystem;
 use knowhow_base::path;
 use knowhow_base::problem::Problem;
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -106,9 +106,11 @@ impl Agent {
 
     /// Whether the agent's own search finds this file.
     pub fn finds(&self, workspace: &Workspace, file: &ScannedFile) -> bool {
-        let (base, roots) = match file.root.folder {
-            Some(folder) => (file.root.package.as_ref().unwrap_or(&workspace.folders[folder]), self.project_roots),
-            None => (&workspace.home, self.personal_roots),
+        let (base, roots) = match file.root.scope {
+            Scope::Folder(folder) => {
+                (file.root.package.as_ref().unwrap_or(&workspace.folders[folder]), self.project_roots)
+            }
+            Scope::User => (&workspace.home, self.personal_roots),
         };
         file.found.own_folder().is_some()
             && roots.iter().any(|root| path::contains(&path::join(base, root), &file.found.location))
@@ -137,8 +139,7 @@ pub enum Level {
 pub struct Layer {
     /// Its position in `AGENTS`.
     agent: usize,
-    /// Its workspace folder; none for the user's.
-    pub folder: Option<usize>,
+    pub scope: Scope,
     /// The path as users know it.
     pub label: String,
     /// Each with its position in the file, since a later entry wins.
@@ -160,19 +161,21 @@ impl AgentSettings {
         let mut files = Vec::new();
         for (position, agent) in AGENTS.iter().enumerate() {
             let user_folder = agent.user_folder(workspace);
-            files.extend(agent.user_files.iter().map(|name| (position, None, path::join(&user_folder, name))));
+            files.extend(agent.user_files.iter().map(|name| (position, Scope::User, path::join(&user_folder, name))));
             for (folder, top) in workspace.folders.iter().enumerate() {
-                files.extend(agent.workspace_files.iter().map(|name| (position, Some(folder), path::join(top, name))));
+                files.extend(
+                    agent.workspace_files.iter().map(|name| (position, Scope::Folder(folder), path::join(top, name))),
+                );
             }
         }
         tree.agent_files.ensure_cached(disk, files.iter().map(|(.., location)| location.as_str())).await;
 
         let mut settings = Self::default();
-        for (agent, folder, location) in files {
+        for (agent, scope, location) in files {
             let Some(file) = tree.agent_files.get(&location).cloned() else { continue };
-            let label = workspace.label(folder, &location);
+            let label = workspace.label(scope, &location);
             settings.problems.extend(file.fault.map(|fault| fault.at(&label, &location)));
-            let mut layer = Layer { agent, folder, label, levels: FxHashMap::default(), denied: Vec::new() };
+            let mut layer = Layer { agent, scope, label, levels: FxHashMap::default(), denied: Vec::new() };
             for (order, switch) in file.switches.into_iter().enumerate() {
                 if switch.format != AGENTS[agent].format {
                     continue;
@@ -206,15 +209,15 @@ impl AgentSettings {
         let names = [file.name(), file.found.default_name()].map(|name| Selected::Name(name_key(name)));
         let paths = [file.found.real(), path::parent(file.found.real())].map(|real| Selected::Path(real.to_owned()));
         // A personal skill is used in every workspace folder, so any of them can switch it off.
-        let views: Vec<Option<usize>> = match file.root.folder {
-            None if !workspace.folders.is_empty() => (0..workspace.folders.len()).map(Some).collect(),
-            folder => vec![folder],
+        let views: Vec<Scope> = match file.root.scope {
+            Scope::User if !workspace.folders.is_empty() => (0..workspace.folders.len()).map(Scope::Folder).collect(),
+            scope => vec![scope],
         };
         let mut restrictions = Vec::new();
         for (position, agent) in AGENTS.iter().enumerate() {
             for view in &views {
                 let applies =
-                    |layer: &&Layer| layer.agent == position && (layer.folder.is_none() || layer.folder == *view);
+                    |layer: &&Layer| layer.agent == position && (layer.scope.is_user() || layer.scope == *view);
                 let mut layers = self.layers.iter().filter(applies).rev();
                 let denial = layers.clone().find(|layer| names.iter().any(|name| layer.denied.contains(name)));
                 let setting = layers.find_map(|layer| {

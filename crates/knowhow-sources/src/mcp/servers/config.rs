@@ -5,7 +5,7 @@ use jsonc_parser::common::Ranged;
 use knowhow_base::lines::line_number;
 use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::wording::one_line;
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use knowhow_base::{encoding, json, path};
 
 use super::definition::{self, Definition};
@@ -23,12 +23,12 @@ pub struct ConfigFile {
     pub location: String,
     /// The path as users know it.
     pub source: String,
-    pub folder: Option<usize>,
+    pub scope: Scope,
 }
 
 impl ConfigFile {
     pub fn is_github_file(&self) -> bool {
-        self.folder.is_some() && self.location.ends_with(GITHUB_FILE)
+        !self.scope.is_user() && self.location.ends_with(GITHUB_FILE)
     }
 }
 
@@ -45,12 +45,13 @@ pub struct Configured {
 /// In order of precedence. A folder that is not on a disk can start nothing.
 pub fn files(workspace: &Workspace, setting: &McpSettings) -> Vec<ConfigFile> {
     let folders = workspace.folders.iter().enumerate().filter(|(_, top)| !top.contains("://"));
-    let own =
-        folders.clone().flat_map(|(folder, top)| WORKSPACE_FILES.map(|file| (Some(folder), path::join(top, file))));
+    let own = folders
+        .clone()
+        .flat_map(|(folder, top)| WORKSPACE_FILES.map(|file| (Scope::Folder(folder), path::join(top, file))));
     // Last, so that it takes no label from a server that the user's pins and links already name.
-    let github = folders.map(|(folder, top)| (Some(folder), path::join(top, GITHUB_FILE)));
-    let all = own.chain(setting.user_files.iter().map(|file| (None, path::normalize(file)))).chain(github);
-    all.map(|(folder, location)| ConfigFile { source: workspace.label(folder, &location), location, folder }).collect()
+    let github = folders.map(|(folder, top)| (Scope::Folder(folder), path::join(top, GITHUB_FILE)));
+    let all = own.chain(setting.user_files.iter().map(|file| (Scope::User, path::normalize(file)))).chain(github);
+    all.map(|(scope, location)| ConfigFile { source: workspace.label(scope, &location), location, scope }).collect()
 }
 
 pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<Vec<Configured>, FileProblem> {
@@ -69,7 +70,7 @@ pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<V
         line: line_number(&text, server.start()),
         definition: json::check_escapes(&text, &server.value)
             .and_then(|()| definition::read(&server.value))
-            .map(|found| found.placed(file.folder, workspace, &inputs)),
+            .map(|found| found.placed(file.scope, workspace, &inputs)),
     };
     let mut servers = Vec::new();
     for key in LIST_KEYS {

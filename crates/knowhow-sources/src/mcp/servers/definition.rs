@@ -6,7 +6,7 @@ use jsonc_parser::ast::{Object, Value};
 use knowhow_base::json::BACKSLASH_ADVICE;
 use knowhow_base::path;
 use knowhow_base::wording::one_line;
-use knowhow_base::workspace::Workspace;
+use knowhow_base::workspace::{Scope, Workspace};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -60,9 +60,9 @@ impl Definition {
         [&self.command, &self.url].into_iter().chain(&self.args).chain(values).chain(&self.env_file).chain(&self.cwd)
     }
 
-    pub(super) fn placed(mut self, folder: Option<usize>, workspace: &Workspace, inputs: &[Input]) -> Self {
+    pub(super) fn placed(mut self, scope: Scope, workspace: &Workspace, inputs: &[Input]) -> Self {
         let mentions = |variable: &str| self.texts().any(|text| text.contains(variable));
-        let folder = folder.or_else(|| mentions("${workspace").then_some(0));
+        let folder = scope.folder().or_else(|| mentions("${workspace").then_some(0));
         // In reverse, so that the first folder of a name has it.
         let named = workspace.folders.iter().rev().map(|top| (path::file_name(top).to_owned(), top.clone()));
         let named_folders = named.filter(|(name, _)| mentions(&format!("${{workspaceFolder:{name}}}"))).collect();
