@@ -1,4 +1,3 @@
-import type { ParseArgsConfig } from "node:util";
 import type { Refusable } from "#core";
 import type { Knowhow } from "../host/knowhow";
 
@@ -14,12 +13,24 @@ export interface Invocation {
   json: boolean;
 }
 
+/** An option of a command, as `parseArgs` takes it, with its line in the help. */
+export interface Option {
+  type: "string" | "boolean";
+  short?: string;
+  multiple?: boolean;
+  /** What the help calls its value, such as `PATH`. */
+  value?: string;
+  help?: string;
+}
+
 export interface Command {
   /** What follows `knowhow`, starting with the command's name. */
   usage: string;
   summary: string;
   operands: [least: number, most: number];
-  options?: ParseArgsConfig["options"];
+  options?: Record<string, Option>;
+  /** Command lines for its help, each without the leading `knowhow`. */
+  examples?: string[];
   /** It runs for long enough to gain from optimised code. */
   isLongLived?: boolean;
   run(invocation: Invocation): ExitCode | Promise<ExitCode>;

@@ -3,6 +3,9 @@ import { registerServers } from "./servers";
 import { registerAgentSupport } from "./agents";
 import { registerAuthoring } from "./authoring";
 import { registerParticipant } from "./chat/participant";
+import { registerTriggers } from "./triggers";
+import { registerReport } from "./report";
+import { registerInit } from "./init";
 import { startServices } from "./services";
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -11,4 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerServers(services);
   registerAgentSupport(services);
   registerAuthoring(services);
+  registerInit(services);
+  registerReport(services);
+  registerTriggers(services);
 }

@@ -3,4 +3,6 @@
 pub mod check;
 pub mod config_edit;
 pub mod eval;
+pub mod init;
 pub mod outline;
+pub mod teach;

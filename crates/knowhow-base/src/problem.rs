@@ -45,6 +45,10 @@ pub enum Code {
     MatchesNothing,
     BackupCopy,
     InvalidAgentSettings,
+    Overlap,
+    TriggerConflict,
+    OutsideRoots,
+    AgentChoosesOther,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]

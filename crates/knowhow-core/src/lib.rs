@@ -16,3 +16,4 @@ pub mod message;
 pub mod prompt;
 mod select;
 pub mod snapshot;
+pub mod usage;

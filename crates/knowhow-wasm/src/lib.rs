@@ -3,10 +3,13 @@
 mod check;
 mod hook;
 mod host_files;
+mod init;
 mod library;
 mod remote;
 mod serve;
 mod task;
+mod teach;
+mod usage;
 
 use std::cell::Cell;
 use std::rc::Rc;

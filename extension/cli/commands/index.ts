@@ -4,6 +4,9 @@ import { serverCommands } from "./servers";
 import { agentCommands } from "./agents";
 import { approvalCommands } from "./approval";
 import { evaluate } from "./eval";
+import { teachCommands } from "./teach";
+import { initCommands } from "./init";
+import { statusCommands } from "./status";
 import { list } from "./list";
 import { load } from "./load";
 import { prompt } from "./prompt";
@@ -11,10 +14,13 @@ import { why } from "./why";
 
 /** In the order of the help. */
 export const commands: Command[] = [
+  ...initCommands,
+  ...statusCommands,
   list,
   load,
   prompt,
   why,
+  ...teachCommands,
   ...checkCommands,
   evaluate,
   ...agentCommands,

@@ -15,7 +15,7 @@ const MAX_DESCRIPTION_LENGTH = 200;
 /** `/skills [query]`, which asks no model. */
 export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
   const { knowhow, request, stream } = turn;
-  await Promise.race([listInBackground(turn, "doubtful"), sleep(SERVER_PATIENCE_MS)]);
+  await Promise.race([listInBackground(turn, "stale-or-failed"), sleep(SERVER_PATIENCE_MS)]);
   const query = request.prompt.trim();
   const catalog = await knowhow.run((core) => core.catalog(query, request.model.maxInputTokens));
   const sections = [plain(catalog.summary), ...(query ? [matches(catalog)] : overview(catalog)), ...asides(catalog)];

@@ -2,7 +2,7 @@ import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { Due, Policy } from "#core";
+import type { Relist, Policy } from "#core";
 import { describeSetting, noteProfileFile } from "../../host/mcp/setting";
 import { Delayed } from "../delayed";
 import type { Services } from "../services";
@@ -93,7 +93,7 @@ export function keepListings(services: Services): void {
 }
 
 /** Starts from the last refresh, so it costs next to nothing when no server is due. It never rejects. */
-export async function listInBackground({ knowhow, log }: Services, due: Due, key?: string): Promise<void> {
+export async function listInBackground({ knowhow, log }: Services, due: Relist, key?: string): Promise<void> {
   try {
     const asked = new Set<string>();
     const servers = await knowhow.servers.list(due, key, { unrefreshed: true, onWait: (label) => asked.add(label) });

@@ -1,7 +1,7 @@
 import type {
   Core,
   RecordWrite,
-  Due,
+  Relist,
   PendingWork,
   RequestResult,
   Refusable,
@@ -97,7 +97,7 @@ export class Servers {
   }
 
   /** Lists the allowed servers that are `due`: all of them, or the one with this key. */
-  async list(due: Due, key?: string, options?: RunOptions): Promise<ServerEntry[]> {
+  async list(due: Relist, key?: string, options?: RunOptions): Promise<ServerEntry[]> {
     const servers = await this.run((core) => core.servers(due, key), options);
     const allowed = servers.filter(({ isAllowed }) => isAllowed);
     // Loading it blocks the process, so that is done before any message needs it.

@@ -1,0 +1,1 @@
+//! Teaches a skill the phrases that people type when they need it.

@@ -1,0 +1,1 @@
+//! The calls behind `knowhow init`.

@@ -1,0 +1,1 @@
+//! The calls behind the usage record and its reports.
