@@ -14,6 +14,7 @@ for (const manifest of ["Cargo.toml", "fuzz/Cargo.toml"]) {
   const targets = ["--workspace", "--all-targets", "--locked", "--target-dir", "target"];
   run("cargo", ["clippy", ...crates, ...targets, "--", "-D", "warnings"], { env });
 }
+run(process.execPath, ["scripts/lib/layers.mjs"]);
 runTool("prettier", ["--check", "."]);
 // The types of `#core` are generated from the Rust.
 if (!existsSync(path.join(ROOT, "dist", "wasm"))) await build({ dev: false });
