@@ -14,11 +14,15 @@ mod usage;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use knowhow_core::engine::Engine;
+use knowhow_agents::context_window::{self, WindowParts, WindowShares};
+use knowhow_core::engine::{Engine, Refresh};
 use knowhow_core::snapshot;
 use knowhow_rank::Index;
 use knowhow_sources::local;
+use knowhow_sources::mcp::McpSettings;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::host_files::HostFiles;
@@ -50,14 +54,10 @@ impl Core {
 
     /// Brings the library up to date with the files. Returns whether it may be different.
     #[wasm_bindgen(unchecked_return_type = "Task<boolean>")]
-    pub fn refresh(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Refresh")] refresh: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "McpSettings")] setting: JsValue,
-    ) -> Job {
+    pub fn refresh(&self, refresh: Ts<Refresh>, settings: Ts<McpSettings>) -> Job {
         self.task(async move |engine, fs| {
-            engine.servers.setting = from_js(setting);
-            engine.refresh(fs, from_js(refresh)).await.into()
+            engine.servers.setting = from_ts(settings);
+            engine.refresh(fs, from_ts(refresh)).await.into()
         })
     }
 }
@@ -88,18 +88,29 @@ pub fn snapshot_name(folders: Vec<String>) -> String {
     snapshot::file_name(&folders)
 }
 
-/// Parses and indexes one file for nothing. After a trap, this finds out whether that file caused it.
+/// Parses one file and discards the result, to find which file caused a trap.
 #[wasm_bindgen(js_name = parseOnly)]
 pub fn parse_only(bytes: &[u8]) -> bool {
     local::examine(&mut Index::default(), "", bytes).is_ok()
 }
 
-#[wasm_bindgen(js_name = shareWindow, unchecked_return_type = "WindowShares")]
-pub fn share_window(#[wasm_bindgen(unchecked_param_type = "WindowParts")] parts: JsValue) -> JsValue {
-    to_js(&knowhow_agents::context_window::share(&from_js(parts)))
+/// Divides a model's context window among the parts of a request.
+#[wasm_bindgen(js_name = shareWindow)]
+pub fn share_window(parts: Ts<WindowParts>) -> Ts<WindowShares> {
+    to_ts(&context_window::share(&from_ts(parts)))
 }
 
-/// Throws if the host breaks the types.
+/// Reads a parameter. Throws if the host breaks its type.
+fn from_ts<T: Tsify + DeserializeOwned>(value: Ts<T>) -> T {
+    from_js(value.into())
+}
+
+/// Converts a return value.
+fn to_ts<T: Tsify + Serialize>(value: &T) -> Ts<T> {
+    Ts::new_unchecked(to_js(value))
+}
+
+/// Reads a parameter whose type `Ts` cannot name, such as a `Result`. Throws if the host breaks that type.
 fn from_js<T: DeserializeOwned>(value: JsValue) -> T {
     serde_wasm_bindgen::from_value(value).unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()))
 }
