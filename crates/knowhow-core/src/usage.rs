@@ -1,1 +1,0 @@
-//! The record of how often each skill is used. It holds no word of any message.
