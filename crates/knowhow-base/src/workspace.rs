@@ -16,6 +16,9 @@ pub struct Workspace {
     pub user_config: String,
     /// Skills of an untrusted workspace are listed for the user, and nothing is sent.
     pub trusted: bool,
+    /// Leaves out the user's own skills and settings, so that a result is the same on every machine.
+    #[serde(default)]
+    pub without_personal: bool,
     /// The environment variables, some of which move an agent's settings.
     #[serde(default)]
     #[tsify(type = "Record<string, string | undefined>")]

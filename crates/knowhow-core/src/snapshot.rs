@@ -28,9 +28,7 @@ pub fn read(bytes: &[u8], build: &str) -> Option<(Scan, Index)> {
     if *stored_checksum != checksum(content, build) {
         return None;
     }
-    let (mut scan, index): (Scan, Index) = postcard::from_bytes(content).ok()?;
-    scan.parse_configs();
-    Some((scan, index))
+    postcard::from_bytes(content).ok()
 }
 
 fn checksum(content: &[u8], build: &str) -> [u8; CHECKSUM_BYTES] {

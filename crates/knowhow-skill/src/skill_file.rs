@@ -8,7 +8,7 @@ use knowhow_base::{encoding, tokens, wording};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-use crate::frontmatter::{Frontmatter, Key};
+use crate::frontmatter::{Frontmatter, Key, value};
 
 pub const MAX_SKILL_BYTES: usize = 2 * 1024 * 1024;
 const MAX_NAME_CHARS: usize = 200;
@@ -28,6 +28,14 @@ pub struct SkillFile {
     pub user_only: bool,
     /// `user-invocable: false`.
     pub model_only: bool,
+    /// One phrase on each line. A list of strings would make a snapshot slow to restore.
+    triggers: String,
+    /// Its body has a `` !`command` ``, which Claude Code runs and replaces with the output.
+    pub runs_commands: bool,
+    /// `context: fork`, which makes its body the task of a subagent.
+    pub forks: bool,
+    /// Its frontmatter has `hooks`, which an agent installs when it starts the skill.
+    pub has_hooks: bool,
     pub has_frontmatter: bool,
     /// In the decoded text.
     pub body_start: usize,
@@ -50,6 +58,7 @@ impl SkillFile {
         let body = text[file.body_start..].to_owned();
         file.body_tokens = tokens::estimate(&body);
         file.takes_arguments = file.argument_hint.is_some() || body.contains("$ARGUMENTS");
+        file.runs_commands = has_command(&body);
         file.digest = digest(bytes);
         Ok((file, body))
     }
@@ -62,6 +71,11 @@ impl SkillFile {
     /// The description, followed by `when_to_use`.
     pub fn purpose(&self) -> String {
         [self.description.as_str(), &self.when_to_use].join(" ").trim().to_owned()
+    }
+
+    /// The phrases under `triggers` and `metadata.triggers`.
+    pub fn triggers(&self) -> impl Iterator<Item = &str> {
+        self.triggers.lines()
     }
 
     pub fn path_filter(&self) -> &PathFilter {
@@ -82,12 +96,25 @@ impl SkillFile {
             user_only: flag(Key::DisableModelInvocation) == Some(true),
             model_only: flag(Key::UserInvocable) == Some(false),
             paths: paths(frontmatter, &mut warnings),
+            triggers: frontmatter.triggers().iter().map(|phrase| phrase.replace(['\n', '\r'], " ") + "\n").collect(),
+            forks: value::word(&frontmatter.other("context")).eq_ignore_ascii_case("fork"),
+            has_hooks: !matches!(value::word(&frontmatter.other("hooks")).as_str(), "" | "{}" | "[]"),
             has_frontmatter: true,
             body_start: frontmatter.fence.body_start,
             warnings,
             ..Self::default()
         }
     }
+}
+
+/// Whether a body has `` !`command` `` after white space, or a code block that is opened with `!`.
+fn has_command(body: &str) -> bool {
+    let is_inline = |(at, _): (usize, &str)| {
+        let command = body[at + 2..].split_once('`').map(|(command, _)| command);
+        body[..at].chars().next_back().is_none_or(char::is_whitespace)
+            && command.is_some_and(|command| !command.trim().is_empty() && !command.contains('\n'))
+    };
+    body.match_indices("!`").any(is_inline) || body.lines().any(|line| line.trim() == "```!")
 }
 
 fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<FileProblem>) -> Vec<String> {

@@ -18,15 +18,16 @@ pub async fn still_offered(fs: &impl FileSystem, scan: &Scan, skill: &Skill) -> 
     });
     let workspace = &scan.workspace;
     let mut remedies = Vec::new();
-    for agent in &AGENTS {
+    for agent in AGENTS {
+        let (Some(setting), Some(file)) = (agent.how_to_switch_off, agent.user_file(workspace)) else { continue };
         let offers = copies.iter().any(|copy| {
             let restrictions = scan.agents.restrictions(workspace, copy);
             agent.finds(workspace, copy) && !restrictions.iter().any(|(other, ..)| other.name == agent.name)
         });
         let is_set_up = fs.stat(&[&agent.user_folder(workspace)]).await.iter().any(|stat| stat.kind == Kind::Folder);
         if offers && (is_set_up || agent.comes_with_editor) {
-            let file = workspace.label(Scope::User, &agent.user_file(workspace));
-            remedies.push(format!("{} ({} in {file})", agent.name, agent.how_to_switch_off));
+            let file = workspace.label(Scope::User, &file);
+            remedies.push(format!("{} ({setting} in {file})", agent.name));
         }
     }
     if remedies.is_empty() {

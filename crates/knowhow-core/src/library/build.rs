@@ -44,6 +44,7 @@ impl Library {
             real_folders: scan.walked.real_folders.clone(),
             budget: scan.configs.budget(),
             sends_all: scan.configs.send_all(),
+            records_usage: scan.configs.records_usage(),
             problems: scan.search_problems().collect(),
             ..Self::default()
         };
@@ -150,6 +151,7 @@ impl Library {
                 document: *document,
                 state: if copy.is_disabled() { State::Disabled } else { holder.map_or(State::Active, State::Shadowed) },
                 restriction: None,
+                triggers: Vec::new(),
                 pinned: file.always_apply || copy.is_listed_as_pinned,
                 qualified: holder.is_some(),
                 origin: Origin::Local(Local {
@@ -163,6 +165,7 @@ impl Library {
                 }),
             };
             skill.restrict(copy);
+            skill.triggers = scan.configs.triggers(root.scope, copy.name, || skill.uri(&scan.workspace));
             skills.push(skill);
         }
     }

@@ -34,6 +34,8 @@ pub struct Library {
     pub budget: Option<usize>,
     /// The setting `sendAll`.
     pub sends_all: bool,
+    /// False if a `knowhow.json` has `"usage": false`.
+    pub records_usage: bool,
     pub skills: Vec<Skill>,
     pub problems: Vec<Problem>,
     /// A sentence for each thing that the user set up and that is not in force: a settings file that cannot be read,

@@ -104,6 +104,7 @@ impl Library {
                     pinned: wants_pin && remote.approval == Approval::Approved,
                     qualified: holder < first || remote.id != entry.name,
                     restriction,
+                    triggers: scan.configs.triggers(server.configured.file.scope, &entry.name, || remote.uri()),
                     file: Rc::new(file),
                     origin: Origin::Remote(remote),
                 });

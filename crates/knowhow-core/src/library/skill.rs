@@ -6,7 +6,7 @@ use std::rc::Rc;
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
 use knowhow_base::workspace::{Scope, Workspace};
-use knowhow_rank::{Candidate, DocumentId};
+use knowhow_rank::{Candidate, DocumentId, Triggers};
 use knowhow_skill::address;
 use knowhow_skill::arguments::Arguments;
 use knowhow_skill::skill_file::SkillFile;
@@ -27,6 +27,8 @@ pub struct Skill {
     /// The file that disabled it or made it manual only, unless that is its own.
     pub restriction: Option<Rc<Restriction>>,
     pub pinned: bool,
+    /// The phrases that `knowhow.json` files give it. Those of its own file are in the index.
+    pub triggers: Vec<Rc<Triggers>>,
     /// Another skill answers to its name, so it takes its address to ask for this one.
     pub qualified: bool,
 }
@@ -84,7 +86,7 @@ impl Skill {
 
     /// The skill as the ranker sees it.
     pub fn candidate(&self) -> Candidate<'_> {
-        Candidate::new(self.document)
+        Candidate { triggers: &self.triggers, ..Candidate::new(self.document) }
     }
 
     /// For a skill that is disabled or manual only: which of the two, and the file that says so if that is not its own.

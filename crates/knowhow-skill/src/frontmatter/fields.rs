@@ -69,6 +69,17 @@ pub fn scan(text: &str, block: Range<usize>, is_yaml: bool) -> Vec<Field<'_>> {
     fields
 }
 
+/// The value, as typed, of one key of a mapping that is itself the value `typed`. Empty if missing.
+pub(super) fn nested(typed: &str, key: &str) -> String {
+    let value = if typed.trim_start().starts_with('{') {
+        yaml::parse(typed.trim()).ok().and_then(|mapping| yaml::as_json(mapping.as_hashmap().ok()?.get(key)?))
+    } else {
+        let field = scan(typed, 0..typed.len(), true).into_iter().rfind(|field| field.key.eq_ignore_ascii_case(key));
+        field.map(|field| typed[field.value].to_owned())
+    };
+    value.unwrap_or_default()
+}
+
 /// The field above a line: its key if that is known, and its value so far.
 type Above<'a> = (Option<Key>, &'a str);
 

@@ -10,10 +10,11 @@ pub enum Key {
     DisableModelInvocation,
     UserInvocable,
     ArgumentHint,
+    Triggers,
 }
 
 impl Key {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Name,
         Self::Description,
         Self::WhenToUse,
@@ -22,6 +23,7 @@ impl Key {
         Self::DisableModelInvocation,
         Self::UserInvocable,
         Self::ArgumentHint,
+        Self::Triggers,
     ];
 
     pub fn spelling(self) -> &'static str {
@@ -34,6 +36,7 @@ impl Key {
             Self::DisableModelInvocation => "disable-model-invocation",
             Self::UserInvocable => "user-invocable",
             Self::ArgumentHint => "argument-hint",
+            Self::Triggers => "triggers",
         }
     }
 

@@ -4,6 +4,7 @@ mod fence;
 mod fields;
 mod forgiven;
 mod key;
+mod phrases;
 pub mod value;
 pub mod yaml;
 
@@ -16,7 +17,9 @@ use knowhow_base::problem::{Code, FileProblem};
 
 pub use self::fence::Fence;
 pub use self::fields::Field;
+use self::fields::nested;
 pub use self::key::Key;
+pub use self::phrases::phrases;
 
 const MAX_FRONTMATTER_BYTES: usize = 16 * 1024;
 
@@ -84,14 +87,31 @@ impl<'a> Frontmatter<'a> {
         }
     }
 
+    /// The phrases under `triggers`, and then those under `metadata.triggers`.
+    pub fn triggers(&self) -> Vec<String> {
+        let mut triggers = phrases(&self.typed(Key::Triggers));
+        for phrase in phrases(&nested(&self.other("metadata"), Key::Triggers.spelling())) {
+            if !triggers.contains(&phrase) {
+                triggers.push(phrase);
+            }
+        }
+        triggers
+    }
+
+    /// The value, as typed, of a key that only some agents know. Empty if missing.
+    pub fn other(&self, key: &str) -> Cow<'a, str> {
+        self.value_of(self.fields.iter().rfind(|field| field.key.eq_ignore_ascii_case(key)), key)
+    }
+
     fn typed(&self, key: Key) -> Cow<'a, str> {
-        match (self.field(key), &self.strict) {
+        self.value_of(self.field(key), key.spelling())
+    }
+
+    fn value_of(&self, field: Option<&Field>, key: &str) -> Cow<'a, str> {
+        match (field, &self.strict) {
             (Some(field), _) => Cow::Borrowed(self.without_anchor(&self.text[field.value.clone()])),
             // Valid YAML in a form that the line scanner does not follow, such as JSON.
-            (None, Ok(Pod::Hash(map))) => {
-                let json = map.get(key.spelling()).and_then(|pod| pod.deserialize::<serde_json::Value>().ok());
-                Cow::Owned(json.map(|json| json.to_string()).unwrap_or_default())
-            }
+            (None, Ok(Pod::Hash(map))) => map.get(key).and_then(yaml::as_json).map_or(Cow::Borrowed(""), Cow::Owned),
             (None, _) => Cow::Borrowed(""),
         }
     }

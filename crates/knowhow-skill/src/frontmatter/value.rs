@@ -112,7 +112,7 @@ fn fold(typed: &str) -> String {
     folded
 }
 
-fn without_comment(typed: &str) -> &str {
+pub(super) fn without_comment(typed: &str) -> &str {
     let comment = typed
         .match_indices('#')
         .map(|(at, _)| at)

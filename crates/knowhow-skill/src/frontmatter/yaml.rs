@@ -25,6 +25,11 @@ pub fn is_mapping(yaml: &str) -> bool {
     matches!(parse(yaml), Ok(Pod::Hash(_)))
 }
 
+/// A value as JSON, which the readers of typed values accept too.
+pub(super) fn as_json(value: &Pod) -> Option<String> {
+    Some(value.deserialize::<serde_json::Value>().ok()?.to_string())
+}
+
 fn guard(yaml: &str) -> Result<(), Refusal> {
     let mut parser = Parser::new_from_str(yaml);
     let mut depth = 0;

@@ -3,8 +3,10 @@
 //! The exception is `disabled`. Where it cannot be read in full, every skill that the file governs is off.
 
 mod selectors;
+mod triggers;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
@@ -12,17 +14,23 @@ use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::{one_line, thousands};
 use knowhow_base::workspace::Scope;
 use knowhow_base::{glob, json, path};
+use knowhow_rank::{MAX_TRIGGERS, Triggers};
+use serde::{Deserialize, Serialize};
 
-pub use self::selectors::{Identity, Selector, Selectors, selector_text};
+pub use self::selectors::{Identity, Selector, Selectors, is_personal_root, selector_text};
+pub use self::triggers::{TriggerEntry, TriggerTable};
 
 pub const CONFIG_FILE: &str = "knowhow.json";
 pub const MAX_WORKSPACE_BUDGET: usize = 32_000;
 pub const MAX_CONFIG_BYTES: usize = 1024 * 1024;
+/// The keys of a `knowhow.json`, apart from `$schema`.
+pub const KEYS: [&str; 7] = ["roots", "pinned", "disabled", "triggers", "budget", "sendAll", "usage"];
 const MAX_ROOTS: usize = 5000;
 const ALL_OFF: &str =
     "Until that is corrected, the skills that this file governs are off, as it may disable any of them.";
 
-#[derive(Debug, Default)]
+/// What one `knowhow.json` says.
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Config {
     pub roots: Vec<String>,
     pub pinned: Selectors,
@@ -31,6 +39,8 @@ pub struct Config {
     pub disables_all: bool,
     pub budget: Option<usize>,
     pub send_all: Option<bool>,
+    pub usage: Option<bool>,
+    pub triggers: TriggerTable,
     pub faults: Vec<FileProblem>,
     /// Where each of `roots` is written.
     pub root_ranges: Vec<Range<usize>>,
@@ -44,7 +54,7 @@ pub enum List {
 }
 
 /// The files in force: the user's, and one for each workspace folder.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Configs {
     pub user: Config,
     pub folders: Vec<Config>,
@@ -58,6 +68,20 @@ impl Configs {
     /// Whether a library that fits in the budget goes with every message.
     pub fn send_all(&self) -> bool {
         self.folders.iter().find_map(|config| config.send_all).or(self.user.send_all).unwrap_or(true)
+    }
+
+    /// Whether a record of the skills that were sent may be kept. Any one file can forbid that.
+    pub fn records_usage(&self) -> bool {
+        self.folders.iter().chain([&self.user]).all(|config| config.usage != Some(false))
+    }
+
+    /// The phrases that the files give the skill of this name and URI.
+    ///
+    /// A workspace's file may give them to a personal skill too, such as that of a plugin which the whole team has.
+    pub fn triggers(&self, scope: Scope, name: &str, uri: impl Fn() -> String) -> Vec<Rc<Triggers>> {
+        let folders = scope.folder().map_or(self.folders.as_slice(), |folder| &self.folders[folder..=folder]);
+        let entries = folders.iter().chain([&self.user]).flat_map(|config| config.triggers.selecting(name, &uri));
+        entries.map(|entry| entry.phrases.clone()).collect()
     }
 
     /// That of a workspace folder, or else the user's.
@@ -123,19 +147,16 @@ impl Config {
                 "pinned" => pinned.extend(reader.entries("pinned", value, Selector::parse)),
                 "disabled" => disabled.extend(reader.entries("disabled", value, Selector::parse)),
                 "budget" => config.budget = reader.budget(value, scope),
-                "sendAll" => match value {
-                    Value::BooleanLit(flag) => config.send_all = Some(flag.value),
-                    _ => reader.report(value, invalid("\"sendAll\" must be true or false, without quotes.")),
-                },
+                "sendAll" => config.send_all = reader.flag("sendAll", value),
+                // Whoever writes this key at all most likely wants no record.
+                "usage" => config.usage = reader.flag("usage", value).or(Some(false)),
+                "triggers" => reader.triggers(value, &mut config.triggers),
                 key if is_meant_as_disabled(key) => {
                     reader
                         .report(&property.name, invalid(format!("Write \"disabled\" for \"{}\".", one_line(key, 80))));
                 }
                 key => {
-                    let message = format!(
-                        "\"{}\" is ignored. The keys are roots, pinned, disabled, budget and sendAll.",
-                        one_line(key, 80)
-                    );
+                    let message = format!("\"{}\" is ignored. The keys are {}.", one_line(key, 80), KEYS.join(", "));
                     reader.report(&property.name, FileProblem::new(Code::UnknownKey, message));
                 }
             }
@@ -143,18 +164,18 @@ impl Config {
                 config.faults.extend(reader.faults.drain(earlier_faults..).map(with_all_off));
             }
         }
-        match Selectors::new(pinned) {
+        match Selectors::try_from(pinned) {
             Ok(pinned) => config.pinned = pinned,
-            Err(fault) => reader.faults.push(fault),
+            Err(error) => reader.faults.push(invalid(error.to_string())),
         }
-        match Selectors::new(disabled) {
+        match Selectors::try_from(disabled) {
             Ok(disabled) => {
                 // So far these are only the faults in `disabled`. They stay first, as they cost the most.
                 config.disables_all = !config.faults.is_empty();
                 config.faults.extend(reader.faults);
                 Self { disabled, ..config }
             }
-            Err(fault) => Self::broken(fault),
+            Err(error) => Self::broken(invalid(error.to_string())),
         }
     }
 }
@@ -205,6 +226,37 @@ impl Reader<'_> {
         values.iter().filter_map(entry).collect()
     }
 
+    fn flag(&mut self, key: &str, value: &Value) -> Option<bool> {
+        let flag = value.as_boolean_lit().map(|flag| flag.value);
+        if flag.is_none() {
+            self.report(value, invalid(format!("\"{key}\" must be true or false, without quotes.")));
+        }
+        flag
+    }
+
+    fn triggers(&mut self, value: &Value, table: &mut TriggerTable) {
+        let Value::Object(skills) = value else {
+            let message = r#""triggers" must give each skill its phrases, as in {"deploy": ["ship it"]}."#;
+            return self.report(value, invalid(message));
+        };
+        for skill in &skills.properties {
+            let name = one_line(skill.name.as_str(), 80);
+            let mut phrases = Vec::new();
+            for phrase in skill.value.as_array().map_or(std::slice::from_ref(&skill.value), |list| &list.elements) {
+                match phrase {
+                    Value::StringLit(string) => phrases.push(string.value.to_string()),
+                    Value::NumberLit(number) => phrases.push(number.value.to_owned()),
+                    _ => self.report(phrase, invalid(format!("The triggers of \"{name}\" must be a list of strings."))),
+                }
+            }
+            if phrases.len() > MAX_TRIGGERS {
+                let message = format!("Only the first {MAX_TRIGGERS} triggers of \"{name}\" are used.");
+                self.report(&skill.name, FileProblem::new(Code::InvalidValue, message));
+            }
+            table.add(skill.name.as_str(), skill.name.start()..skill.name.end(), &phrases);
+        }
+    }
+
     fn budget(&mut self, value: &Value, scope: Scope) -> Option<usize> {
         let typed = match value {
             Value::NullKeyword(_) => return None,
@@ -253,11 +305,6 @@ fn root(entry: &str, scope: Scope) -> Result<String, FileProblem> {
     }
     root.split('/').try_for_each(|part| glob::parse(part).map(drop))?;
     Ok(root)
-}
-
-/// Other roots are relative to each workspace folder.
-pub fn is_personal_root(root: &str) -> bool {
-    root == "~" || root.starts_with("~/") || path::is_absolute(root)
 }
 
 fn invalid(message: impl Into<String>) -> FileProblem {

@@ -3,38 +3,43 @@
 use std::ops::Range;
 
 use globset::{Candidate, GlobSet};
-use knowhow_base::problem::{Code, FileProblem};
+use knowhow_base::problem::FileProblem;
 use knowhow_base::workspace::Scope;
 use knowhow_base::{glob, path};
 use knowhow_skill::address::SCHEME;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::is_personal_root;
-
 /// An entry of `pinned` or `disabled`: a name, a URI or a path, or a glob over one of those.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Selector {
     pub text: String,
     /// Where it is written.
     pub range: Range<usize>,
-    glob: Option<globset::Glob>,
 }
 
 impl Selector {
     pub fn parse(entry: &str, range: Range<usize>) -> Result<Self, FileProblem> {
         let text = selector_text(&entry.replace('\\', "/")).nfc().to_string();
-        let glob = (!glob::is_literal(&text)).then(|| glob::parse(&text)).transpose()?;
-        Ok(Self { text, range, glob })
+        if !glob::is_literal(&text) {
+            glob::parse(&text)?;
+        }
+        Ok(Self { text, range })
     }
 
     /// Whether it names one place on this machine or one server's skill, which a cloned repository cannot supply.
     fn is_exact(&self) -> bool {
         match self.text.strip_prefix(SCHEME) {
-            Some(rest) => self.glob.is_none() && rest.contains('/') && !rest.starts_with("local/"),
+            Some(rest) => glob::is_literal(rest) && rest.contains('/') && !rest.starts_with("local/"),
             None => is_personal_root(&self.text) && glob::is_literal(self.text.split('/').nth(1).unwrap_or("*")),
         }
     }
+}
+
+/// Whether a root or a path names one place on this machine. Others are relative to each workspace folder.
+pub fn is_personal_root(root: &str) -> bool {
+    root == "~" || root.starts_with("~/") || path::is_absolute(root)
 }
 
 /// An entry without what makes no difference to it.
@@ -63,7 +68,8 @@ impl Identity {
 }
 
 /// One list of entries, indexed so that the cost for a skill does not grow with the list.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "Vec<Selector>", try_from = "Vec<Selector>")]
 pub struct Selectors {
     entries: Vec<Selector>,
     /// Globs are here too, since a name such as `[draft] notes` is meant literally.
@@ -73,18 +79,34 @@ pub struct Selectors {
     glob_entries: Vec<usize>,
 }
 
-impl Selectors {
-    pub fn new(entries: Vec<Selector>) -> Result<Self, FileProblem> {
+/// A list whose globs cannot be compiled into one matcher.
+#[derive(Debug, thiserror::Error)]
+#[error("The list has too many globs. Use names or paths.")]
+pub struct TooManyGlobs;
+
+impl From<Selectors> for Vec<Selector> {
+    fn from(selectors: Selectors) -> Self {
+        selectors.entries
+    }
+}
+
+impl TryFrom<Vec<Selector>> for Selectors {
+    type Error = TooManyGlobs;
+
+    fn try_from(entries: Vec<Selector>) -> Result<Self, TooManyGlobs> {
         let mut by_text: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (position, entry) in entries.iter().enumerate() {
             by_text.entry(entry.text.clone()).or_default().push(position);
         }
-        let glob_entries = (0..entries.len()).filter(|&position| entries[position].glob.is_some()).collect();
-        let globs = GlobSet::new(entries.iter().filter_map(|entry| entry.glob.as_ref()))
-            .map_err(|_| FileProblem::new(Code::InvalidConfig, "The list has too many globs. Use names or paths."))?;
+        let with_globs = entries.iter().enumerate().filter(|(_, entry)| !glob::is_literal(&entry.text));
+        let (glob_entries, globs): (Vec<usize>, Vec<_>) =
+            with_globs.filter_map(|(position, entry)| Some((position, glob::parse(&entry.text).ok()?))).unzip();
+        let globs = GlobSet::new(&globs).map_err(|_| TooManyGlobs)?;
         Ok(Self { entries, by_text, globs, glob_entries })
     }
+}
 
+impl Selectors {
     pub fn entries(&self) -> &[Selector] {
         &self.entries
     }

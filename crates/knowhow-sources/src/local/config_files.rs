@@ -4,6 +4,7 @@ use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::workspace::Scope;
+use xxhash_rust::xxh64::xxh64;
 
 use super::Scan;
 use super::link_policy::{Access, LinkPolicy};
@@ -30,21 +31,31 @@ impl Scan {
         self.refused_configs.iter().find(|(refused, _)| *refused == scope).map(|(_, fault)| fault)
     }
 
-    /// Parses the files that were read. The result is not part of a snapshot.
-    pub fn parse_configs(&mut self) {
-        let mut configs = Configs::default();
-        for (scope, file) in self.config_locations() {
-            let config = match (self.config_refusal(scope), self.tree.config_files.get(&file)) {
-                (Some(fault), _) | (None, Some(Settings(Err(fault)))) => Config::broken(fault.clone()),
-                (None, Some(Settings(Ok(text)))) => Config::parse(text, scope),
-                (None, None) => Config::default(),
+    /// Parses the files that were read, unless they are as before: thousands of triggers take a while.
+    fn parse_configs(&mut self) {
+        let text_of =
+            |(scope, file): (Scope, String)| match (self.config_refusal(scope), self.tree.config_files.get(&file)) {
+                _ if scope.is_user() && self.workspace.without_personal => (scope, Ok("")),
+                (Some(fault), _) | (None, Some(Settings(Err(fault)))) => (scope, Err(fault)),
+                (None, Some(Settings(Ok(text)))) => (scope, Ok(text.as_str())),
+                (None, None) => (scope, Ok("")),
             };
+        let texts: Vec<_> = self.config_locations().map(text_of).collect();
+        let digest = texts
+            .iter()
+            .fold(0, |digest, (_, text)| xxh64(text.unwrap_or_else(|fault| &fault.message).as_bytes(), digest));
+        if digest == self.configs_digest {
+            return;
+        }
+        let mut configs = Configs::default();
+        for (scope, text) in texts {
+            let config = text.map_or_else(|fault| Config::broken(fault.clone()), |text| Config::parse(text, scope));
             match scope {
                 Scope::Folder(_) => configs.folders.push(config),
                 Scope::User => configs.user = config,
             }
         }
-        self.configs = configs;
+        (self.configs, self.configs_digest) = (configs, digest);
     }
 
     pub fn config_problems(&self) -> Vec<Problem> {

@@ -132,7 +132,9 @@ impl Contents {
 pub fn examine(index: &mut Index, default_name: &str, bytes: &[u8]) -> Result<Content, Unloaded> {
     let (file, body) = SkillFile::parse(bytes).map_err(|fault| Unloaded::new(fault, Some(bytes)))?;
     let name = file.name.as_deref().unwrap_or(default_name);
-    let document = index.insert(Document { name, description: &file.purpose(), body: Some(&body), triggers: &[] });
+    let triggers: Vec<String> = file.triggers().map(str::to_owned).collect();
+    let document =
+        index.insert(Document { name, description: &file.purpose(), body: Some(&body), triggers: &triggers });
     let default_name = file.name.is_none().then(|| default_name.to_owned());
     Ok(Content { file: Rc::new(file), document, default_name })
 }

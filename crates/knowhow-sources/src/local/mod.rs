@@ -50,8 +50,9 @@ pub struct Scan {
     refused_configs: Vec<(Scope, FileProblem)>,
     packages: PackageSearch,
     tree: Tree,
-    #[serde(skip)]
     pub configs: Configs,
+    /// A hash of what `configs` was parsed from.
+    configs_digest: u64,
 }
 
 impl Scan {

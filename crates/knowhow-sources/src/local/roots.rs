@@ -49,6 +49,9 @@ pub async fn find(
             package: Some(path::join(top, package)),
         }));
     }
+    if workspace.without_personal {
+        return roots;
+    }
     let configured = configs.user.roots.iter().map(String::as_str).filter(|root| is_personal_root(root));
     for pattern in PERSONAL_ROOTS.into_iter().chain(configured) {
         let (base, pattern) = match pattern.find('/').filter(|_| path::is_absolute(pattern)) {

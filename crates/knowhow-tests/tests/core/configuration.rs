@@ -1,4 +1,9 @@
+use std::collections::BTreeSet;
+
+use knowhow_base::problem::Code;
+use knowhow_base::workspace::Scope;
 use knowhow_core::message::Message;
+use knowhow_sources::config::{Config, KEYS};
 
 use crate::project::{NONE, Project, USER_CONFIG, say, say_with};
 
@@ -129,5 +134,62 @@ fn paths_may_be_separated_as_people_do() {
     for paths in ["*.js; *.ts", "*.js *.ts", ".ts", ".js, .ts", "'*.js' '*.ts'", "*.{js, ts}; *.ts", "My Code/*.ts"] {
         let sent = Project::new().skill("skills/a", &format!("paths: {paths}"), 0).sent(say_with("hi", "My Code/a.ts"));
         assert_eq!(sent, ["a Paths"], "{paths}");
+    }
+}
+
+fn triggers_of(project: &mut Project, name: &str) -> Vec<String> {
+    project.refresh();
+    let library = &project.engine.library;
+    let skill = &library[library.find(name).unwrap()];
+    let added = skill.candidate().triggers.iter().flat_map(|phrases| phrases.texts());
+    skill.file.triggers().chain(added).map(str::to_owned).collect()
+}
+
+#[test]
+fn triggers_are_read_as_people_write_them() {
+    for frontmatter in [
+        "triggers: [ship it, \"don't wait\"]",
+        "triggers: [\n  'ship it', # first\n  don't wait,\n]",
+        "triggers:\n- ship it # first\n- \"don't wait\"",
+        "triggers: ship it, don't wait",
+        "Triggers: \"ship it\", \"don't wait\"",
+        "triggers: “ship it”; don't wait",
+        "triggers:\n  keywords: [ship it, don't wait]\n  files: ['*.ts']",
+        "metadata:\n  author: me\n  triggers: \"ship it, don't wait\"\n  version: '1'",
+        "metadata:\r\n  triggers: |\r\n    ship it\r\n    don't wait",
+        "metadata:\n  triggers: >-\n    ship it, don't\n    wait",
+        "metadata:\n  triggers:\n    - ship it\n    - don't wait",
+        "metadata: {triggers: \"ship it | don't wait\"}",
+        "metadata:\n  triggers: '[\"ship it\", \"don''t wait\"]'",
+        "description: Use when: asked\ntriggers: ship it\nmetadata:\n  triggers: ship it, don't wait",
+    ] {
+        let triggers = triggers_of(Project::new().skill("skills/a", frontmatter, 0), "a");
+        assert_eq!(triggers, ["ship it", "don't wait"], "{frontmatter}");
+    }
+    assert_eq!(triggers_of(Project::new().skill("skills/a", "triggers: ok, go; now", 0), "a"), ["ok, go", "now"]);
+}
+
+#[test]
+fn configured_triggers_reach_the_ranker_and_survive_a_restart() {
+    let mut project = Project::new();
+    project.skill("/home/.claude/skills/deploy", "description: Releases the service.", 0);
+    project.file(USER_CONFIG, r#"{"triggers": {"skill://local/deploy": "go live", "other": [true]}}"#);
+    project.file("knowhow.json", r#"{"triggers": {"deploy": ["ship it"]}}"#).refresh();
+    let snapshot = project.snapshot().unwrap();
+    project.restart(snapshot);
+    assert_eq!(triggers_of(&mut project, "deploy"), ["ship it", "go live"]);
+    assert_eq!(project.sent(say("ship it")), ["deploy Ranked"]);
+    assert_eq!(project.problems(), ["~/.config/knowhow/knowhow.json InvalidConfig"]);
+}
+
+#[test]
+fn the_schema_has_the_keys_that_are_read() {
+    let schema: serde_json::Value =
+        serde_json::from_str(include_str!("../../../../schemas/knowhow.schema.json")).unwrap();
+    let keys: BTreeSet<&str> = schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
+    assert_eq!(keys, KEYS.into_iter().chain(["$schema"]).collect());
+    for key in keys {
+        let faults = Config::parse(&format!(r#"{{"{key}": null}}"#), Scope::User).faults;
+        assert!(faults.iter().all(|fault| fault.code != Code::UnknownKey), "{key}");
     }
 }

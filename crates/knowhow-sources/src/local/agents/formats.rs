@@ -12,11 +12,18 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh64::xxh64;
 
 use super::super::stat_cache::FsQuery;
-use super::Level;
 
 const MAX_FILE_BYTES: usize = 16 * 1024 * 1024;
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '„'];
 const SALVAGE_NOTE: &str = "Until it is corrected, every skill that its list names is off.";
+
+/// How far a skill is switched on. A later variant is stricter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    On,
+    ManualOnly,
+    Off,
+}
 
 /// Whose settings a switch belongs to.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The skills that the user switched off in their coding agents' own settings.
 
 mod formats;
+mod table;
 
 use knowhow_base::files::FileSystem;
 use knowhow_base::path;
@@ -10,129 +11,15 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::formats::AgentFile;
-pub use self::formats::InvocationPolicy;
-use self::formats::{Format, Selected, name_key};
+pub use self::formats::{InvocationPolicy, Level};
+use self::formats::{Selected, name_key};
+pub use self::table::{
+    AGENTS, ANTIGRAVITY, Agent, CLAUDE, CODEX, COPILOT, CURSOR, GEMINI, OPENCODE, keep_folder_variables,
+};
 use super::probes::Target;
 use super::skill_files::ScannedFile;
 use super::stat_cache::Disk;
 use super::tree::Tree;
-
-/// A coding agent that has a skill catalog of its own, and settings that take skills out of it.
-pub struct Agent {
-    pub name: &'static str,
-    /// The environment variable that moves its folder, and that folder's path below the variable's value.
-    variable: (&'static str, &'static str),
-    /// Its folder, below the home folder.
-    folder: &'static str,
-    /// The settings files in its folder. The first is the one to edit.
-    user_files: &'static [&'static str],
-    /// The settings files that it heeds in a workspace folder, lowest precedence first.
-    workspace_files: &'static [&'static str],
-    format: Format,
-    /// Where it finds skills in a project, and below the home folder.
-    project_roots: &'static [&'static str],
-    personal_roots: &'static [&'static str],
-    /// How to take a skill out of its catalog.
-    pub how_to_switch_off: &'static str,
-    /// It runs in VS Code, whether or not it has a folder of settings.
-    pub comes_with_editor: bool,
-}
-
-pub const AGENTS: [Agent; 4] = [
-    Agent {
-        name: "Claude Code",
-        variable: ("CLAUDE_CONFIG_DIR", ""),
-        folder: ".claude",
-        user_files: &["settings.json"],
-        workspace_files: &[".claude/settings.json", ".claude/settings.local.json"],
-        format: Format::Claude,
-        project_roots: &[".claude/skills"],
-        personal_roots: &[".claude/skills"],
-        how_to_switch_off: "\"skillOverrides\"",
-        comes_with_editor: false,
-    },
-    Agent {
-        name: "Copilot",
-        variable: ("COPILOT_HOME", ""),
-        folder: ".copilot",
-        user_files: &["settings.json", "config.json"],
-        workspace_files: &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
-        format: Format::Copilot,
-        project_roots: &[".github/skills", ".agents/skills", ".claude/skills"],
-        personal_roots: &[".copilot/skills", ".agents/skills"],
-        how_to_switch_off: "\"disabledSkills\"",
-        comes_with_editor: true,
-    },
-    Agent {
-        name: "Codex",
-        variable: ("CODEX_HOME", ""),
-        folder: ".codex",
-        user_files: &["config.toml"],
-        // Codex ignores [[skills.config]] in a project's own config.toml.
-        workspace_files: &[],
-        format: Format::Codex,
-        project_roots: &[".agents/skills"],
-        personal_roots: &[".agents/skills", ".codex/skills"],
-        how_to_switch_off: "[[skills.config]]",
-        comes_with_editor: false,
-    },
-    Agent {
-        name: "Gemini CLI",
-        variable: ("GEMINI_CLI_HOME", ".gemini"),
-        folder: ".gemini",
-        user_files: &["settings.json"],
-        workspace_files: &[".gemini/settings.json"],
-        format: Format::Gemini,
-        project_roots: &[".gemini/skills", ".agents/skills"],
-        personal_roots: &[".gemini/skills", ".agents/skills"],
-        how_to_switch_off: "\"skills.disabled\"",
-        comes_with_editor: false,
-    },
-];
-
-impl Agent {
-    /// Its folder of user settings.
-    pub fn user_folder(&self, workspace: &Workspace) -> String {
-        let (variable, below) = self.variable;
-        match workspace.environment.get(variable) {
-            Some(moved) => path::join(moved, below),
-            None => path::join(&workspace.home, self.folder),
-        }
-    }
-
-    pub fn user_file(&self, workspace: &Workspace) -> String {
-        path::join(&self.user_folder(workspace), self.user_files[0])
-    }
-
-    /// Whether the agent's own search finds this file.
-    pub fn finds(&self, workspace: &Workspace, file: &ScannedFile) -> bool {
-        let (base, roots) = match file.root.scope {
-            Scope::Folder(folder) => {
-                (file.root.package.as_ref().unwrap_or(&workspace.folders[folder]), self.project_roots)
-            }
-            Scope::User => (&workspace.home, self.personal_roots),
-        };
-        file.found.own_folder().is_some()
-            && roots.iter().any(|root| path::contains(&path::join(base, root), &file.found.location))
-    }
-}
-
-/// Keeps the variables that move an agent's folder. The others may hold secrets, and a workspace is cached.
-pub fn keep_folder_variables(workspace: &mut Workspace) {
-    workspace.environment.retain(|name, value| {
-        *value = path::normalize(value);
-        // A relative value would point into the workspace.
-        path::is_absolute(value) && AGENTS.iter().any(|agent| agent.variable.0 == name)
-    });
-}
-
-/// How far a skill is switched on. A later variant is stricter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Level {
-    On,
-    ManualOnly,
-    Off,
-}
 
 /// One settings file of one agent that says something about skills.
 #[derive(Serialize, Deserialize)]
@@ -159,7 +46,7 @@ pub struct AgentSettings {
 impl AgentSettings {
     pub(super) async fn read(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, workspace: &Workspace) -> Self {
         let mut files = Vec::new();
-        for (position, agent) in AGENTS.iter().enumerate() {
+        for (position, agent) in AGENTS.into_iter().enumerate() {
             let user_folder = agent.user_folder(workspace);
             files.extend(agent.user_files.iter().map(|name| (position, Scope::User, path::join(&user_folder, name))));
             for (folder, top) in workspace.folders.iter().enumerate() {
@@ -168,6 +55,7 @@ impl AgentSettings {
                 );
             }
         }
+        files.retain(|(_, scope, _)| !(scope.is_user() && workspace.without_personal));
         tree.agent_files.ensure_cached(disk, files.iter().map(|(.., location)| location.as_str())).await;
 
         let mut settings = Self::default();
@@ -177,7 +65,7 @@ impl AgentSettings {
             settings.problems.extend(file.fault.map(|fault| fault.at(&label, &location)));
             let mut layer = Layer { agent, scope, label, levels: FxHashMap::default(), denied: Vec::new() };
             for (order, switch) in file.switches.into_iter().enumerate() {
-                if switch.format != AGENTS[agent].format {
+                if Some(switch.format) != AGENTS[agent].format {
                     continue;
                 }
                 let selected = match switch.selected {
@@ -214,7 +102,7 @@ impl AgentSettings {
             scope => vec![scope],
         };
         let mut restrictions = Vec::new();
-        for (position, agent) in AGENTS.iter().enumerate() {
+        for (position, agent) in AGENTS.into_iter().enumerate() {
             for view in &views {
                 let applies =
                     |layer: &&Layer| layer.agent == position && (layer.scope.is_user() || layer.scope == *view);
