@@ -1,4 +1,4 @@
-//! What a view shows under a skill.
+//! A skill's supporting files, as a view lists them.
 
 use knowhow_base::files::{Entry, FileSystem};
 use knowhow_base::path;
@@ -10,18 +10,20 @@ use knowhow_sources::mcp::listing::Files;
 use serde::Serialize;
 use tsify::Tsify;
 
+/// A file in a skill's folder, other than its `SKILL.md`.
 #[derive(Debug, Serialize, Tsify)]
 pub struct SupportingFile {
-    /// Within the skill's folder.
+    /// The path within the skill's folder.
     pub path: String,
     pub uri: String,
-    /// A server's file has none.
+    /// The absolute path. A server's file has none.
     pub location: Option<String>,
 }
 
+/// The supporting files of the skill at `uri`. Empty if there is no such skill.
 pub async fn supporting_files(fs: &impl FileSystem, library: &Library, uri: &str) -> Vec<SupportingFile> {
-    let Ok((position, _)) = library.resolve(uri) else { return Vec::new() };
-    let skill = &library[position];
+    let Ok((id, _)) = library.resolve(uri) else { return Vec::new() };
+    let skill = &library[id];
     let paths = match skill.remote() {
         Some(remote) => listed_files(remote),
         None => supporting::list(fs, skill).await,
@@ -46,7 +48,7 @@ pub async fn skills_with_files(fs: &impl FileSystem, library: &Library) -> Vec<S
     local.chain(remote).map(|skill| skill.uri(&library.workspace)).collect()
 }
 
-/// From its server's listing, so that nothing is fetched.
+/// The paths in its server's listing, so that nothing is fetched.
 fn listed_files(remote: &Remote) -> Vec<String> {
     let mut paths = match &remote.entry().files {
         Files::Pinned(files) => files.iter().map(|file| file.path.clone()).collect(),

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use crate::lines::line_number;
 
-/// Stable names, explained in docs/problems.md.
+/// The kind of a problem. The names are stable, and docs/problems.md explains each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
@@ -49,17 +49,22 @@ pub enum Code {
     TriggerConflict,
     OutsideRoots,
     AgentChoosesOther,
+    OverHookLimit,
 }
 
+/// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
+    /// Something was not loaded.
     Error,
+    /// Something loads, but does not work as its author meant.
     Warning,
+    /// Worth knowing, but it depends on the machine or the agent, so it never fails a check.
+    Note,
 }
 
 impl Code {
-    /// An error means that something was not loaded.
     pub fn severity(self) -> Severity {
         match self {
             Self::Unreadable
@@ -70,12 +75,13 @@ impl Code {
             | Self::TooDeep
             | Self::TooMany
             | Self::InvalidConfig => Severity::Error,
+            Self::AgentChoosesOther | Self::OverHookLimit => Severity::Note,
             _ => Severity::Warning,
         }
     }
 }
 
-/// What is wrong with a file, wherever that file lies.
+/// What is wrong in a file's content, without that file's path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileProblem {
     pub code: Code,
@@ -114,7 +120,7 @@ impl FileProblem {
     }
 }
 
-/// Ordered as it is shown: errors first, then by place.
+/// What is wrong, and in which file. Problems sort as they are shown: errors first, then by place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 pub struct Problem {
     pub severity: Severity,

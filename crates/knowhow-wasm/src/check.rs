@@ -3,6 +3,7 @@
 use knowhow_authoring::check::new_skill::{self, NewSkill};
 use knowhow_authoring::check::{self, CheckRequest, fix};
 use knowhow_authoring::{config_edit, outline};
+use knowhow_base::problem::Refusal;
 use knowhow_core::catalog::actions::Change;
 use wasm_bindgen::prelude::*;
 
@@ -41,7 +42,7 @@ impl Core {
     #[wasm_bindgen(js_name = draftSkill, unchecked_return_type = "Task<Refusable<Draft>>")]
     pub fn draft_skill(&self, #[wasm_bindgen(unchecked_param_type = "NewSkill")] skill: JsValue) -> Job {
         let skill: NewSkill = from_js(skill);
-        self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill)))
+        self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill).map_err(Refusal::from)))
     }
 
     #[wasm_bindgen(js_name = skillsWithFiles, unchecked_return_type = "Task<string[]>")]

@@ -10,8 +10,8 @@ use knowhow_skill::skill_file::MAX_SKILL_BYTES;
 use knowhow_sources::local::FoundFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::finding::Note;
-use super::subject::CheckedFile;
+use super::finding::RawFinding;
+use crate::checked_file::CheckedFile;
 
 /// Of the longer file's lines, in percent. With fewer in common, two files are different skills.
 const MIN_SHARED_BY_COPIES: usize = 50;
@@ -36,25 +36,31 @@ impl<'a> Names<'a> {
         self.holders.get(name).copied()
     }
 
-    pub fn is_disabled(&self, subject: &CheckedFile) -> bool {
-        subject.saved.is_some_and(|file| self.disabled.contains(&file.digest))
+    pub fn is_disabled(&self, checked: &CheckedFile) -> bool {
+        checked.saved.is_some_and(|file| self.disabled.contains(&file.digest))
     }
 
-    pub async fn rival(&self, fs: &impl FileSystem, subject: &CheckedFile<'_>, name: &str, text: &str) -> Option<Note> {
+    pub async fn rival(
+        &self,
+        fs: &impl FileSystem,
+        checked: &CheckedFile<'_>,
+        name: &str,
+        text: &str,
+    ) -> Option<RawFinding> {
         let holder = self.holder(name)?;
-        let local = holder.local().filter(|local| local.found.real() != subject.found.real())?;
+        let local = holder.local().filter(|local| local.found.real() != checked.found.real())?;
         // An unsaved edit may give it a name that it will take from the present holder.
         let place = |found: &FoundFile| (found.root, found.location.matches('/').count(), found.location.clone());
-        let will_win = subject.name() != name && place(subject.found) < place(&local.found);
+        let will_win = checked.name() != name && place(checked.found) < place(&local.found);
         // A package's or a workspace folder's own skill is meant to share a name: it wins while a file there is in play.
-        let wins_at_home = !subject.root.scope.is_user()
-            && (subject.root.scope, &subject.root.package) != (local.root.scope, &local.root.package);
+        let wins_at_home = !checked.root.scope.is_user()
+            && (checked.root.scope, &checked.root.package) != (local.root.scope, &local.root.package);
         if (wins_at_home && !local.keeps_name) || will_win {
             return None;
         }
         let other = read_one(fs, local.found.real(), MAX_SKILL_BYTES).await.ok()?;
-        let fault = compare(text, &encoding::decode(&other).ok()?, &holder.label(subject.workspace))?;
-        Some(Note { related: Some(local.found.location.clone()), ..fault.into() })
+        let problem = compare(text, &encoding::decode(&other).ok()?, &holder.label(checked.workspace))?;
+        Some(RawFinding { related: Some(local.found.location.clone()), ..problem.into() })
     }
 }
 

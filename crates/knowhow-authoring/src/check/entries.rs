@@ -16,7 +16,7 @@ use knowhow_sources::mcp::servers::ServerState;
 
 use rustc_hash::FxHashSet;
 
-use super::subject::CheckedFile;
+use crate::checked_file::CheckedFile;
 
 /// `folder` is the workspace folder whose file it is; none for the user's.
 pub async fn unmatched(
@@ -26,9 +26,9 @@ pub async fn unmatched(
     config: &Config,
     text: &str,
 ) -> Vec<FileProblem> {
-    let fault = |message, range| FileProblem::new(Code::MatchesNothing, message).within(text, range);
-    let mut faults = Vec::new();
-    let local = CheckedFile::all(&engine.scan).map(|subject| subject.identity(&engine.scan));
+    let problem = |message, range| FileProblem::new(Code::MatchesNothing, message).within(text, range);
+    let mut problems = Vec::new();
+    let local = CheckedFile::all(&engine.scan).map(|checked| checked.identity(&engine.scan));
     let remote = engine.library.skills.iter().filter_map(Skill::remote).map(|remote| remote.identity());
     let skills: Vec<_> =
         if config.pinned.is_empty() && config.disabled.is_empty() { Vec::new() } else { local.chain(remote).collect() };
@@ -46,7 +46,7 @@ pub async fn unmatched(
             } else {
                 None
             };
-            faults.extend(why.map(|why| fault(why, selector.range.clone())));
+            problems.extend(why.map(|why| problem(why, selector.range.clone())));
         }
     }
     let saved = engine.scan.configs.of(scope);
@@ -55,10 +55,10 @@ pub async fn unmatched(
         // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
         let is_searched = saved.roots.contains(root) && (!scope.is_user() || is_personal_root(root));
         if is_searched && !matches_any(root, &existing) {
-            faults.push(fault(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
+            problems.push(problem(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
         }
     }
-    faults
+    problems
 }
 
 /// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.

@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use super::repair::Repair;
 
+/// A problem with its exact place, and its fix if it has one.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Finding {
     #[serde(flatten)]
@@ -19,56 +20,59 @@ pub struct Finding {
     pub related: Option<String>,
 }
 
+/// A stretch of a file, up to but not including `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 pub struct Span {
     pub start: Position,
     pub end: Position,
 }
 
-/// Both counted from 0, the second in UTF-16 code units. A byte-order mark does not count.
+/// A line and a column in UTF-16 code units, both counted from 0. A byte-order mark does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 pub struct Position {
     pub line: usize,
     pub character: usize,
 }
 
+/// The edits that solve a problem, as an editor applies them.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
 }
 
+/// New text for one span.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Edit {
     pub range: Span,
     pub text: String,
 }
 
-/// A finding in the making, whose ranges are still bytes.
-pub struct Note {
-    pub fault: FileProblem,
+/// A finding whose ranges are still byte offsets, and which does not know its file yet.
+pub struct RawFinding {
+    pub problem: FileProblem,
     pub repair: Option<Repair>,
     pub related: Option<String>,
 }
 
-impl From<FileProblem> for Note {
-    fn from(fault: FileProblem) -> Self {
-        Self::repairable(fault, None)
+impl From<FileProblem> for RawFinding {
+    fn from(problem: FileProblem) -> Self {
+        Self::repairable(problem, None)
     }
 }
 
-impl Note {
-    pub fn repairable(fault: FileProblem, repair: Option<Repair>) -> Self {
-        Self { fault, repair, related: None }
+impl RawFinding {
+    pub fn repairable(problem: FileProblem, repair: Option<Repair>) -> Self {
+        Self { problem, repair, related: None }
     }
 
     /// Lets `place` give it a range, if it has none.
     pub fn or_placed(self, place: impl FnOnce(FileProblem) -> FileProblem) -> Self {
-        if self.fault.range.is_some() { self } else { Self { fault: place(self.fault), ..self } }
+        if self.problem.range.is_some() { self } else { Self { problem: place(self.problem), ..self } }
     }
 }
 
-/// For a problem whose text is not at hand: the whole of its line.
+/// Marks the whole line, for a problem whose file's text is not at hand.
 impl From<Problem> for Finding {
     fn from(problem: Problem) -> Self {
         let start_of = |line: u32| Position { line: line as usize, character: 0 };
@@ -77,31 +81,25 @@ impl From<Problem> for Finding {
     }
 }
 
-/// The file that some notes are about.
-pub struct Source<'a> {
-    pub path: String,
-    pub location: &'a str,
+/// Places findings in the file at `location`, which users know as `path` and which holds `text`.
+pub fn locate(path: &str, location: &str, text: &str, raw: impl IntoIterator<Item = RawFinding>) -> Vec<Finding> {
+    let index = std::cell::LazyCell::new(|| LineIndex::new(text));
+    let finding = |RawFinding { problem, repair, related }| {
+        let whole_line = Finding::from(problem.at(path, location));
+        let range = problem.range.or_else(|| Some(lines(text, 0).nth(whole_line.range.start.line)?.content()));
+        let fix = repair.map(|Repair { title, edits }| Fix {
+            title,
+            edits: edits.into_iter().map(|(range, text)| Edit { range: index.span(range), text }).collect(),
+        });
+        Finding { range: range.map_or(whole_line.range, |range| index.span(range)), fix, related, ..whole_line }
+    };
+    raw.into_iter().map(finding).collect()
 }
 
-impl Source<'_> {
-    pub fn findings(&self, text: &str, notes: impl IntoIterator<Item = Note>) -> Vec<Finding> {
-        let index = std::cell::LazyCell::new(|| LineIndex::new(text));
-        let finding = |Note { fault, repair, related }| {
-            let whole_line = Finding::from(fault.at(&self.path, self.location));
-            let range = fault.range.or_else(|| Some(lines(text, 0).nth(whole_line.range.start.line)?.content()));
-            let fix = repair.map(|Repair { title, edits }| Fix {
-                title,
-                edits: edits.into_iter().map(|(range, text)| Edit { range: index.span(range), text }).collect(),
-            });
-            Finding { range: range.map_or(whole_line.range, |range| index.span(range)), fix, related, ..whole_line }
-        };
-        notes.into_iter().map(finding).collect()
-    }
-}
-
+/// Turns byte offsets into positions.
 struct LineIndex<'a> {
     text: &'a str,
-    /// Of every line but the first.
+    /// The offset of every line but the first.
     starts: Vec<usize>,
 }
 

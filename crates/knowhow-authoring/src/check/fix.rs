@@ -5,62 +5,43 @@ use knowhow_base::{encoding, path};
 use knowhow_skill::frontmatter::Frontmatter;
 use knowhow_skill::skill_file::{MAX_SKILL_BYTES, SkillFile};
 use knowhow_sources::local::Scan;
-use serde::Serialize;
-use tsify::Tsify;
 
-use super::frontmatter_notes;
-use super::subject::CheckedFile;
+use super::frontmatter;
+use crate::checked_file::CheckedFile;
+use crate::rewrite::Rewrite;
 
 /// One repair can uncover the next. No file needs this many.
 const MAX_REPAIRS_PER_FILE: usize = 32;
-
-/// A file's new content.
-#[derive(Debug, Serialize, Tsify)]
-pub struct Rewrite {
-    /// The path as users know it.
-    pub path: String,
-    /// The real path, so that a link to it stays a link.
-    pub location: String,
-    /// What it must still hold when it is replaced; empty for a new file.
-    #[tsify(type = "Uint8Array")]
-    #[serde(with = "serde_bytes")]
-    pub before: Vec<u8>,
-    #[tsify(type = "Uint8Array")]
-    #[serde(with = "serde_bytes")]
-    pub after: Vec<u8>,
-    /// What was done, in a few words each.
-    pub changes: Vec<String>,
-}
 
 /// Only for files that really lie in the workspace: neither personal skills, nor what a link leads out to.
 pub async fn rewrites(fs: &impl FileSystem, scan: &Scan) -> Vec<Rewrite> {
     let folders = fs.resolve(&borrowed(&scan.workspace.folders)).await;
     let folders: Vec<String> = folders.iter().flatten().map(|folder| path::normalize(folder)).collect();
     let mut rewrites = Vec::new();
-    for subject in
-        CheckedFile::distinct(scan).filter(|subject| subject.saved.is_some() && !subject.root.scope.is_user())
+    for checked in
+        CheckedFile::distinct(scan).filter(|checked| checked.saved.is_some() && !checked.root.scope.is_user())
     {
-        let Some(rewrite) = repaired(fs, &subject).await else { continue };
+        let Some(rewrite) = repaired(fs, &checked).await else { continue };
         let real =
-            fs.resolve(&[&subject.found.location]).await.pop().and_then(Result::ok).map(|real| path::normalize(&real));
+            fs.resolve(&[&checked.found.location]).await.pop().and_then(Result::ok).map(|real| path::normalize(&real));
         let inside = real.filter(|real| folders.iter().any(|folder| path::contains(folder, real)));
         rewrites.extend(inside.map(|location| Rewrite { location, ..rewrite }));
     }
     rewrites
 }
 
-async fn repaired(fs: &impl FileSystem, subject: &CheckedFile<'_>) -> Option<Rewrite> {
-    let location = subject.found.location.clone();
+async fn repaired(fs: &impl FileSystem, checked: &CheckedFile<'_>) -> Option<Rewrite> {
+    let location = checked.found.location.clone();
     let before = read_one(fs, &location, MAX_SKILL_BYTES).await.ok()?;
     let mut text = encoding::decode(&before).ok()?.into_owned();
     let mut changes = Vec::new();
     for _ in 0..MAX_REPAIRS_PER_FILE {
         let frontmatter = Frontmatter::find(&text).ok()??;
-        let notes = frontmatter_notes(subject, Some(&frontmatter), &SkillFile::described_by(&frontmatter));
-        let Some(repair) = notes.into_iter().find_map(|note| note.repair) else {
+        let findings = frontmatter::check(checked, Some(&frontmatter), &SkillFile::described_by(&frontmatter));
+        let Some(repair) = findings.into_iter().find_map(|finding| finding.repair) else {
             let after = encoding::encode_like(&before, &text);
             let is_better = after != before && after.len() <= MAX_SKILL_BYTES;
-            return is_better.then(|| Rewrite { path: subject.label(), location, before, after, changes });
+            return is_better.then(|| Rewrite { path: checked.label(), location, before, after, changes });
         };
         text = repair.apply(&text);
         changes.push(repair.title);

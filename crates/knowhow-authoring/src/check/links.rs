@@ -10,7 +10,7 @@ use knowhow_base::wording::one_line;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use super::subject::CheckedFile;
+use crate::checked_file::CheckedFile;
 
 /// The parser takes quadratic time on deep nesting, so the search stops at either limit.
 const MAX_SEARCHED_BYTES: usize = 512 * 1024;
@@ -18,32 +18,34 @@ const MAX_NESTING: usize = 32;
 const MAX_LINKS: usize = 1000;
 const MAX_LINK_BYTES: usize = 1024;
 
+/// A link or an image in a body.
 struct Link {
-    /// Decoded, without a query or a fragment.
+    /// Its target: decoded, without a query or a fragment.
     path: String,
     range: Range<usize>,
 }
 
+/// Finds the links in a body whose target exists in none of the folders that they may start from.
 pub async fn missing(
     fs: &impl FileSystem,
-    subject: &CheckedFile<'_>,
+    checked: &CheckedFile<'_>,
     text: &str,
     body_start: usize,
 ) -> Vec<FileProblem> {
     let mut links = relative_links(text, body_start);
     // An agent works in the repository's top folder, so a path from there serves it too.
-    let workspace_folder = subject.workspace.folder_of(subject.root.scope);
-    let own = [subject.found.real(), &subject.found.location].map(path::parent);
-    for base in own.into_iter().chain(subject.home()).chain(workspace_folder) {
-        let targets: Vec<String> = links.iter().map(|link| resolve(base, &link.path)).collect();
+    let workspace_folder = checked.workspace.folder_of(checked.root.scope);
+    let own = [checked.found.real(), &checked.found.location].map(path::parent);
+    for base in own.into_iter().chain(checked.project_folder()).chain(workspace_folder) {
+        let targets: Vec<String> = links.iter().map(|link| path::without_dots(&path::join(base, &link.path))).collect();
         let mut stats = fs.stat(&borrowed(&targets)).await.into_iter();
         links.retain(|_| stats.next().is_some_and(|stat| stat.kind == Kind::Missing));
     }
-    let fault = |link: Link| {
+    let problem = |link: Link| {
         let message = format!("The link leads to \"{}\", which does not exist.", one_line(&link.path, 120));
         FileProblem::new(Code::MissingFile, message).within(text, link.range)
     };
-    links.into_iter().map(fault).collect()
+    links.into_iter().map(problem).collect()
 }
 
 fn relative_links(text: &str, body_start: usize) -> Vec<Link> {
@@ -70,7 +72,7 @@ fn relative_links(text: &str, body_start: usize) -> Vec<Link> {
 
 /// An upper bound on the quotes and lists that a line opens.
 fn nesting(line: &str) -> usize {
-    let markers = line.split(|c: char| !c.is_ascii_digit() && !" \t>-*+.)".contains(c)).next().unwrap_or_default();
+    let markers = &line[..line.find(|c: char| !c.is_ascii_digit() && !" \t>-*+.)".contains(c)).unwrap_or(line.len())];
     markers.matches('>').count() + markers.split_whitespace().count()
 }
 
@@ -81,12 +83,4 @@ fn file_path(destination: &str) -> Option<String> {
     let is_placeholder = path.contains(|c: char| c.is_control() || "{}<>[]$*|…".contains(c)) || path.contains("...");
     let is_relative = !path.contains(':') && !path.starts_with(['/', '~']) && !path.starts_with("www.");
     (is_relative && !is_placeholder && path.contains(['/', '.'])).then_some(path)
-}
-
-fn resolve(base: &str, relative: &str) -> String {
-    relative.split('/').fold(base.to_owned(), |folder, part| match part {
-        "." => folder,
-        ".." => path::parent(&folder).to_owned(),
-        _ => path::join(&folder, part),
-    })
 }

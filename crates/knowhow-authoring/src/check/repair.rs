@@ -7,9 +7,10 @@ use knowhow_base::lines::lines;
 use knowhow_skill::frontmatter::Frontmatter;
 use knowhow_skill::skill_file::SkillFile;
 
+/// Edits to a file's text that solve one problem.
 pub struct Repair {
     pub title: String,
-    /// In order, and not overlapping.
+    /// Byte ranges with their new text, in order and not overlapping.
     pub edits: Vec<(Range<usize>, String)>,
 }
 
@@ -45,23 +46,6 @@ pub fn is_mapping(frontmatter: &Frontmatter) -> bool {
     matches!(frontmatter.strict, Ok(Pod::Hash(_)))
 }
 
-/// As a YAML string on one line, in whichever quotes need no escapes.
-pub fn quoted(value: &str) -> String {
-    if value.contains(['"', '\\']) && !value.contains(|c: char| c == '\'' || c.is_control()) {
-        format!("'{value}'")
-    } else {
-        serde_json::Value::from(value).to_string()
-    }
-}
-
-/// As YAML that every reader takes for this text, in quotes only if it needs them.
-pub fn scalar(value: &str) -> String {
-    let is_plain = value.starts_with(char::is_alphabetic)
-        && value.chars().all(|c| c.is_alphanumeric() || " -_.,;'()/?!".contains(c))
-        && !["true", "false", "yes", "no", "on", "off", "y", "n", "null"].contains(&value.to_lowercase().as_str());
-    if is_plain { value.to_owned() } else { quoted(value) }
-}
-
 /// The line end of the opening fence.
 pub fn line_end<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
     let Frontmatter { text, fence, .. } = frontmatter;
@@ -69,7 +53,7 @@ pub fn line_end<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
     ending.filter(|ending| !ending.is_empty()).unwrap_or("\n")
 }
 
-/// That of its keys.
+/// The indentation of the frontmatter's keys.
 pub fn indent<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
     let line = frontmatter.fields.first().map_or("", |field| &frontmatter.text[field.start..]);
     &line[..line.len() - line.trim_start_matches(' ').len()]

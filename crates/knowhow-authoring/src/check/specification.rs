@@ -8,8 +8,9 @@ use knowhow_skill::skill_file::SkillFile;
 use knowhow_skill::spec::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
 use unicode_normalization::UnicodeNormalization;
 
-use super::finding::Note;
-use super::repair::{Repair, indent, line_end, scalar};
+use super::finding::RawFinding;
+use super::repair::{Repair, indent, line_end};
+use crate::yaml::scalar;
 
 const MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE: usize = 1536;
 
@@ -19,24 +20,26 @@ pub fn missing_frontmatter() -> FileProblem {
     FileProblem::new(Code::MissingFrontmatter, message)
 }
 
-pub fn departures(frontmatter: &Frontmatter, file: &SkillFile, folder: &str) -> Vec<Note> {
-    let mut notes = Vec::new();
+pub fn departures(frontmatter: &Frontmatter, file: &SkillFile, folder: &str) -> Vec<RawFinding> {
+    let mut findings = Vec::new();
     match &file.name {
         Some(name) => {
-            let faults = invalid_name(name).into_iter().chain(name_mismatch(name, folder));
-            notes.extend(faults.map(|fault| frontmatter.at_value(Key::Name, fault).into()));
+            let problems = invalid_name(name).into_iter().chain(name_mismatch(name, folder));
+            findings.extend(problems.map(|problem| frontmatter.at_value(Key::Name, problem).into()));
         }
-        None => notes.push(missing_name(frontmatter, folder)),
+        None => findings.push(missing_name(frontmatter, folder)),
     }
     let description = invalid_description(&file.description);
-    notes.extend(description.map(|fault| frontmatter.at_value(Key::Description, fault).into()));
+    findings.extend(description.map(|problem| frontmatter.at_value(Key::Description, problem).into()));
     if let Ok(Pod::Hash(map)) = &frontmatter.strict {
         for field in &frontmatter.fields {
-            let fault = map.get(field.key).and_then(|value| invalid_option(field.key, value));
-            notes.extend(fault.map(|fault| fault.within(frontmatter.text, field.key_range(frontmatter.text)).into()));
+            let problem = map.get(field.key).and_then(|value| invalid_option(field.key, value));
+            findings.extend(
+                problem.map(|problem| problem.within(frontmatter.text, field.key_range(frontmatter.text)).into()),
+            );
         }
     }
-    notes
+    findings
 }
 
 pub fn invalid_name(name: &str) -> Option<FileProblem> {
@@ -63,9 +66,10 @@ pub fn invalid_description(description: &str) -> Option<FileProblem> {
         return Some(FileProblem::new(Code::MissingDescription, message));
     }
     (length > MAX_DESCRIPTION_CHARS).then(|| {
-        let cut = match length > MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE {
-            true => format!(", and Claude Code cuts it at {}", thousands(MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE)),
-            false => String::new(),
+        let cut = if length > MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE {
+            format!(", and Claude Code cuts it at {}", thousands(MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE))
+        } else {
+            String::new()
         };
         let (length, limit) = (thousands(length), thousands(MAX_DESCRIPTION_CHARS));
         let message = format!("The description has {length} characters. Copilot CLI refuses one over {limit}{cut}.");
@@ -84,14 +88,14 @@ fn name_mismatch(name: &str, folder: &str) -> Option<FileProblem> {
     })
 }
 
-fn missing_name(frontmatter: &Frontmatter, folder: &str) -> Note {
-    let fault = FileProblem::new(Code::MissingName, "The Agent Skills specification requires a name.");
+fn missing_name(frontmatter: &Frontmatter, folder: &str) -> RawFinding {
+    let problem = FileProblem::new(Code::MissingName, "The Agent Skills specification requires a name.");
     let at = frontmatter.fence.block.start;
     let line = format!("{}name: {}{}", indent(frontmatter), scalar(folder), line_end(frontmatter));
     // Copilot CLI accepts a missing name, and refuses some that a folder can have.
     let can_add = frontmatter.field(Key::Name).is_none() && invalid_name(folder).is_none();
     let repair = can_add.then(|| Repair::new("Add the folder's name", at..at, line));
-    Note::repairable(frontmatter.at_value(Key::Name, fault), repair)
+    RawFinding::repairable(frontmatter.at_value(Key::Name, problem), repair)
 }
 
 fn invalid_option(key: &str, value: &Pod) -> Option<FileProblem> {

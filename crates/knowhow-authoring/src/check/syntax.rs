@@ -8,8 +8,9 @@ use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::one_line;
 use knowhow_skill::frontmatter::{Field, Frontmatter, Key, value, yaml};
 
-use super::finding::Note;
-use super::repair::{Repair, indent, is_mapping, line_end, quoted};
+use super::finding::RawFinding;
+use super::repair::{Repair, indent, is_mapping, line_end};
+use crate::yaml::quoted;
 
 const TEXT_KEYS: [Key; 4] = [Key::Name, Key::Description, Key::WhenToUse, Key::ArgumentHint];
 const MAX_TYPOS: usize = 2;
@@ -17,10 +18,10 @@ const MAX_TYPOS: usize = 2;
 const MIN_LETTERS_FOR_TYPOS: usize = 8;
 const MAX_QUOTED_CHARS: usize = 60;
 
-/// A warning that loading gave.
-pub fn with_repair(frontmatter: &Frontmatter, fault: &FileProblem) -> Note {
+/// Adds a repair, where there is one, to a warning that loading gave.
+pub fn with_repair(frontmatter: &Frontmatter, problem: &FileProblem) -> RawFinding {
     let Frontmatter { text, fence, .. } = frontmatter;
-    let repair = match fault.code {
+    let repair = match problem.code {
         Code::InvalidYaml => make_valid(frontmatter),
         Code::UnclosedFrontmatter => {
             let (end, at) = (line_end(frontmatter), fence.block.end);
@@ -37,11 +38,11 @@ pub fn with_repair(frontmatter: &Frontmatter, fault: &FileProblem) -> Note {
         }
         _ => None,
     };
-    Note::repairable(fault.clone(), repair)
+    RawFinding::repairable(problem.clone(), repair)
 }
 
-/// Keys that nobody acts on, and that are a slip away from one that matters.
-pub fn near_misses(frontmatter: &Frontmatter) -> Vec<Note> {
+/// Finds unknown keys that are a typo away from a known one.
+pub fn near_misses(frontmatter: &Frontmatter) -> Vec<RawFinding> {
     let near_miss = |field: &Field| {
         let is_near = |key: &Key| {
             key.spelling().len() >= MIN_LETTERS_FOR_TYPOS
@@ -60,45 +61,45 @@ pub fn near_misses(frontmatter: &Frontmatter) -> Vec<Note> {
     frontmatter.fields.iter().filter_map(near_miss).collect()
 }
 
-/// What is valid YAML, or never reaches a YAML reader, and still comes out differently there.
-pub fn misreadings(frontmatter: &Frontmatter) -> Vec<Note> {
-    let mut notes = irregular_fences(frontmatter);
-    notes.extend(Key::ALL.into_iter().filter_map(|key| respelled_key(frontmatter, key)));
+/// Finds what other agents read differently, although they report no YAML error.
+pub fn misreadings(frontmatter: &Frontmatter) -> Vec<RawFinding> {
+    let mut findings = irregular_fences(frontmatter);
+    findings.extend(Key::ALL.into_iter().filter_map(|key| respelled_key(frontmatter, key)));
     if frontmatter.strict.is_ok() && !is_mapping(frontmatter) && !frontmatter.fields.is_empty() {
         let message = "YAML finds no keys in this frontmatter. Write each as key: value, with a space.";
-        let fault = FileProblem::new(Code::InvalidYaml, message).within(frontmatter.text, frontmatter.opening());
-        notes.push(Note::repairable(fault, make_valid(frontmatter)));
+        let problem = FileProblem::new(Code::InvalidYaml, message).within(frontmatter.text, frontmatter.opening());
+        findings.push(RawFinding::repairable(problem, make_valid(frontmatter)));
     }
     // Each field alone, so that an error in one does not hide a misreading of another.
-    notes.extend(TEXT_KEYS.into_iter().filter_map(|key| {
+    findings.extend(TEXT_KEYS.into_iter().filter_map(|key| {
         let field = frontmatter.field(key)?;
         misread_value(frontmatter, key, field, &field.strict_value(frontmatter.text)?)
     }));
-    notes
+    findings
 }
 
-fn irregular_fences(frontmatter: &Frontmatter) -> Vec<Note> {
+fn irregular_fences(frontmatter: &Frontmatter) -> Vec<RawFinding> {
     let Frontmatter { text, fence, .. } = frontmatter;
     let starts = [(!fence.runs_into_key(text)).then_some(fence.start), fence.is_closed.then_some(fence.block.end)];
     let fences = starts.into_iter().flatten().filter_map(|start| lines(text, start).next());
-    let note = |range: Range<usize>| {
+    let finding = |range: Range<usize>| {
         let message = "Other agents may not take this line for the edge of the frontmatter. Write exactly ---.";
-        let fault = FileProblem::new(Code::IrregularFence, message).within(text, range.clone());
-        Note::repairable(fault, Some(Repair::new("Write ---", range, "---")))
+        let problem = FileProblem::new(Code::IrregularFence, message).within(text, range.clone());
+        RawFinding::repairable(problem, Some(Repair::new("Write ---", range, "---")))
     };
-    fences.filter(|line| line.text.trim_end() != "---").map(|line| note(line.start..line.end())).collect()
+    fences.filter(|line| line.text.trim_end() != "---").map(|line| finding(line.start..line.end())).collect()
 }
 
-fn respelled_key(frontmatter: &Frontmatter, key: Key) -> Option<Note> {
+fn respelled_key(frontmatter: &Frontmatter, key: Key) -> Option<RawFinding> {
     let spelling = key.spelling();
     let field = frontmatter.field(key).filter(|field| field.key != spelling)?;
     let range = field.key_range(frontmatter.text);
     let message = format!("Knowhow reads \"{}\" as {spelling}. Other agents may not.", field.key);
-    let fault = FileProblem::new(Code::MisspelledKey, message).within(frontmatter.text, range.clone());
-    Some(Note::repairable(fault, Some(Repair::new(format!("Write {spelling}"), range, spelling))))
+    let problem = FileProblem::new(Code::MisspelledKey, message).within(frontmatter.text, range.clone());
+    Some(RawFinding::repairable(problem, Some(Repair::new(format!("Write {spelling}"), range, spelling))))
 }
 
-fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Pod) -> Option<Note> {
+fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Pod) -> Option<RawFinding> {
     let spelling = key.spelling();
     let meant = if key == Key::Name { frontmatter.word(key) } else { frontmatter.prose(key) };
     let typed = &frontmatter.text[field.value.clone()];
@@ -112,13 +113,13 @@ fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Po
             format!("YAML reads this {spelling} as {kind}, {outcome}. Put it in quotes."),
         )
     };
-    let fault = match strict {
+    let problem = match strict {
         Pod::Array(_) => not_a_string("a list"),
         Pod::Hash(_) => not_a_string("a mapping"),
         Pod::Integer(_) | Pod::Float(_) => not_a_string("a number"),
         Pod::Boolean(_) => not_a_string("true or false"),
         Pod::String(_) | Pod::Null => {
-            let read = strict.as_string().unwrap_or_default();
+            let read = if let Pod::String(read) = strict { read } else { "" };
             if read.split_whitespace().eq(meant.split_whitespace()) {
                 return None;
             }
@@ -128,7 +129,7 @@ fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Po
                      in quotes.",
                     one_line(rest, MAX_QUOTED_CHARS)
                 ),
-                _ => format!("Other agents read this {spelling} as \"{}\".", one_line(&read, MAX_QUOTED_CHARS)),
+                _ => format!("Other agents read this {spelling} as \"{}\".", one_line(read, MAX_QUOTED_CHARS)),
             };
             FileProblem::new(Code::MisreadValue, message)
         }
@@ -137,7 +138,7 @@ fn misread_value(frontmatter: &Frontmatter, key: Key, field: &Field, strict: &Po
     let is_clear = !typed.contains(" # ") && !lines(typed, 0).next().is_some_and(|line| line.is_blank());
     let range = trimmed(frontmatter.text, field.value.clone());
     let repair = is_clear.then(|| Repair::new(format!("Put the {spelling} in quotes"), range, quoted(&meant)));
-    Some(Note::repairable(frontmatter.at_value(key, fault), repair))
+    Some(RawFinding::repairable(frontmatter.at_value(key, problem), repair))
 }
 
 /// Rewrites each field that YAML refuses. Unless that makes the whole valid, there is no repair.

@@ -1,5 +1,6 @@
-use knowhow_authoring::check::fix::{self, Rewrite};
+use knowhow_authoring::check::fix;
 use knowhow_authoring::check::new_skill::{self, NewSkill};
+use knowhow_authoring::rewrite::Rewrite;
 use knowhow_skill::skill_file::SkillFile;
 use pollster::block_on;
 use proptest::prelude::*;

@@ -6,11 +6,11 @@ use knowhow_base::wording::one_line;
 use knowhow_base::{glob, path};
 use knowhow_skill::skill_file::SkillFile;
 
-use super::subject::CheckedFile;
+use crate::checked_file::CheckedFile;
 
 /// Looks only at the folders that the patterns start with, since a search of the workspace has no bound.
-pub async fn unmatched(fs: &impl FileSystem, subject: &CheckedFile<'_>, file: &SkillFile) -> Option<FileProblem> {
-    let home = subject.home()?;
+pub async fn unmatched(fs: &impl FileSystem, checked: &CheckedFile<'_>, file: &SkillFile) -> Option<FileProblem> {
+    let home = checked.project_folder()?;
     let patterns = file.paths.iter().filter(|pattern| !pattern.starts_with('!'));
     let starts: Vec<String> = patterns.map(|pattern| literal_start(pattern)).collect::<Option<_>>()?;
     let locations: Vec<String> = starts.iter().map(|start| path::join(home, start)).collect();

@@ -4,44 +4,43 @@ use knowhow_base::workspace::Workspace;
 use knowhow_core::library::identity;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::config::Identity;
-use knowhow_sources::local::ScannedFile;
-use knowhow_sources::local::{FoundFile, Layout, Root, Scan};
+use knowhow_sources::local::{FoundFile, Layout, Root, Scan, ScannedFile};
 use rustc_hash::FxHashSet;
 
+/// One path to a skill's file. A link or an identical copy has a `CheckedFile` of its own.
 pub struct CheckedFile<'a> {
     pub workspace: &'a Workspace,
     pub found: &'a FoundFile,
     pub root: &'a Root,
-    /// As it is on disk; `None` if it did not load.
+    /// The file as it is on disk, or `None` if it did not load.
     pub saved: Option<&'a SkillFile>,
-    file: ScannedFile<'a>,
+    pub scanned: ScannedFile<'a>,
 }
 
 impl<'a> CheckedFile<'a> {
-    /// In order of precedence, once for each path that reaches it.
+    /// Every file in order of precedence, once for each path that reaches it.
     pub fn all(scan: &'a Scan) -> impl Iterator<Item = Self> {
-        let subject = |file: ScannedFile<'a>| Self {
+        scan.skill_files().files.into_iter().map(|scanned| Self {
             workspace: &scan.workspace,
-            found: file.found,
-            root: file.root,
-            saved: file.parsed(),
-            file,
-        };
-        scan.skill_files().files.into_iter().map(subject)
+            found: scanned.found,
+            root: scanned.root,
+            saved: scanned.parsed(),
+            scanned,
+        })
     }
 
     /// Each real file once.
     pub fn distinct(scan: &'a Scan) -> impl Iterator<Item = Self> {
         let mut seen = FxHashSet::default();
-        Self::all(scan).filter(move |subject| seen.insert(subject.found.real()))
+        Self::all(scan).filter(move |checked| seen.insert(checked.found.real()))
     }
 
     pub fn name(&self) -> &'a str {
-        self.file.name()
+        self.scanned.name()
     }
 
     pub fn identity(&self, scan: &Scan) -> Identity {
-        identity(scan, &self.file)
+        identity(scan, &self.scanned)
     }
 
     pub fn source(&self) -> String {
@@ -52,13 +51,13 @@ impl<'a> CheckedFile<'a> {
         self.workspace.label(self.root.scope, &self.found.location)
     }
 
-    /// The name of a `SKILL.md`'s folder. Other files are no skills to the specification, so it does not apply.
+    /// The name of a `SKILL.md`'s folder. The specification covers no other file, so those have none.
     pub fn standard_folder(&self) -> Option<&'a str> {
         (self.found.layout == Layout::Folder).then(|| self.found.default_name())
     }
 
-    /// Its package's folder, or else its workspace folder; none for a personal skill.
-    pub fn home(&self) -> Option<&'a str> {
+    /// The folder that its `paths` start from: its package, or else its workspace folder. A personal skill has none.
+    pub fn project_folder(&self) -> Option<&'a str> {
         self.root.package.as_deref().or_else(|| self.workspace.folder_of(self.root.scope))
     }
 }
