@@ -1,1 +1,0 @@
-//! Finds skills and rules outside the roots, and plans the `roots` that bring them in.

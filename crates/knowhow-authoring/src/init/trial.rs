@@ -1,0 +1,148 @@
+//! Trying out `roots` on a second engine, to which a `knowhow.json` is shown that is not on the disk.
+
+use knowhow_base::files::{Entry, FileSystem, IoError, Kind, Stat};
+use knowhow_base::path;
+use knowhow_base::workspace::{Scope, Workspace};
+use knowhow_core::engine::{Engine, Refresh};
+use knowhow_core::library::Skill;
+use knowhow_sources::config::{CONFIG_FILE, is_personal_root};
+use knowhow_sources::local::{Layout, Scan};
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+use super::names;
+
+/// One workspace folder, as it would be with the roots that were added so far.
+pub struct Trial {
+    engine: Engine,
+    refresh: Refresh,
+    roots: Vec<String>,
+    /// The real path of each file that those roots load.
+    files: FxHashSet<String>,
+    attempts: u32,
+}
+
+/// A skill that a root would load.
+pub struct Loaded {
+    /// The real paths of its file and of its identical copies.
+    pub files: Vec<String>,
+    /// Its path within the workspace folder.
+    pub source: String,
+    /// It is a single file with a name and a description, in a folder of skills.
+    pub is_loose_skill: bool,
+}
+
+/// What came of trying a root.
+pub enum Attempt {
+    /// It was kept, and this many skills get a file from it.
+    Added(usize),
+    NothingNew,
+    /// It would load these unwanted files, given relative to the workspace folder.
+    TooWide(Vec<String>),
+}
+
+impl Trial {
+    pub async fn start(fs: &impl FileSystem, scan: &Scan, folder: usize, now: f64) -> Self {
+        let folders = vec![scan.walked.real_folders[folder].clone()];
+        let workspace = Workspace { folders, without_personal: true, ..scan.workspace.clone() };
+        let configured = scan.configs.governing(Scope::Folder(folder)).flat_map(|config| &config.roots);
+        let mut trial = Self {
+            engine: Engine::default(),
+            refresh: Refresh { workspace, now, search_packages: false },
+            roots: configured.filter(|root| !is_personal_root(root)).cloned().collect(),
+            files: FxHashSet::default(),
+            attempts: 0,
+        };
+        trial.files = trial.load(fs).await.into_iter().flat_map(|loaded| loaded.files).collect();
+        trial
+    }
+
+    /// Whether the roots load the file with this real path.
+    pub fn has(&self, file: &str) -> bool {
+        self.files.contains(file)
+    }
+
+    /// The names of the skills that were loaded last.
+    pub fn names(&self) -> FxHashSet<String> {
+        self.engine.library.skills.iter().map(|skill| skill.name().to_owned()).collect()
+    }
+
+    /// Keeps a root if it loads something new and nothing that is unwanted.
+    pub async fn add_root(&mut self, fs: &impl FileSystem, root: &str, is_wanted: impl Fn(&Loaded) -> bool) -> Attempt {
+        self.roots.push(root.to_owned());
+        let mut gained = self.load(fs).await;
+        gained.retain(|loaded| !loaded.files.iter().all(|file| self.has(file)));
+        let is_unwanted = |loaded: &&Loaded| !is_wanted(loaded) && !loaded.files.iter().any(|file| self.has(file));
+        let unwanted: Vec<String> = gained.iter().filter(is_unwanted).map(|loaded| loaded.source.clone()).collect();
+        if gained.is_empty() || !unwanted.is_empty() {
+            self.roots.pop();
+            return if gained.is_empty() { Attempt::NothingNew } else { Attempt::TooWide(unwanted) };
+        }
+        let count = gained.len();
+        self.files.extend(gained.into_iter().flat_map(|loaded| loaded.files));
+        Attempt::Added(count)
+    }
+
+    async fn load(&mut self, fs: &impl FileSystem) -> Vec<Loaded> {
+        self.attempts += 1;
+        let top = &self.refresh.workspace.folders[0];
+        let overlay = Overlay {
+            fs,
+            location: path::join(top, CONFIG_FILE),
+            content: json!({ "roots": self.roots }).to_string(),
+            version: self.attempts,
+        };
+        self.engine.refresh(&overlay, self.refresh.clone()).await;
+        self.engine.library.skills.iter().filter_map(|skill| loaded(skill, top)).collect()
+    }
+}
+
+fn loaded(skill: &Skill, top: &str) -> Option<Loaded> {
+    let local = skill.local()?;
+    let files = [&local.found].into_iter().chain(local.copies.iter().map(|(found, _)| found));
+    let is_described = skill.file.name.is_some() && !skill.file.description.is_empty();
+    let source = path::relative(top, &local.found.location)?;
+    let is_well_placed = names::is_among_skills(source) && !names::is_sample(source);
+    Some(Loaded {
+        files: files.map(|found| found.real().to_owned()).collect(),
+        source: source.to_owned(),
+        is_loose_skill: local.found.layout != Layout::Folder && is_described && is_well_placed,
+    })
+}
+
+/// A file system in which one file has other content.
+struct Overlay<'a, F> {
+    fs: &'a F,
+    location: String,
+    content: String,
+    /// Differs for each content, so that the engine notices the change.
+    version: u32,
+}
+
+impl<F> Overlay<'_, F> {
+    fn replace<T>(&self, paths: &[&str], mut answers: Vec<T>, own_answer: impl Fn() -> T) -> Vec<T> {
+        for (_, answer) in paths.iter().zip(&mut answers).filter(|(path, _)| **path == self.location) {
+            *answer = own_answer();
+        }
+        answers
+    }
+}
+
+impl<F: FileSystem> FileSystem for Overlay<'_, F> {
+    async fn stat(&self, paths: &[&str]) -> Vec<Stat> {
+        let stat = Stat { kind: Kind::File, modified: self.version.into(), ..Stat::default() };
+        self.replace(paths, self.fs.stat(paths).await, || stat)
+    }
+
+    async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, IoError>> {
+        self.fs.list(folders).await
+    }
+
+    async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, IoError>> {
+        self.replace(paths, self.fs.resolve(paths).await, || Ok(self.location.clone()))
+    }
+
+    async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, IoError>> {
+        self.replace(files, self.fs.read(files, max_bytes).await, || Ok(self.content.clone().into_bytes()))
+    }
+}
