@@ -1,21 +1,20 @@
 //! The usage record: what to add to it, and what it says.
 
 use knowhow_core::prompt::{Injected, Listed};
-use knowhow_core::usage;
+use knowhow_core::usage::{self, ReportRequest, UsageReport};
+use serde::Serialize;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, to_js};
-use crate::{Core, from_js};
+use crate::{Core, from_ts};
 
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(js_name = usageOfMessage, unchecked_return_type = "Task<Recording | undefined>")]
-    pub fn usage_of_message(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Injected[]")] injected: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "Listed[]")] listed: JsValue,
-    ) -> Job {
-        let (injected, listed): (Vec<Injected>, Vec<Listed>) = (from_js(injected), from_js(listed));
+    pub fn usage_of_message(&self, injected: Vec<Ts<Injected>>, listed: Vec<Ts<Listed>>) -> Job {
+        let injected: Vec<Injected> = injected.into_iter().map(from_ts).collect();
+        let listed: Vec<Listed> = listed.into_iter().map(from_ts).collect();
         self.task(async move |engine, _| to_js(&usage::of_message(&engine.library, &injected, &listed)))
     }
 
@@ -24,9 +23,20 @@ impl Core {
     pub fn usage_of_load(&self, target: String) -> Job {
         self.task(async move |engine, _| to_js(&usage::of_tool_call(&engine.library, &target)))
     }
+
+    #[wasm_bindgen(js_name = usageReport, unchecked_return_type = "Task<UsageReport>")]
+    pub fn usage_report(&self, logs: Vec<u8>, totals: Vec<u8>, request: Ts<ReportRequest>) -> Job {
+        let request = from_ts(request);
+        self.task(async move |engine, _| to_plain_js(&UsageReport::new(&engine.library, &logs, &totals, &request)))
+    }
 }
 
 #[wasm_bindgen(js_name = foldUsage)]
 pub fn fold_usage(log: &[u8], utc_offset_ms: f64) -> String {
     usage::fold(log, utc_offset_ms)
+}
+
+/// Converts a value by way of JSON. That keeps `null`, and is the quicker way for thousands of small objects.
+fn to_plain_js(value: &impl Serialize) -> JsValue {
+    js_sys::JSON::parse(&serde_json::to_string(value).unwrap_throw()).unwrap_throw()
 }

@@ -1,3 +1,4 @@
 import type { Command } from "../command";
+import { usage } from "./usage";
 
-export const statusCommands: Command[] = [];
+export const statusCommands: Command[] = [usage];

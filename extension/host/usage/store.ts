@@ -16,11 +16,12 @@ const LIMITS = { files: 1024, bytes: 64 * 1024 * 1024 };
 /** `2027-01-31.totals`, `2027-01-31.log`, or a part that was set aside, such as `2027-01-31.log.1801353600000-42`. */
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.(totals|log(\.[\d-]+)?)$/;
 const DATE_LENGTH = "2027-01-31".length;
+const LINE_BREAK = Buffer.from("\n");
 
-/** The content of a workspace's files, oldest first. */
+/** The content of the files of each kind, joined. */
 export interface StoredUsage {
-  logs: Uint8Array[];
-  totals: Uint8Array[];
+  logs: Buffer;
+  totals: Buffer;
 }
 
 export function usageFolder(): string {
@@ -35,7 +36,7 @@ export function utcOffsetMs(): number {
 /** Never fails: a message matters more than its record. */
 export function appendUsage(workspace: string, line: string): void {
   const store = storeOf(workspace);
-  const log = `${dateOf(Date.now())}.log`;
+  const log = todaysLog();
   const isFirstToday = store.writtenAt(log) === undefined;
   // The line break comes first too, so that a line that was cut short does not spoil this one.
   store.append(log, `\n${line}\n`);
@@ -45,17 +46,24 @@ export function appendUsage(workspace: string, line: string): void {
   }
 }
 
-export function readUsage(workspace: string): StoredUsage {
-  const store = storeOf(workspace);
-  const stored: StoredUsage = { logs: [], totals: [] };
-  for (const [date, names] of filesByDate(store)) {
-    const log = names.includes(`${date}.totals`) ? undefined : readLog(store, names);
-    // Also if the log has gone, since another process has then just folded it.
-    const totals = log ? undefined : store.read(`${date}.totals`);
-    if (log) stored.logs.push(log);
-    if (totals) stored.totals.push(totals);
+export function readUsage(workspaces: string[]): StoredUsage {
+  const logs: Buffer[] = [];
+  const totals: Buffer[] = [];
+  for (const store of workspaces.map(storeOf)) {
+    for (const [date, names] of filesByDate(store)) {
+      const log = names.includes(`${date}.totals`) ? undefined : readLog(store, names);
+      // Also if the log has gone, since another process has then just folded it.
+      const folded = log ? undefined : store.read(`${date}.totals`);
+      if (log) logs.push(log, LINE_BREAK);
+      if (folded) totals.push(folded, LINE_BREAK);
+    }
   }
-  return stored;
+  return { logs: Buffer.concat(logs), totals: Buffer.concat(totals) };
+}
+
+/** When a workspace's record last grew today, in milliseconds since 1970. */
+export function usageWrittenAt(workspace: string): number | undefined {
+  return storeOf(workspace).writtenAt(todaysLog());
 }
 
 /** Removes one workspace's record, or else every workspace's. Throws if it cannot. */
@@ -108,6 +116,10 @@ function filesByDate(store: Cache): Map<string, string[]> {
     // Nothing has been recorded here.
     return new Map();
   }
+}
+
+function todaysLog(): string {
+  return `${dateOf(Date.now())}.log`;
 }
 
 function dateOf(time: number): string {

@@ -95,7 +95,7 @@ pub fn of_tool_call(library: &Library, target: &str) -> Option<Recording> {
 }
 
 fn recording(library: &Library, is_message: bool, skills: Vec<(String, UsageCounts)>) -> Option<Recording> {
-    if !library.workspace.trusted || (skills.is_empty() && !is_message) {
+    if !library.records_usage || !library.workspace.trusted || (skills.is_empty() && !is_message) {
         return None;
     }
     Some(Recording { workspace: snapshot::file_name(&library.workspace.folders), is_message, skills })

@@ -48,8 +48,7 @@ pub(super) fn days_of_log(log: &[u8], utc_offset_ms: f64) -> impl Iterator<Item 
             if counts.loaded > 0 && was_missed(&tasks, &event.agent, event.at, &uri) {
                 counts.missed = counts.loaded;
             }
-            // A load counts as chosen too, so that reading a long skill in parts is one miss.
-            if let Some(task) = tasks.get_mut(&event.agent).filter(|_| counts.was_chosen() || counts.loaded > 0) {
+            if let Some(task) = tasks.get_mut(&event.agent).filter(|_| counts.was_chosen()) {
                 task.chosen.insert(uri.clone());
             }
             *day.skills.entry(uri).or_default() += counts;
