@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
-import type { Action, CatalogEntry, Change, Rewrite } from "#core";
-import { applyRewrite } from "../../host/rewrite";
+import type { Action, CatalogEntry, Change } from "#core";
 import { describeWindow } from "../agents/window";
-import { isOnDisk, toUri } from "../locations";
 import { escapeLinks, warn } from "../notify";
+import { writeRewrite } from "../rewrite";
 import type { Services } from "../services";
 import type { SkillNode } from "./nodes";
 
@@ -54,22 +53,9 @@ async function configure({ knowhow }: Services, { uri }: CatalogEntry, change: C
   // Asked first, because a disabled skill may give up its URI to a namesake.
   const stillOffered = change === "disable" ? await knowhow.run((core) => core.stillOffered(uri)) : undefined;
   for (const rewrite of plan.Ok) {
-    const cause = await write(rewrite);
+    const cause = await writeRewrite(rewrite);
     if (cause) void warn(`${rewrite.path} was not changed: ${cause}.`, rewrite.location);
     else if (stillOffered) void warn(stillOffered);
   }
   await knowhow.refresh();
-}
-
-/** Not through a text document, whose saving would run formatters over the rest of the file. */
-async function write(rewrite: Rewrite): Promise<string | undefined> {
-  const uri = toUri(rewrite.location);
-  if (vscode.workspace.textDocuments.some((open) => open.isDirty && open.uri.toString() === uri.toString())) {
-    return "it has unsaved edits. Save it first";
-  }
-  if (isOnDisk(rewrite.location)) return applyRewrite(rewrite);
-  return vscode.workspace.fs.writeFile(uri, rewrite.after).then(
-    () => undefined,
-    (error: Error) => error.message,
-  );
 }
