@@ -76,8 +76,10 @@ impl Kept {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default)]
 pub struct Recent {
-    /// The last shortlist, best first.
+    /// The last shortlist, best first, unless a clear match has come since.
     pub offered: Vec<String>,
+    /// The skills of earlier topics, newest first. They win ties when the user comes back to one.
+    pub past: Vec<String>,
     /// The skills that the user said to stop using. Naming one starts it again.
     pub stopped: Vec<String>,
 }

@@ -33,14 +33,14 @@ pub struct Candidate<'a> {
     pub triggers: &'a [Rc<Triggers>],
 }
 
-/// The part that a candidate played in the turns before. It breaks ties, and never makes a weak match confident.
+/// The part that a candidate played in the turns before. It raises a score a little, which breaks ties.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recency {
     #[default]
     Unseen,
     /// It was on the last shortlist.
     Listed,
-    /// It is the skill of the conversation's topic.
+    /// It is the skill of the conversation's topic, or of an earlier one.
     Topic,
 }
 

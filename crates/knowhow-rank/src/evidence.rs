@@ -7,6 +7,8 @@ use std::ops::Range;
 pub struct Evidence {
     pub text: String,
     pub terms: Vec<TermEvidence>,
+    /// How much the request says, in terms of full weight.
+    pub length: f32,
 }
 
 /// One term of a message, and what it earned.
@@ -16,13 +18,27 @@ pub struct TermEvidence {
     pub word: Range<usize>,
     /// The most that it could earn as part of the request. Zero if it was only pasted.
     pub demand: f32,
-    /// The position of each candidate that holds it, in order, with what it earned there.
-    pub earnings: Vec<(usize, f32)>,
+    /// One for each candidate that holds it, in order of position.
+    pub earnings: Vec<Earning>,
+}
+
+/// What one term earned for one candidate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Earning {
+    pub position: usize,
+    pub amount: f32,
+    pub is_in_name: bool,
+    pub is_in_description: bool,
 }
 
 impl TermEvidence {
+    fn earning(&self, position: usize) -> Option<Earning> {
+        let at = self.earnings.binary_search_by_key(&position, |earning| earning.position).ok()?;
+        Some(self.earnings[at])
+    }
+
     fn earned(&self, position: usize) -> f32 {
-        self.earnings.binary_search_by_key(&position, |&(holder, _)| holder).map_or(0.0, |at| self.earnings[at].1)
+        self.earning(position).map_or(0.0, |earning| earning.amount)
     }
 }
 
@@ -32,6 +48,19 @@ impl Evidence {
         let total: f32 = self.terms.iter().map(|term| term.demand).sum();
         let missed: f32 = self.terms.iter().filter(|term| term.earned(position) == 0.0).map(|term| term.demand).sum();
         if total > 0.0 { missed / total } else { 1.0 }
+    }
+
+    /// The share of a candidate's earnings that comes from words which its name and description lack.
+    pub fn undescribed(&self, position: usize) -> f32 {
+        let earnings = || self.terms.iter().filter_map(|term| term.earning(position));
+        let elsewhere = earnings().filter(|earning| !earning.is_in_name && !earning.is_in_description);
+        elsewhere.map(|earning| earning.amount).sum::<f32>() / earnings().map(|earning| earning.amount).sum::<f32>()
+    }
+
+    /// Where the message first holds a word of a candidate's name.
+    pub fn name_offset(&self, position: usize) -> Option<usize> {
+        let in_name = self.terms.iter().find(|term| term.earning(position).is_some_and(|earning| earning.is_in_name));
+        in_name.map(|term| term.word.start)
     }
 
     /// The share of the second candidate's words, by weight, that the first has too.

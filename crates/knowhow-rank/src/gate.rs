@@ -1,32 +1,42 @@
 //! Decides which matches are certain enough to send unasked. None is better than a wrong one.
 
+use super::counts::NAME;
 use super::evidence::Evidence;
 use super::pool::Pool;
 use super::query::Query;
 use super::ranking::{GateRejection, Match, Ranking};
-use super::score::{bodiless_factor, recency_factor};
+use super::score::bodiless_factor;
 use super::trigger_hits::deciding_triggers;
 
 /// At most so many skills are sent for one message.
 const MAX_CONFIDENT: usize = 2;
 
-/// A match is confident when its score, less this share of its rival's, reaches the margin.
-const RIVAL_SHARE: f32 = 0.8;
-const MARGIN: f32 = 0.2;
-/// The margin grows by up to this much with the share of the request that the skill does not account for.
-const UNEXPLAINED_MARGIN: f32 = 0.2;
-/// A small pool may offer no real rival, which is no reason to trust a weak match.
-const WEAKEST_RIVAL: f32 = 0.22;
+/// The least score of a confident match, in a pool of up to [`SMALL_POOL`] skills.
+const MIN_SCORE: f32 = 0.24;
+const SMALL_POOL: f32 = 10.0;
+/// A larger pool holds better chance matches, so the least score rises by this much for each tenfold.
+const TENFOLD_PENALTY: f32 = 0.1;
+/// The least score rises by up to this much for a match on words that the skill's name and description lack.
+const UNDESCRIBED_PENALTY: f32 = 0.25;
+/// The least score rises by up to this much if a name of one word may be meant in another sense.
+const HOMONYM_PENALTY: f32 = 0.7;
+
+/// A confident match leads its rival by this margin.
+const MARGIN: f32 = 0.1;
+/// Scores spread out as a request gets longer, so the margin grows by this much between these lengths, in terms.
+const LONG_MARGIN: f32 = 0.13;
+const SHORT_REQUEST: f32 = 6.0;
+const LONG_REQUEST: f32 = 12.0;
 /// A near-identical skill is no rival, but only so many are passed over.
 const MAX_TWINS: usize = 3;
 
-/// Two matches are confident when the second beats the third by this margin, mostly on words that the first lacks.
-const SECOND_MARGIN: f32 = 0.4;
+/// Two matches are confident when each passes with this much to spare, mostly on words that the other lacks.
+const SECOND_MARGIN: f32 = 0.15;
 const MAX_OVERLAP: f32 = 0.3;
 
 /// Makes a ranking of the scored `matches`: which are confident, by their score or by a trigger, and why not.
 pub fn judge(pool: &Pool, query: &Query, mut matches: Vec<Match>, evidence: Evidence) -> Ranking {
-    let gate = Gate { pool, evidence: &evidence };
+    let gate = Gate { pool, query, evidence: &evidence };
     let verdict = if query.is_small_talk { Ok(0) } else { gate.by_score(&matches) };
     let hits = deciding_triggers(pool, query, matches.first().map(|best| best.position));
     let Some(first_hit) = hits.first() else {
@@ -57,42 +67,68 @@ pub fn judge(pool: &Pool, query: &Query, mut matches: Vec<Match>, evidence: Evid
     Ranking { matches, confident, rejection: None, triggers, evidence }
 }
 
+/// The tests that a match must pass to be confident by its score.
 struct Gate<'a> {
     pool: &'a Pool<'a>,
+    query: &'a Query,
     evidence: &'a Evidence,
 }
 
 impl Gate<'_> {
-    /// How many leading matches stand far enough above their rivals.
+    /// How many leading matches are strong enough, and far enough ahead of their rivals.
     fn by_score(&self, matches: &[Match]) -> Result<usize, GateRejection> {
         let Some(first) = matches.first() else { return Ok(0) };
-        if let Some(second) = matches.get(1) {
-            let third = matches.get(2).map_or(0.0, |third| third.score);
-            if second.score >= self.needed(second, third, SECOND_MARGIN)
-                && first.score >= self.needed(first, third, SECOND_MARGIN)
-                && self.evidence.overlap(first.position, second.position) <= MAX_OVERLAP
-            {
-                return Ok(2);
-            }
+        if self.is_double_request(matches) {
+            return Ok(2);
         }
-        let twins =
-            matches[1..].iter().take(MAX_TWINS).take_while(|other| self.pool.are_twins(first.position, other.position));
-        let rival = matches.get(1 + twins.count()).map_or(0.0, |rival| rival.score);
-        let margin = MARGIN + UNEXPLAINED_MARGIN * self.evidence.unexplained(first.position);
-        // Earlier turns help against a rival, but are no evidence that this message wants the skill.
-        let alone = self.needed(first, 0.0, margin) * recency_factor(self.pool, first.position);
-        let against_rival = self.needed(first, rival, margin);
-        if first.score < alone {
-            return Err(GateRejection::TooWeak { score: first.score, needed: alone });
+        let least = self.least_score(first.position);
+        if first.score < least {
+            return Err(GateRejection::TooWeak { score: first.score, needed: least });
         }
-        if first.score < against_rival {
-            return Err(GateRejection::TooClose { score: first.score, needed: against_rival });
+        let is_twin = |other: &&Match| self.pool.are_twins(first.position, other.position);
+        let twins = matches[1..].iter().take(MAX_TWINS).take_while(is_twin).count();
+        let needed = self.score_to_lead(first.position, matches.get(1 + twins));
+        if first.score < needed {
+            return Err(GateRejection::TooClose { score: first.score, needed });
         }
         Ok(1)
     }
 
-    /// The boost for no body makes a listing compete fairly, but adds no evidence, so the margin grows with it.
-    fn needed(&self, found: &Match, rival: f32, margin: f32) -> f32 {
-        RIVAL_SHARE * rival.max(WEAKEST_RIVAL) + margin * bodiless_factor(self.pool, found.position)
+    /// Whether the first two matches each answer a different part of the request, and stand well clear of the third.
+    fn is_double_request(&self, matches: &[Match]) -> bool {
+        let [first, second, rest @ ..] = matches else { return false };
+        let stands_clear = |found: &Match| {
+            let needed = self.least_score(found.position).max(self.score_to_lead(found.position, rest.first()));
+            found.score >= needed + SECOND_MARGIN
+        };
+        stands_clear(first)
+            && stands_clear(second)
+            && self.evidence.overlap(first.position, second.position) <= MAX_OVERLAP
+    }
+
+    /// What a match must score whatever its rivals do.
+    fn least_score(&self, position: usize) -> f32 {
+        let tenfolds = (self.pool.candidates.len() as f32 / SMALL_POOL).max(1.0).log10();
+        let least = MIN_SCORE
+            + TENFOLD_PENALTY * tenfolds
+            + UNDESCRIBED_PENALTY * self.evidence.undescribed(position)
+            + HOMONYM_PENALTY * self.homonym_risk(position);
+        // The boost for no body makes a listing compete fairly, but adds no evidence.
+        least * bodiless_factor(self.pool, position)
+    }
+
+    /// From 0 to 1: the doubt that a name of one word is meant, as for a tracker named Linear in "my linear regression".
+    /// A request that opens with the name likely uses it as its verb, which halves the doubt.
+    fn homonym_risk(&self, position: usize) -> f32 {
+        let is_one_word = self.pool.lengths(position)[NAME] == 1;
+        let Some(offset) = self.evidence.name_offset(position).filter(|_| is_one_word) else { return 0.0 };
+        let doubt = self.evidence.unexplained(position);
+        if self.query.phrases.is_opening(offset) { doubt / 2.0 } else { doubt }
+    }
+
+    fn score_to_lead(&self, position: usize, rival: Option<&Match>) -> f32 {
+        let length = ((self.evidence.length - SHORT_REQUEST) / (LONG_REQUEST - SHORT_REQUEST)).clamp(0.0, 1.0);
+        let margin = (MARGIN + LONG_MARGIN * length) * bodiless_factor(self.pool, position);
+        rival.map_or(0.0, |rival| rival.score) + margin
     }
 }

@@ -54,11 +54,16 @@ impl PhraseFinder {
         self.stretches.push(words.into_iter().filter_map(|word| Some((word.term?, word.range))).collect());
     }
 
+    /// Whether no word but "ok, can you" stands before `offset`.
+    pub fn is_opening(&self, offset: usize) -> bool {
+        self.opening.is_none_or(|opening| offset <= opening)
+    }
+
     /// Where the request holds `phrase`: word for word, or with other stop words between its terms.
     /// A phrase of stop words alone must be the whole request.
     pub fn find(&self, phrase: &Phrase) -> Option<Occurrence> {
         let place = self.runs.get(&phrase.wording).cloned().or_else(|| self.find_terms(phrase.terms))?;
-        let opens_request = self.opening.is_none_or(|opening| place.start <= opening);
+        let opens_request = self.is_opening(place.start);
         if phrase.terms.is_empty() && !(opens_request && place.end == self.end) {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use super::counts::{BODY, DESCRIPTION, NAME, PerField};
 use super::document::Recency;
-use super::evidence::{Evidence, TermEvidence};
+use super::evidence::{Earning, Evidence, TermEvidence};
 use super::pool::{Holder, Pool};
 use super::query::Query;
 use super::ranking::Match;
@@ -12,16 +12,16 @@ use super::terms::Term;
 const SATURATION: f32 = 5.0;
 const NAME_WEIGHT: f32 = 6.0;
 const DESCRIPTION_WEIGHT: f32 = 4.0;
-const TRIGGER_WEIGHT: f32 = 6.0;
+const TRIGGER_WEIGHT: f32 = 4.0;
 /// BM25's `b`: how far a count is discounted in a field that is longer than the pool's mean.
 const DESCRIPTION_DISCOUNT: f32 = 0.3;
-const BODY_DISCOUNT: f32 = 0.6;
+const BODY_DISCOUNT: f32 = 0.5;
 /// The filter does not count pairs, so one that is in the body is taken to be there this often.
 const BODY_PAIR_COUNT: u8 = 2;
 
 /// For a request that holds every word of the name. It falls with the cube of the share that is held.
 const NAME_BONUS: f32 = 0.45;
-/// The same for the trigger phrase that the request holds most of.
+/// For a request that holds every word of a trigger phrase. It falls in the same way.
 const TRIGGER_BONUS: f32 = 0.45;
 
 /// A small pool cannot tell common words from rare ones, so it is padded with this many imagined, usual skills.
@@ -46,8 +46,8 @@ pub fn score(pool: &Pool, query: &Query) -> (Vec<Match>, Evidence) {
     let evidence = scorer.evidence(query);
     // Terms and pairs are added in the message's order, so a sum is rounded the same way in any index.
     let mut totals = vec![0.0; pool.candidates.len()];
-    for &(position, earned) in evidence.terms.iter().flat_map(|term| &term.earnings) {
-        totals[position] += earned;
+    for earning in evidence.terms.iter().flat_map(|term| &term.earnings) {
+        totals[earning.position] += earning.amount;
     }
     for ((pair, weight), holders) in query.pairs.iter().zip(&pool.pairs) {
         let weight = weight * scorer.rarity(holders.len(), pair.terms().map(Term::usual_share).iter().product());
@@ -59,7 +59,7 @@ pub fn score(pool: &Pool, query: &Query) -> (Vec<Match>, Evidence) {
     }
 
     let name_shares = name_shares(pool, query);
-    let scale = request_length(pool, query).max(MIN_MESSAGE_TERMS).powf(LENGTH_EXPONENT);
+    let scale = evidence.length.max(MIN_MESSAGE_TERMS).powf(LENGTH_EXPONENT);
     let mut matches = Vec::new();
     for (position, total) in totals.into_iter().enumerate().filter(|(_, total)| *total > 0.0) {
         let bonus =
@@ -79,7 +79,7 @@ pub fn bodiless_factor(pool: &Pool, position: usize) -> f32 {
 }
 
 /// What a score is multiplied by for the candidate's part in earlier turns.
-pub fn recency_factor(pool: &Pool, position: usize) -> f32 {
+fn recency_factor(pool: &Pool, position: usize) -> f32 {
     match pool.candidates[position].recency {
         Recency::Unseen => 1.0,
         Recency::Listed => LISTED_FACTOR,
@@ -138,13 +138,18 @@ impl<'a> Scorer<'a> {
     fn evidence(&self, query: &Query) -> Evidence {
         let terms = query.terms.iter().zip(&self.pool.terms).map(|((&term, mention), holders)| {
             let weight = mention.weight * self.rarity(holders.len(), term.usual_share());
-            let earnings = holders.iter().map(|holder| (holder.position, weight * self.strength(holder)));
-            let mut earnings: Vec<(usize, f32)> = earnings.collect();
-            earnings.sort_by_key(|&(position, _)| position);
+            let earnings = holders.iter().map(|holder| Earning {
+                position: holder.position,
+                amount: weight * self.strength(holder),
+                is_in_name: holder.in_fields[NAME] > 0,
+                is_in_description: holder.in_fields[DESCRIPTION] > 0,
+            });
+            let mut earnings: Vec<Earning> = earnings.collect();
+            earnings.sort_by_key(|earning| earning.position);
             let is_asked = !mention.is_pasted && !(mention.is_bigram && holders.is_empty());
             TermEvidence { word: mention.word.clone(), demand: if is_asked { weight } else { 0.0 }, earnings }
         });
-        Evidence { text: query.text.clone(), terms: terms.collect() }
+        Evidence { text: query.text.clone(), terms: terms.collect(), length: request_length(self.pool, query) }
     }
 
     /// From 0 to 1: how much a candidate is about something that it holds so many times.

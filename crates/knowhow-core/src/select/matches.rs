@@ -28,7 +28,7 @@ impl Matches {
         choices: &Choices,
     ) -> Self {
         let favoured: FxHashSet<SkillId> = favoured.iter().copied().collect();
-        let topic = resolve_all(library, message.kept.iter().map(|kept| &kept.uri));
+        let topic = resolve_all(library, message.kept.iter().map(|kept| &kept.uri).chain(&message.recent.past));
         let offered = resolve_all(library, message.recent.offered.iter());
         let candidate = |skill: &SkillId| {
             let recency = match (topic.contains(skill), offered.contains(skill)) {
@@ -72,6 +72,17 @@ impl Matches {
     /// The trigger phrase that decided for the skill at `place`, if one did.
     pub fn trigger_at(&self, place: usize) -> Option<&str> {
         self.ranking.trigger(self.ranking.matches[place].position)
+    }
+
+    /// Whether some skill matches strongly enough to be the message's subject, be it the clear winner or not.
+    pub fn has_strong_match(&self) -> bool {
+        !self.confident.is_empty() || matches!(self.ranking.rejection, Some(GateRejection::TooClose { .. }))
+    }
+
+    /// The leading matches that score at least `share` of what the first does.
+    pub fn close_to_best(&self, share: f32) -> &[SkillId] {
+        let least = self.ranking.matches.first().map_or(0.0, |best| best.score * share);
+        &self.skills[..self.ranking.matches.iter().take_while(|found| found.score >= least).count()]
     }
 
     /// Why the best match is not confident.

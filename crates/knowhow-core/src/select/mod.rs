@@ -137,6 +137,7 @@ impl<'a> Selection<'a> {
         let mut earlier = message.kept.clone();
         earlier.retain(|kept| !self.recent.stopped.contains(&kept.uri));
         self.keep = turn.carry_on(&earlier, &mut self.choices);
+        self.recent.past = topic::past_topics(message, &self.keep);
         if message.occasion == Occasion::FileUse {
             self.choices.retain(|choice| choice.reason == Reason::Paths);
         }
@@ -146,7 +147,9 @@ impl<'a> Selection<'a> {
         let Self { library, pool, matches, choices, .. } = &*self;
         self.offers = Shortlist { library, message, parsed, pool, matches, choices, loader: delivery.loader }.skills();
         // Thanks get no list, but the "go on" after them still wants the last one.
-        if !parsed.is_small_talk() && !parsed.is_notice() {
+        if self.choices.has_own_skill() {
+            self.recent.offered.clear();
+        } else if !parsed.is_small_talk() && !parsed.is_notice() {
             self.recent.offered = self.uris(&self.offers);
         }
     }

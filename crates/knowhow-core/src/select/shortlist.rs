@@ -10,10 +10,14 @@ use crate::library::{Library, SkillId};
 use crate::message::{Message, Reason};
 
 const MAX_LINES: usize = 8;
-/// Beside a clear match, only so many others are offered, in case it is the wrong one.
+/// Beside the topic's skill, only so many others are offered, in case it is the wrong one.
 const MAX_RUNNERS_UP: usize = 3;
-/// So many lines of the last shortlist go before a follow-up's own matches.
+/// A runner-up scores at least this share of what the clear match does.
+const MIN_RUNNER_UP_SHARE: f32 = 0.5;
+/// So many earlier skills go before the matches of a follow-up that has no subject of its own.
 const LINES_CARRIED_OVER: usize = 5;
+/// So many earlier skills take turns with the matches of a message that may or may not be a follow-up.
+const LINES_SHARED: usize = 3;
 /// In a pool this small, a skill that shares no word with the message is still a fair guess.
 const MAX_POOL_TO_FILL_FROM: usize = 32;
 /// A server writes its own descriptions, so it gets no more than this while others want a place.
@@ -33,31 +37,49 @@ pub struct Shortlist<'a> {
 impl Shortlist<'_> {
     /// The skills to offer, best first.
     pub fn skills(&self) -> Vec<SkillId> {
-        let has_reason = |reason| self.choices.list.iter().any(|choice| choice.reason == reason);
-        let has_clear_match = self.matches.confident.iter().any(|&skill| self.choices.contains(skill));
-        if has_reason(Reason::Named) || self.parsed.is_notice() {
+        if self.has_chosen(Reason::Named) || self.parsed.is_notice() {
             return Vec::new();
         }
-        if has_clear_match {
-            return self.first(MAX_RUNNERS_UP, self.matches.skills.iter());
+        if self.matches.confident.iter().any(|&skill| self.choices.contains(skill)) {
+            return self.first(MAX_RUNNERS_UP, self.matches.close_to_best(MIN_RUNNER_UP_SHARE).iter());
         }
 
-        let mut earlier = resolve_all(self.library, self.message.recent.offered.iter());
-        earlier.retain(|skill| self.pool.skills.contains(skill));
+        let earlier = self.earlier();
         if self.parsed.is_small_talk() {
-            let goes_on_without_skill = self.parsed.asks_to_continue() && !has_reason(Reason::Kept);
+            let goes_on_without_skill = self.parsed.asks_to_continue() && !self.has_chosen(Reason::Kept);
             return if goes_on_without_skill { self.first(MAX_LINES, earlier.iter()) } else { Vec::new() };
         }
-        if self.parsed.is_follow_up() && has_reason(Reason::Kept) {
-            return self.first(MAX_RUNNERS_UP, self.matches.skills.iter());
+        let is_follow_up = self.parsed.is_follow_up();
+        let leading = match (is_follow_up, self.matches.has_strong_match()) {
+            (true, false) => earlier.iter().take(LINES_CARRIED_OVER).copied().collect(),
+            (false, true) => Vec::new(),
+            _ => self.in_turns_with_matches(&earlier),
+        };
+        let candidates = leading.iter().chain(&self.matches.skills);
+        if is_follow_up && self.has_chosen(Reason::Kept) {
+            return self.first(MAX_RUNNERS_UP, candidates);
         }
-        if !self.parsed.is_follow_up() {
-            earlier.clear();
-        }
-        let is_small = self.pool.skills.len() <= MAX_POOL_TO_FILL_FROM && !has_reason(Reason::All);
+        let is_small = self.pool.skills.len() <= MAX_POOL_TO_FILL_FROM && !self.has_chosen(Reason::All);
         let guesses = self.pool.skills.iter().filter(|&&skill| is_small && self.is_fair_guess(skill));
-        let carried_over = earlier.iter().take(LINES_CARRIED_OVER);
-        self.first(MAX_LINES, carried_over.chain(&self.matches.skills).chain(&earlier).chain(guesses))
+        self.first(MAX_LINES, candidates.chain(earlier.iter().filter(|_| is_follow_up)).chain(guesses))
+    }
+
+    fn has_chosen(&self, reason: Reason) -> bool {
+        self.choices.list.iter().any(|choice| choice.reason == reason)
+    }
+
+    /// What the conversation was about: a topic's skill that this message has dropped, and then the last shortlist.
+    fn earlier(&self) -> Vec<SkillId> {
+        let topic = self.message.kept.iter().filter(|kept| kept.unrelated_requests == 0).map(|kept| &kept.uri);
+        let mut earlier = resolve_all(self.library, topic.chain(&self.message.recent.offered));
+        earlier.retain(|&skill| !self.choices.contains(skill) && self.pool.skills.contains(&skill));
+        earlier
+    }
+
+    /// The best match, the first earlier skill, the second match, and so on.
+    fn in_turns_with_matches(&self, earlier: &[SkillId]) -> Vec<SkillId> {
+        let pair = |place: usize| self.matches.skills.get(place).into_iter().chain(earlier.get(place));
+        (0..LINES_SHARED).flat_map(pair).copied().collect()
     }
 
     /// Without a word in common, nothing speaks for a note or for a skill whose files are not in play.

@@ -7,10 +7,11 @@ use super::matches::Matches;
 use super::pool::Pool;
 use crate::delivery::Delivery;
 use crate::library::{Library, SkillId, State};
-use crate::message::{Kept, Reason, Requester};
+use crate::message::{Kept, Message, Reason, Requester};
 
 const MAX_KEPT_SKILLS: usize = 16;
-/// A request stays on a skill's topic while that skill is among so many of its best matches.
+const MAX_PAST_SKILLS: usize = 8;
+/// A request with no strong match stays on a skill's topic while that skill is among so many of its best matches.
 const RELATED_PLACES: usize = 3;
 /// A named skill may be a way of working that no request mentions, so it lasts through so many unrelated ones.
 const MAX_UNRELATED_REQUESTS: u8 = 3;
@@ -23,6 +24,13 @@ pub struct Turn<'a> {
     pub delivery: &'a Delivery<'a>,
     /// The message leans on those before it, as "go on" does, and brings no skill of its own.
     pub is_follow_up: bool,
+}
+
+/// The skills of earlier topics, once the topic has become `keep`.
+pub fn past_topics(message: &Message, keep: &[Kept]) -> Vec<String> {
+    let earlier = message.kept.iter().map(|kept| &kept.uri).chain(&message.recent.past);
+    let ended = earlier.filter(|uri| keep.iter().all(|kept| kept.uri != **uri));
+    ended.take(MAX_PAST_SKILLS).cloned().collect()
 }
 
 impl Turn<'_> {
@@ -68,7 +76,8 @@ impl Turn<'_> {
         if self.is_follow_up {
             return Some(kept.clone());
         }
-        if !has_moved_on && self.matches.skills.iter().take(RELATED_PLACES).any(|&found| found == skill) {
+        let places = if self.matches.has_strong_match() { 1 } else { RELATED_PLACES };
+        if !has_moved_on && self.matches.skills.iter().take(places).any(|&found| found == skill) {
             return Some(Kept { unrelated_requests: 0, ..kept.clone() });
         }
         let lasts = kept.named && kept.unrelated_requests < MAX_UNRELATED_REQUESTS;
