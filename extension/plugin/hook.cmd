@@ -47,22 +47,41 @@ exit /b 0
 rem Sets KH_NODE and KH_PROGRAM, each only to something that exists.
 :read_notes
 set "KH_NODE=%KNOWHOW_NODE%"
-if not exist "%KH_NODE%" if exist "%KH_HERE%node.txt" set /p KH_NODE=<"%KH_HERE%node.txt"
-if not exist "%KH_NODE%" if defined KH_CACHE if exist "%KH_CACHE%\editor\node.txt" set /p KH_NODE=<"%KH_CACHE%\editor\node.txt"
-if not exist "%KH_NODE%" set "KH_NODE="
+if defined KH_NODE if not exist "%KH_NODE%" set "KH_NODE="
+set "KH_NOTE=%KH_HERE%node.txt"
+if not defined KH_NODE call :read_note KH_NODE
+if defined KH_NODE if not exist "%KH_NODE%" set "KH_NODE="
+set "KH_NOTE=%KH_CACHE%\editor\node.txt"
+if not defined KH_NODE if defined KH_CACHE call :read_note KH_NODE
+if defined KH_NODE if not exist "%KH_NODE%" set "KH_NODE="
 
 set "KH_PROGRAM=%KH_HERE%."
-if exist "%KH_HERE%program-%KH_HOST%.txt" set /p KH_PROGRAM=<"%KH_HERE%program-%KH_HOST%.txt"
+set "KH_NOTE=%KH_HERE%program-%KH_HOST%.txt"
+call :read_note KH_PROGRAM
 if exist "%KH_PROGRAM%\cli.js" exit /b
 for %%E in ("%KH_PROGRAM%\..\..") do set "KH_EXTENSIONS=%%~fE"
 set "KH_PROGRAM="
 set "KH_LATEST="
-for /d %%U in ("%KH_EXTENSIONS%\knowhow.knowhow-*") do if exist "%%~U\dist\cli.js" call :keep_if_later "%%~nxU"
+pushd "%KH_EXTENSIONS%" 2>nul
+for /d %%U in (knowhow.knowhow-*) do if exist "%KH_EXTENSIONS%\%%U\dist\cli.js" call :keep_if_later "%%U"
+popd
+exit /b
+
+rem Sets the given variable to what the file KH_NOTE says, if there is one.
+:read_note
+if not exist "%KH_NOTE%" exit /b
+for /f "usebackq delims=" %%L in ("%KH_NOTE%") do set "%1=%%L"
+rem Usually only the user's name is not ASCII, and a variable gives that without a change of code page.
+for /f "usebackq tokens=1-3* delims=\" %%A in ("%KH_NOTE%") do if /i "%%B"=="Users" if not exist "%%A\%%B\%%C" set "%1=%USERPROFILE%\%%D"
 exit /b
 
 rem Takes the name of a folder, such as knowhow.knowhow-0.10.0. With its numbers padded, a version compares as text.
 :keep_if_later
-for /f "tokens=3-5 delims=-." %%A in ("%~1") do set "KH_MAJOR=000000000%%A" & set "KH_MINOR=000000000%%B" & set "KH_PATCH=000000000%%C"
+for /f "tokens=3-5 delims=-." %%A in ("%~1") do (
+  set "KH_MAJOR=000000000%%A"
+  set "KH_MINOR=000000000%%B"
+  set "KH_PATCH=000000000%%C"
+)
 set "KH_VERSION=%KH_MAJOR:~-10%%KH_MINOR:~-10%%KH_PATCH:~-10%"
 if "v%KH_VERSION%" leq "v%KH_LATEST%" exit /b
 set "KH_LATEST=%KH_VERSION%"
