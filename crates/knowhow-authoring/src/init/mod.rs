@@ -25,9 +25,6 @@ use self::trial::{Attempt, Loaded, Trial};
 use crate::config_edit::{ConfigFile, EditError};
 use crate::rewrite::Rewrite;
 
-/// Where agents keep a project's rules. Rule files elsewhere are usually a collection to copy from.
-const RULE_FOLDERS: [&str; 3] = [".claude/rules", ".cursor/rules", ".github/instructions"];
-
 /// What `init` found in one workspace folder.
 #[derive(Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -135,9 +132,9 @@ async fn fill(plan: &mut RootsPlan, fs: &impl FileSystem, top: &str, mut trial: 
             Attempt::NothingNew => {}
         }
     }
-    for root in RULE_FOLDERS {
-        if let Attempt::Added(count) = trial.add_root(fs, root, |_| true).await {
-            plan.roots.push(NewRoot { root: root.to_owned(), kind: RootKind::Rule, count });
+    for root in found.rule_folders.iter().map(|folder| patterns::escape(folder)) {
+        if let Attempt::Added(count) = trial.add_root(fs, &root, |_| true).await {
+            plan.roots.push(NewRoot { root, kind: RootKind::Rule, count });
         }
     }
 

@@ -2,6 +2,8 @@
 
 use knowhow_base::path;
 
+/// Where agents keep a project's rules. Rule files elsewhere are usually a collection to copy from.
+const RULE_FOLDERS: [&str; 3] = [".claude/rules", ".cursor/rules", ".github/instructions"];
 /// Words that mark a folder as a sample if its name has no others, apart from `FILLER_WORDS`.
 const SAMPLE_WORDS: [&str; 9] =
     ["example", "examples", "sample", "samples", "template", "templates", "boilerplate", "skeleton", "dummy"];
@@ -36,6 +38,12 @@ const FOREIGN_FOLDERS: [&str; 16] = [
 pub fn holds_skills(name: &str) -> bool {
     let words = words(name);
     words == ["skill"] || words.iter().any(|word| word == "skills")
+}
+
+/// Whether an agent reads a folder for the rules of the project, or of one of its packages.
+pub fn holds_rules(folder: &str) -> bool {
+    let is_named = |name| folder.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+    RULE_FOLDERS.into_iter().any(is_named) && !is_sample(folder)
 }
 
 /// Whether `location` lies somewhere under a folder that is named for holding skills.

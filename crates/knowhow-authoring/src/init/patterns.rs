@@ -158,7 +158,7 @@ fn escaped(parts: &[&str]) -> Vec<String> {
     parts.iter().map(|&part| if part == ANY { part.to_owned() } else { escape(part) }).collect()
 }
 
-/// A folder's name as a glob that matches only that name.
-fn escape(name: &str) -> String {
+/// A name or a path as a glob that matches nothing else.
+pub fn escape(name: &str) -> String {
     name.chars().map(|c| if "*?[]{},".contains(c) { format!("[{c}]") } else { c.to_string() }).collect()
 }

@@ -1,4 +1,4 @@
-//! The search for every `SKILL.md` in a workspace folder. It goes deeper than the one that a message can afford.
+//! The search for every `SKILL.md` and folder of rules in a workspace folder. It goes deeper than the one that a message can afford.
 
 use std::rc::Rc;
 
@@ -18,6 +18,8 @@ const MAX_IGNORE_FILE_BYTES: usize = 1024 * 1024;
 #[derive(Default)]
 pub struct Found {
     pub skills: Vec<SkillFolder>,
+    /// Relative to the workspace folder.
+    pub rule_folders: Vec<String>,
     /// The search stopped at its limit of folders.
     pub gave_up: bool,
 }
@@ -61,15 +63,20 @@ pub async fn find_skills(fs: &impl FileSystem, top: &str) -> Found {
         }
     }
     found.skills.sort_by(|a, b| a.folder.cmp(&b.folder));
+    found.rule_folders.sort();
     found
 }
 
 impl Visit {
-    /// Adds the folder's skill to `found`, and returns the subfolders to search.
+    /// Adds the folder's skill or rules to `found`, and returns the subfolders to search.
     async fn search(mut self, fs: &impl FileSystem, top: &str, entries: &[Entry], found: &mut Found) -> Vec<Self> {
         let is_top = self.folder.is_empty();
         // In a submodule, which belongs to the project, `.git` is a file.
         if !is_top && entries.iter().any(|entry| entry.kind == Kind::Folder && is_git(&entry.name)) {
+            return Vec::new();
+        }
+        if names::holds_rules(&self.folder) {
+            found.rule_folders.push(self.folder);
             return Vec::new();
         }
         if entries.iter().any(|entry| entry.name == ".gitignore") {
