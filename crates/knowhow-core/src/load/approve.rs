@@ -11,7 +11,7 @@ use knowhow_sources::mcp::approval::Approval;
 use knowhow_sources::mcp::approved_text::ApprovedText;
 use knowhow_sources::mcp::listing::SKILL_FILE;
 use knowhow_sources::mcp::queue::Relist;
-use knowhow_sources::mcp::shown::{Digests, Shown, digests};
+use knowhow_sources::mcp::reviewed::{Digests, Shown, digests};
 use knowhow_sources::mcp::store::RecordWrite;
 
 const MAX_PATHS_CHARS: usize = 200;

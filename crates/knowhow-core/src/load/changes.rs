@@ -6,7 +6,7 @@ use knowhow_base::encoding;
 use knowhow_base::files::FileSystem;
 use knowhow_sources::mcp::approval::Approval;
 use knowhow_sources::mcp::approved_text::ApprovedText;
-use knowhow_sources::mcp::shown::digests;
+use knowhow_sources::mcp::reviewed::digests;
 use serde::Serialize;
 use similar::TextDiff;
 use tsify::Tsify;

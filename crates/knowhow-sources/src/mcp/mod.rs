@@ -7,14 +7,15 @@
 pub mod approval;
 pub mod approved_text;
 mod cache_update;
+mod config;
 mod formats;
 pub mod listing;
 pub mod queue;
 pub mod request;
+pub mod reviewed;
 mod secrets;
 pub mod servers;
 pub mod session;
-pub mod shown;
 mod state;
 pub mod store;
 mod verify;

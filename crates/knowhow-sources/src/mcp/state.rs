@@ -11,9 +11,10 @@ use serde::Deserialize;
 use tsify::Tsify;
 use xxhash_rust::xxh64::xxh64;
 
+use super::config::file as config;
 use super::listing::{Listing, MAX_LISTING_BYTES};
 use super::queue::RequestQueue;
-use super::servers::{Policy, PolicyNote, Server, config};
+use super::servers::{Policy, PolicyNote, Server};
 use super::store::{self, Stored};
 
 const MAX_SETTINGS_BYTES: usize = 1024 * 1024;

@@ -6,8 +6,8 @@ use knowhow_base::wording::counted;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::launch::{is_path_variable, starts_at_home};
 use super::{Input, Server};
+use crate::mcp::config::launch::{is_path_variable, starts_at_home};
 use crate::mcp::store;
 
 #[derive(Debug, Serialize, Tsify)]

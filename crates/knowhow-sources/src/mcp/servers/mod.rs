@@ -1,13 +1,6 @@
 //! The configured servers, and whether each may be used.
 
-pub(super) mod config;
-mod definition;
-mod description;
 mod entry;
-mod env_file;
-mod environment;
-mod launch;
-mod policy;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -20,14 +13,14 @@ use knowhow_rank::DocumentId;
 use knowhow_skill::address::LOCAL;
 use serde::{Deserialize, Serialize};
 
-use self::config::Configured;
-pub use self::definition::{Definition, Input, Transport};
 pub use self::entry::{ServerEntry, ServerState};
-pub use self::launch::{Launch, Variables};
-pub(super) use self::policy::OWN_SERVER;
-use self::policy::is_own_server;
-pub use self::policy::{Policy, PolicyNote};
 use super::approval::Approved;
+pub use super::config::definition::{Definition, Input, Transport};
+use super::config::file::Configured;
+pub use super::config::launch::{Launch, Variables};
+pub(super) use super::config::policy::OWN_SERVER;
+use super::config::policy::is_own_server;
+pub use super::config::policy::{Policy, PolicyNote};
 use super::listing::{Entry, Listing};
 use super::queue::RequestQueue;
 use super::store::{self, RecordWrite, Stored};

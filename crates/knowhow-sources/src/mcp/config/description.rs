@@ -49,7 +49,7 @@ impl Definition {
     }
 
     /// Says how to spell a variable that is written as in a shell, and so reaches the server as text.
-    pub(super) fn bare_variable_advice(&self) -> Option<String> {
+    pub fn bare_variable_advice(&self) -> Option<String> {
         // What follows these is a script, in which a shell fills the variable in.
         let starts_script = |arg: &String| ["-c", "-lc", "-ic", "-command"].contains(&arg.to_lowercase().as_str());
         let script = self.args.iter().position(starts_script).map_or(&[][..], |start| &self.args[start..]);
@@ -62,7 +62,7 @@ impl Definition {
 
 impl Input {
     /// A copy for the user to read and pick from, with its invisible characters spelled out.
-    pub(super) fn shown(&self) -> Self {
+    pub fn shown(&self) -> Self {
         Self {
             description: visible_line(if self.description.is_empty() { &self.id } else { &self.description }),
             default: self.default.as_deref().map(visible_line),

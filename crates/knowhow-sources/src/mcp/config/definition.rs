@@ -60,7 +60,7 @@ impl Definition {
         [&self.command, &self.url].into_iter().chain(&self.args).chain(values).chain(&self.env_file).chain(&self.cwd)
     }
 
-    pub(super) fn placed(mut self, scope: Scope, workspace: &Workspace, inputs: &[Input]) -> Self {
+    pub fn placed(mut self, scope: Scope, workspace: &Workspace, inputs: &[Input]) -> Self {
         let mentions = |variable: &str| self.texts().any(|text| text.contains(variable));
         let folder = scope.folder().or_else(|| mentions("${workspace").then_some(0));
         // In reverse, so that the first folder of a name has it.
@@ -73,7 +73,7 @@ impl Definition {
     }
 }
 
-pub(super) fn read(server: &Value) -> Result<Definition, String> {
+pub fn read(server: &Value) -> Result<Definition, String> {
     let Value::Object(server) = server else { return Err("Its definition must be a JSON object.".to_owned()) };
     let is_set = |key| field(server, key).and_then(scalar).is_some_and(|value| value == "true");
     if is_set("sandboxEnabled") {
@@ -151,7 +151,7 @@ fn table(server: &Object, key: &str) -> Result<BTreeMap<String, String>, String>
 }
 
 /// Inputs of the type `command` are left out, since running one is not what the user consents to.
-pub(super) fn inputs(top: &Object) -> Vec<Input> {
+pub fn inputs(top: &Object) -> Vec<Input> {
     let input = |input: &Object| {
         let text = |key| field(input, key).and_then(scalar);
         let option =

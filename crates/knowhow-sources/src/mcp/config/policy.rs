@@ -4,8 +4,8 @@ use knowhow_base::path;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::config::ConfigFile;
 use super::definition::Definition;
+use super::file::ConfigFile;
 
 pub const OWN_SERVER: &str = "It is Knowhow's own server, whose skills are already here.";
 

@@ -142,12 +142,12 @@ impl Launch {
     }
 }
 
-pub(super) fn is_path_variable(name: &str) -> bool {
+pub fn is_path_variable(name: &str) -> bool {
     name.eq_ignore_ascii_case("PATH")
 }
 
 /// Whether `text` is `~` or a path below it. `~name` is not.
-pub(super) fn starts_at_home(text: &str) -> bool {
+pub fn starts_at_home(text: &str) -> bool {
     text == "~" || text.starts_with("~/") || text.starts_with(r"~\")
 }
 
