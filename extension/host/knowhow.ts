@@ -8,6 +8,7 @@ import { discardWasm, wasm, type Wasm } from "./wasm";
 /** The longest that other work in this process is kept waiting, give or take one step of the core. */
 const TIME_SLICE_MS = 30;
 
+/** What a front end gives the core: its workspace and its files. */
 export interface Host {
   workspace(): Workspace;
   files: Files;
@@ -15,11 +16,11 @@ export interface Host {
   onChange?(): void;
 }
 
-/** What lasts until a trap. */
+/** The WASM instance and its engine, which last until a trap. */
 interface Live {
   wasm: Wasm;
   core: Core;
-  /** As of the last refresh, if there has been one. */
+  /** The name of the workspace's snapshot, once there has been a refresh. */
   snapshotName?: string;
 }
 
@@ -29,11 +30,15 @@ export class Knowhow {
   private live: Live | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private mustSearchPackages = true;
-  /** Until a trap, which it may have caused. */
+  /** False after a trap, which the snapshot may have caused. */
   private usesSnapshot = true;
   private readonly quarantine = new Quarantine();
 
   constructor(private readonly host: Host) {}
+
+  workspace(): Workspace {
+    return this.host.workspace();
+  }
 
   /** Refreshes the library, then runs the task that `start` returns. */
   run<T>(start: (core: Core) => Task<T>): Promise<T> {
@@ -78,7 +83,7 @@ export class Knowhow {
     const refresh = { workspace: this.host.workspace(), now: Date.now(), searchPackages: this.mustSearchPackages };
     this.mustSearchPackages = false;
     live.snapshotName = snapshotName(refresh.workspace);
-    const isChanged = await this.drive(live.core.refresh(refresh, this.servers.setting));
+    const isChanged = await this.drive(live.core.refresh(refresh, this.servers.settings));
     if (isChanged) this.host.onChange?.();
   }
 

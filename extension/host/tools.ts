@@ -1,5 +1,7 @@
+// The tools that a model can call, the same in the editor and in `knowhow serve`.
 import type { Kept, Refusable } from "#core";
 import type { Knowhow } from "./knowhow";
+import { recordLoad } from "./usage/record";
 
 /** What the front end knows about the conversation that a tool is called in. */
 export interface ToolContext {
@@ -42,10 +44,12 @@ export const loadSkill: SkillTool = {
     },
     required: ["name"],
   },
-  call(knowhow, input, context) {
+  async call(knowhow, input, context) {
     // Lists give URIs, so models often call the parameter that.
     const request = { target: textOf(input, "name") || textOf(input, "uri"), arguments: textOf(input, "arguments") };
-    return knowhow.servers.run((core) => core.loadForModel({ ...request, ...context }));
+    const result = await knowhow.servers.run((core) => core.loadForModel({ ...request, ...context }));
+    if ("Ok" in result) await recordLoad(knowhow, request.target);
+    return result;
   },
 };
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, test, vi } from "vitest";
 import type { Kept, Policy, Prompt } from "#core";
 import { approve, forgetFiles } from "../support/mcp/approval";
-import { residentHost, type ResidentHost } from "../support/mcp/host";
+import { longLivedHost, type TestHost } from "../support/mcp/host";
 import { MockServer, mockSkill, sdkServer, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { scratchFolder } from "../support/scratch";
@@ -15,12 +15,12 @@ const BODY = "Sort by date.\n";
 const PATIENT = { timeout: 30_000 };
 const tidy = mockSkill("tidy", "Tidy a changelog", BODY, { "style.md": "No full stops." });
 
-function send({ knowhow }: ResidentHost, text: string, kept: Kept[] = []): Promise<Prompt> {
+function send({ knowhow }: TestHost, text: string, kept: Kept[] = []): Promise<Prompt> {
   void knowhow.servers.list("stale");
   return knowhow.servers.run((core) => core.prompt({ text, kept }), { patienceMs: 100 });
 }
 
-async function modelLoads({ knowhow, loadSkill }: ResidentHost, name: string, kept: Kept[] = []): Promise<string> {
+async function modelLoads({ knowhow, loadSkill }: TestHost, name: string, kept: Kept[] = []): Promise<string> {
   const answer = await loadSkill.call(knowhow, { name }, { kept });
   return "Ok" in answer ? answer.Ok : `Refused: ${answer.Err}`;
 }
@@ -36,7 +36,7 @@ function realServer() {
 test("twenty messages at once and twenty in a row cause one listing a server, and no body is read", async () => {
   const [{ server: real }, mock] = [realServer(), new MockServer(serving(tidy))];
   const user = new User({ real: real.stdio, mock: mock.stdio });
-  const host = await residentHost(user);
+  const host = await longLivedHost(user);
   for (const label of ["real", "mock"]) await host.knowhow.servers.decide((core) => core.consent(label, true));
 
   await Promise.all(Array.from({ length: 20 }, () => send(host, MESSAGE)));
@@ -55,7 +55,7 @@ test("twenty messages at once and twenty in a row cause one listing a server, an
 
 test("a change notice brings a new listing", async () => {
   const { folder, server } = realServer();
-  const host = await residentHost(await User.allowing({ team: server.stdio }));
+  const host = await longLivedHost(await User.allowing({ team: server.stdio }));
   await host.knowhow.servers.list("all");
   rmSync(path.join(folder, "deploy"), { recursive: true });
   const names = async () => (await host.knowhow.run((core) => core.catalog(""))).skills.map(({ name }) => name);
@@ -69,7 +69,7 @@ test("a server that never answers holds up no message, even one that its approve
   forgetFiles(user);
   server.follow({ faults: { "*": "hang" }, isStubborn: true });
   user.env.KNOWHOW_MCP_TIMEOUT = "3600";
-  const host = await residentHost(user);
+  const host = await longLivedHost(user);
   const listing = host.knowhow.servers.list("all");
 
   expect((await send(host, MESSAGE)).text).toContain("Read the skill tidy first");
@@ -81,7 +81,7 @@ test("a server that never answers holds up no message, even one that its approve
 
 test("a short name waits for an earlier server that has not been listed", async () => {
   const server = (label: string) => new MockServer(serving(mockSkill("tidy", "Tidy", `From ${label}.`))).stdio;
-  const { knowhow } = await residentHost(new User({ slow: server("slow"), quick: server("quick") }));
+  const { knowhow } = await longLivedHost(new User({ slow: server("slow"), quick: server("quick") }));
   await knowhow.servers.decide((core) => core.consent("quick", true));
   await knowhow.servers.list("all");
   await knowhow.servers.decide((core) => core.consent("slow", true));
@@ -91,7 +91,7 @@ test("a short name waits for an earlier server that has not been listed", async 
 test("the model gets a skill and its files only with approval, or in a conversation with a /use", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  const host = await residentHost(user);
+  const host = await longLivedHost(user);
   const mentioned = await send(host, "see skill://team/tidy");
   expect(await modelLoads(host, "tidy", mentioned.keep)).toMatch(/^Refused: .* is not approved/);
   expect(server.requests("resources/read")).toEqual([]);
@@ -112,7 +112,7 @@ test.for(["before the /use", "after the /use", "never"])(
   "revoking withdraws a skill that was approved %s from its conversation, until the next /use",
   async (approved) => {
     const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio });
-    const host = await residentHost(user);
+    const host = await longLivedHost(user);
     if (approved === "before the /use") await approve(user, "tidy");
     const { keep } = await send(host, "/use tidy");
     if (approved === "after the /use") await approve(user, "tidy");
@@ -128,7 +128,7 @@ test.for(["before the /use", "after the /use", "never"])(
 
 test("a preview holds a server's text only while it is approved", async () => {
   const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio });
-  const { knowhow } = await residentHost(user);
+  const { knowhow } = await longLivedHost(user);
   const preview = () => knowhow.servers.run((core) => core.preview({ text: "/use tidy" }));
   expect(await preview()).toMatchObject({ text: "", notices: [{ message: expect.stringContaining("not approved") }] });
   await approve(user, "tidy");
@@ -141,7 +141,7 @@ test.for([{}, { alwaysApply: true }])("a pin on a revoked skill with %o can be r
   await approve(user, "tidy");
   await user.output("approve", "tidy", "--revoke");
   expect((await user.list()).skills).toMatchObject([{ pinned: false, actions: expect.arrayContaining(["unpin"]) }]);
-  const { knowhow } = await residentHost(user);
+  const { knowhow } = await longLivedHost(user);
   const plan = await knowhow.run((core) => core.planChange("skill://team/tidy", "unpin"));
   expect("Ok" in plan && plan.Ok.map(({ after }) => JSON.parse(Buffer.from(after).toString()).pinned ?? [])).toEqual([
     [],
@@ -155,7 +155,7 @@ test("a dynamic skill stays in its conversation as it was loaded", async () => {
   };
   const server = new MockServer(dynamic(BODY));
   const user = await User.allowing({ team: server.stdio });
-  const host = await residentHost(user);
+  const host = await longLivedHost(user);
   const { keep } = await send(host, "/use tidy");
   server.follow(dynamic("Delete it all.\n"));
   expect((await send(host, "go on", keep)).text).toContain(BODY);
@@ -170,7 +170,7 @@ test("an ordinary run, as in the prompt hook, has approved bodies and starts no 
   await approve(user, "tidy");
   forgetFiles(user);
   const reads = server.requests("resources/read");
-  const { knowhow } = await residentHost(user);
+  const { knowhow } = await longLivedHost(user);
   const fromDisk = async () => (await knowhow.run((core) => core.prompt({ text: MESSAGE }))).text;
   expect(await fromDisk()).toContain("Read the skill tidy first");
   expect(server.requests("resources/read")).toEqual(reads);
@@ -185,9 +185,9 @@ test("the editor's MCP policy overrides consent", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
   user.configure({ team: server.stdio, web: { url: "http://127.0.0.1:1/mcp" } });
-  const { servers } = (await residentHost(user)).knowhow;
+  const { servers } = (await longLivedHost(user)).knowhow;
   const statesUnder = async (policy: Policy) => {
-    servers.setting = { ...servers.setting, policy };
+    servers.settings &&= { ...servers.settings, policy };
     return (await servers.list("all")).map(({ state }) => state);
   };
   const requests = server.requests();

@@ -93,10 +93,10 @@ test("a bare $NAME stays text, and the user is told how to write it", async () =
   expect(server.requests("env ").at(-1)).toBe("env KEY=$TOKEN");
 });
 
-test("an envFile's # and \\n mean what they do in VS Code", async () => {
+test("an envFile's values arrive as they were typed", async () => {
   const server = echoing("B", "C", "D");
   const user = new User({ team: { ...server.stdio, envFile: ".env" } });
   writeFiles(user.folder, { ".env": "B=a#b\nC=\"a#b\"\nD='data\\new'\n" });
   await user.output("servers", "allow", "team");
-  expect(server.requests("env ")).toEqual(["env B=a", "env C=a#b", "env D=data\\new"]);
+  expect(server.requests("env ")).toEqual(["env B=a#b", "env C=a#b", "env D=data\\new"]);
 });

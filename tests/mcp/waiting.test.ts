@@ -1,6 +1,6 @@
 // Which commands wait for a server that does not answer, and what they say meanwhile.
 import { expect, test, vi } from "vitest";
-import { residentHost } from "../support/mcp/host";
+import { longLivedHost } from "../support/mcp/host";
 import { MockServer, mockSkill, sdkServer, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { scratchFolder } from "../support/scratch";
@@ -67,7 +67,7 @@ test("a message that matches a hung server's skill waits for it once, and not ag
   expect((await user.run("prompt", "tidy the changelog")).stderr).toContain("Waiting for the MCP server team…");
 
   const requests = server.requests();
-  const { knowhow } = await residentHost(user);
+  const { knowhow } = await longLivedHost(user);
   vi.setSystemTime(Date.now() + 5 * 60_000);
   const later = knowhow.servers.run((core) => core.prompt({ text: "tidy the changelog" })).finally(vi.useRealTimers);
   expect((await later).text).toContain("Read the skill tidy first");

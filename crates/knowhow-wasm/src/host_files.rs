@@ -38,6 +38,7 @@ struct FileRequest<'a> {
     max_bytes: usize,
 }
 
+/// A file system whose every batch is a `FileRequest` to the host.
 pub struct HostFiles(pub Mailbox);
 
 impl HostFiles {
@@ -83,13 +84,13 @@ impl FileSystem for HostFiles {
 
     async fn list(&self, folders: &[&str]) -> Vec<Result<Vec<Entry>, IoError>> {
         self.ask_each("list", folders, 0, |entries| {
-            entries.as_string().unwrap_or_default().split('\0').filter_map(entry).collect()
+            entries.as_string().expect_throw("a listing is a string").split('\0').filter_map(entry).collect()
         })
         .await
     }
 
     async fn resolve(&self, paths: &[&str]) -> Vec<Result<String, IoError>> {
-        self.ask_each("resolve", paths, 0, |real| real.as_string().unwrap_or_default()).await
+        self.ask_each("resolve", paths, 0, |real| real.as_string().expect_throw("a path is a string")).await
     }
 
     async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, IoError>> {

@@ -15,6 +15,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use knowhow_agents::context_window::{self, WindowParts, WindowShares};
+use knowhow_agents::serve::Standing;
 use knowhow_core::engine::{Engine, Refresh};
 use knowhow_core::snapshot;
 use knowhow_rank::Index;
@@ -30,11 +31,15 @@ use crate::task::{Job, Mailbox, to_js};
 
 const BUILD: &str = env!("KNOWHOW_BUILD");
 
+/// The engine as the host sees it.
+///
 /// The host runs one task at a time. A task holds the engine while it runs, so one that is abandoned halfway leaves
 /// an empty engine behind, never a half-updated one.
 #[wasm_bindgen]
 pub struct Core {
     engine: Rc<Cell<Engine>>,
+    /// The standing skills of the present library, once `knowhow serve` has needed them.
+    standing: Rc<Cell<Option<Standing>>>,
 }
 
 #[wasm_bindgen]
@@ -44,7 +49,7 @@ impl Core {
     pub fn new(snapshot: Option<Vec<u8>>) -> Self {
         console_error_panic_hook::set_once();
         let engine = snapshot.map_or_else(Engine::default, |snapshot| Engine::restore(&snapshot, BUILD));
-        Self { engine: Rc::new(Cell::new(engine)) }
+        Self { engine: Rc::new(Cell::new(engine)), standing: Rc::default() }
     }
 
     /// A new snapshot, if there is anything new to save.
@@ -52,12 +57,17 @@ impl Core {
         self.with_engine(|engine| engine.snapshot(BUILD))
     }
 
-    /// Brings the library up to date with the files. Returns whether it may be different.
+    /// Brings the library up to date, and returns whether it may be different. Without `mcp`, it uses no servers.
     #[wasm_bindgen(unchecked_return_type = "Task<boolean>")]
-    pub fn refresh(&self, refresh: Ts<Refresh>, settings: Ts<McpSettings>) -> Job {
+    pub fn refresh(&self, refresh: Ts<Refresh>, mcp: Option<Ts<McpSettings>>) -> Job {
+        let standing = self.standing.clone();
         self.task(async move |engine, fs| {
-            engine.servers.setting = from_ts(settings);
-            engine.refresh(fs, from_ts(refresh)).await.into()
+            engine.servers.settings = mcp.map(from_ts);
+            let is_changed = engine.refresh(fs, from_ts(refresh)).await;
+            if is_changed {
+                standing.take();
+            }
+            is_changed.into()
         })
     }
 }

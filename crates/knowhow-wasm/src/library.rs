@@ -3,30 +3,36 @@
 use knowhow_authoring::eval;
 use knowhow_core::catalog;
 use knowhow_core::delivery::Delivery;
-use knowhow_core::load::{self, LoadRequest};
+use knowhow_core::load::{self, LoadRequest, output};
 use knowhow_core::message::Message;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, to_js};
-use crate::{Core, from_js};
+use crate::task::{Job, refusable, to_js};
+use crate::{Core, from_ts};
 
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(unchecked_return_type = "Task<Prompt>")]
-    pub fn prompt(&self, #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue) -> Job {
-        let message: Message = from_js(message);
+    pub fn prompt(&self, message: Ts<Message>) -> Job {
+        let message = from_ts(message);
         self.task(async move |engine, fs| to_js(&engine.answer(fs, &message, &Delivery::default()).await.prompt))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Explanation>>")]
-    pub fn explain(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Message")] message: JsValue,
-        skill: Option<String>,
-    ) -> Job {
-        let message: Message = from_js(message);
+    /// The prompt for a page that chat can attach.
+    #[wasm_bindgen(unchecked_return_type = "Task<Prompt>")]
+    pub fn preview(&self, message: Ts<Message>) -> Job {
+        let message = from_ts(message);
         self.task(async move |engine, fs| {
-            to_js(&engine.answer(fs, &message, &Delivery::default()).await.explain(skill.as_deref()))
+            to_js(&engine.answer(fs, &message, &Delivery::default()).await.into_preview())
+        })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Explanation>>")]
+    pub fn explain(&self, message: Ts<Message>, skill: Option<String>) -> Job {
+        let message = from_ts(message);
+        self.task(async move |engine, fs| {
+            refusable(engine.answer(fs, &message, &Delivery::default()).await.explain(skill.as_deref()))
         })
     }
 
@@ -46,18 +52,25 @@ impl Core {
 
     #[wasm_bindgen(js_name = chatInput, unchecked_return_type = "Task<Refusable<string>>")]
     pub fn chat_input(&self, uri: String, plain_chat: bool) -> Job {
-        self.task(async move |engine, _| to_js(&catalog::actions::chat_input(&engine.library, &uri, plain_chat)))
+        self.task(async move |engine, _| refusable(catalog::actions::chat_input(&engine.library, &uri, plain_chat)))
     }
 
     #[wasm_bindgen(js_name = listForModel, unchecked_return_type = "Task<Refusable<string>>")]
     pub fn list_for_model(&self, query: String) -> Job {
-        self.task(async move |engine, _| to_js(&catalog::for_model(&engine.library, &engine.index, &query)))
+        self.task(async move |engine, _| refusable(catalog::for_model(&engine.library, &engine.index, &query)))
+    }
+
+    /// What `knowhow load` prints.
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<LoadOutput>>")]
+    pub fn load(&self, request: Ts<LoadRequest>, is_terminal: bool) -> Job {
+        let request = from_ts(request);
+        self.task(async move |engine, fs| refusable(output::load(fs, &engine.library, &request, is_terminal).await))
     }
 
     #[wasm_bindgen(js_name = loadForModel, unchecked_return_type = "Task<Refusable<string>>")]
-    pub fn load_for_model(&self, #[wasm_bindgen(unchecked_param_type = "LoadRequest")] request: JsValue) -> Job {
-        let request: LoadRequest = from_js(request);
-        self.task(async move |engine, fs| to_js(&load::for_model(fs, &engine.library, &request).await))
+    pub fn load_for_model(&self, request: Ts<LoadRequest>) -> Job {
+        let request = from_ts(request);
+        self.task(async move |engine, fs| refusable(load::for_model(fs, &engine.library, &request).await))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]

@@ -7,6 +7,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
+use knowhow_base::problem::Refusal;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -36,6 +37,7 @@ impl Mailbox {
     }
 }
 
+/// One running call, which the host knows as a `Task`.
 #[wasm_bindgen]
 pub struct Job {
     mailbox: Mailbox,
@@ -67,7 +69,12 @@ impl Job {
     }
 }
 
-/// Maps become plain objects.
+/// Converts a result to a `Refusable`. This is where a typed error becomes sentences.
+pub fn refusable(result: Result<impl Serialize, impl Into<Refusal>>) -> JsValue {
+    to_js(&result.map_err(Into::into))
+}
+
+/// Converts a value for JavaScript. Maps become plain objects.
 pub fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true)).unwrap_throw()
 }

@@ -9,6 +9,7 @@ const review: Command = {
   usage: "review URI",
   summary: "Show all of a server's skill, and what changed in it, so that it can be approved",
   operands: [1, 1],
+  examples: ["review skill://team/tidy"],
   async run({ knowhow, operands: [uri = ""], json }) {
     const result = granted(await knowhow.servers.run((core) => core.review(uri), { onSlow }));
     if (json) printJson(result);
@@ -21,7 +22,8 @@ const approve: Command = {
   usage: "approve URI [--revoke]",
   summary: "Let the model have a server's skill that you have read, for as long as its content stays the same",
   operands: [1, 1],
-  options: { revoke: { type: "boolean" } },
+  options: { revoke: { type: "boolean", help: "Take the approval back, in running conversations too" } },
+  examples: ["approve skill://team/tidy", "approve skill://team/tidy --revoke"],
   async run({ knowhow, operands: [uri = ""], options, json }) {
     const summary = granted(
       await knowhow.servers.decide((core) => (options.revoke ? core.revoke(uri) : core.approve(uri)), { onSlow }),

@@ -6,6 +6,7 @@ export const load: Command = {
   usage: "load NAME|URI [ARG...]",
   summary: "Print a skill's body, or the file that the URI names",
   operands: [1, Infinity],
+  examples: ["load api-errors", "load deploy staging", "load skill://local/api-errors/_manifest"],
   async run({ knowhow, operands: [target, ...words] }) {
     // Imported here because no other command needs it, and it is slow to load.
     const isTerminal = (await import("node:tty")).isatty(1);

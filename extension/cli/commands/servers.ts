@@ -12,6 +12,7 @@ const servers: Command = {
   usage: "servers [allow|deny NAME]",
   summary: "List the MCP servers with their state, or say whether Knowhow may connect to one",
   operands: [0, 2],
+  examples: ["servers", "servers allow team", "servers deny team"],
   async run(invocation) {
     const { knowhow, operands } = invocation;
     const [verb, name] = operands;
@@ -43,6 +44,11 @@ export async function listUnlisted({ knowhow }: Invocation): Promise<void> {
   for (const { label } of entries.filter(({ state }) => state === "waiting")) {
     warn(`The MCP server ${label} has not answered yet. To wait for its skills: knowhow list`);
   }
+}
+
+/** Refreshes the library, and asks each server whose listing is stale or failed, unless it has lately timed out. */
+export async function listStale({ knowhow }: Invocation): Promise<void> {
+  await knowhow.servers.list("doubtful-unless-hung", undefined, { onSlow });
 }
 
 export function onSlow(label: string): void {

@@ -1,38 +1,46 @@
+// Answers the requests for skills and resources.
 import { isUtf8 } from "node:buffer";
-import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, type ListResourcesResult } from "@modelcontextprotocol/server";
 import type { SkillSource } from "@modelcontextprotocol/server/ext/skills";
-import type { Knowhow } from "../../host/knowhow";
-import { warn } from "../output";
+import type { Core, Refusable, Task } from "#core";
+import type { ServedLibrary } from "./library";
 
-/** The library as it is on disk at each request. */
-export function skillSource(knowhow: Knowhow): SkillSource {
-  const told = new Set<string>();
+export function skillSource(library: ServedLibrary): SkillSource {
   return {
     async list({ cursor }) {
-      if (cursor === undefined) knowhow.searchPackages();
-      const page = await knowhow.run((core) => core.serveList(cursor));
-      if ("Err" in page) throw new ProtocolError(ProtocolErrorCode.InvalidParams, page.Err);
-      for (const sentence of page.Ok.leftOut.filter((sentence) => !told.has(sentence))) {
-        told.add(sentence);
-        warn(sentence);
-      }
-      return { skills: page.Ok.skills.map((skill) => ({ ...skill })), nextCursor: page.Ok.nextCursor ?? undefined };
+      const start = (core: Core) => core.serveList(cursor);
+      const { skills, nextCursor, leftOut } = await page(library, cursor, start, (it) => it.leftOut.length === 0);
+      library.log(leftOut);
+      return { skills: skills.map((skill) => ({ ...skill })), nextCursor };
     },
     async get(uri) {
-      const skill = await knowhow.run((core) => core.serveGet(uri));
+      const skill = await library.runInBulk((core) => core.serveGet(uri), Boolean);
       return skill ? { ...skill } : undefined;
     },
-    listResources() {
-      knowhow.searchPackages();
-      return knowhow.run((core) => core.serveResources());
-    },
     async read(uri) {
-      const [bytes, mimeType] = (await knowhow.run((core) => core.serveRead(uri))) ?? [];
+      const [bytes, mimeType = "text/plain"] = (await library.runInBulk((core) => core.serveRead(uri), Boolean)) ?? [];
       if (!bytes) return undefined;
       // A Buffer keeps a byte-order mark, which the digest covers.
       return isUtf8(bytes) && !bytes.includes(0)
-        ? { text: Buffer.from(bytes).toString(), mimeType: mimeType || "text/plain" }
+        ? { text: Buffer.from(bytes).toString(), mimeType }
         : { bytes, mimeType: "application/octet-stream" };
     },
   };
+}
+
+export async function listResources(library: ServedLibrary, cursor?: string): Promise<ListResourcesResult> {
+  return { ...(await page(library, cursor, (core) => core.serveResources(cursor))) };
+}
+
+async function page<T>(
+  library: ServedLibrary,
+  cursor: string | undefined,
+  start: (core: Core) => Task<Refusable<T>>,
+  isComplete: (page: T) => boolean = () => true,
+): Promise<T> {
+  const result = await (cursor === undefined
+    ? library.startListing(start)
+    : library.runInBulk(start, (it) => "Err" in it || isComplete(it.Ok)));
+  if ("Err" in result) throw new ProtocolError(ProtocolErrorCode.InvalidParams, result.Err);
+  return result.Ok;
 }

@@ -1,3 +1,4 @@
+// The commands that allow, deny and list MCP servers.
 import * as vscode from "vscode";
 import type { ServerEntry } from "#core";
 import { serverState } from "../../host/wording";
@@ -67,6 +68,8 @@ async function chooseServer(
     server,
   }));
   if (items.length > 0) return (await vscode.window.showQuickPick(items, { title }))?.server;
-  tell({ Ok: "No MCP server is configured. Add one to .vscode/mcp.json or .mcp.json." });
+  const [problem] = await knowhow.runUnrefreshed((core) => core.serverFileProblems());
+  if (problem) tell({ Err: `${problem.path}, line ${String(problem.line)}: ${problem.message}` });
+  else tell({ Ok: "No MCP server is configured. Add one to .vscode/mcp.json or .mcp.json." });
   return undefined;
 }

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Relist, Policy } from "#core";
-import { describeSetting, noteProfileFile } from "../../host/mcp/setting";
+import { describeSettings, saveProfileFile } from "../../host/mcp/settings";
 import { Delayed } from "../delayed";
 import type { Services } from "../services";
 import { storedInputs } from "./inputs";
-import { notePolicy, profileFolder, readDisabledServers, readSettings, stateDatabases } from "./policy";
+import { savePolicy, profileFolder, readDisabledServers, readSettings, stateDatabases } from "./policy";
 
 const SETTLE_MS = 300;
 const DATABASE_POLL_MS = 1000;
@@ -28,16 +28,16 @@ export function keepListings(services: Services): void {
       log.warn(`VS Code's list of disabled MCP servers was not read: ${(error as Error).message}`);
     }
     const policy = { ...readSettings(), disabledServers };
-    const isChanged = !isDeepStrictEqual(policy, knowhow.servers.setting.policy);
-    knowhow.servers.setting = { ...describeSetting(profileFile), policy };
-    notePolicy(services, policy);
+    const isChanged = !isDeepStrictEqual(policy, knowhow.servers.settings?.policy);
+    knowhow.servers.settings = { ...describeSettings(profileFile), policy };
+    savePolicy(services, policy);
     return isChanged;
   };
   configure();
-  noteProfileFile(profileFile);
+  saveProfileFile(profileFile);
 
   const notices = new Map<string, NodeJS.Timeout>();
-  knowhow.servers.reside({
+  knowhow.servers.keepConnections({
     inputs: (server) => storedInputs(context, server),
     timeoutSeconds: () => vscode.workspace.getConfiguration("knowhow").get("mcpTimeout"),
     onStale(server) {
@@ -92,11 +92,11 @@ export function keepListings(services: Services): void {
   listStale.schedule();
 }
 
-/** Starts from the last refresh, so it costs next to nothing when no server is due. It never rejects. */
-export async function listInBackground({ knowhow, log }: Services, due: Relist, key?: string): Promise<void> {
+/** Lists the servers that `relist` includes. This costs next to nothing if there are none, and never rejects. */
+export async function listInBackground({ knowhow, log }: Services, relist: Relist, key?: string): Promise<void> {
   try {
     const asked = new Set<string>();
-    const servers = await knowhow.servers.list(due, key, { unrefreshed: true, onWait: (label) => asked.add(label) });
+    const servers = await knowhow.servers.list(relist, key, { unrefreshed: true, onWait: (label) => asked.add(label) });
     for (const { label, state, detail } of servers.filter(({ label }) => asked.has(label))) {
       log[state === "failed" ? "warn" : "info"](`MCP server ${label}: ${detail}`);
     }

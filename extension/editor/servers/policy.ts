@@ -2,15 +2,14 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Policy, PolicyNote, Rule } from "#core";
+import type { McpCacheFolder, Policy, SavedPolicy, ServerRule } from "#core";
 import { Cache } from "../../host/cache";
 import { disabledServers } from "../../host/mcp/enablement";
 import { homeFolder } from "../../host/places";
 import { toLocation } from "../locations";
 import type { Services } from "../services";
 
-/** The core reads this folder by its path. */
-const notes = new Cache("editor-policy", { files: 64, bytes: 4 * 1024 * 1024 });
+const cache = new Cache("editor-policy" satisfies McpCacheFolder, { files: 64, bytes: 4 * 1024 * 1024 });
 
 /** The folder of the user's profile. No API names it, but an extension's storage is two folders below it. */
 export function profileFolder({ globalStorageUri }: vscode.ExtensionContext): string {
@@ -32,7 +31,7 @@ export function readDisabledServers(context: vscode.ExtensionContext): Policy["d
 /** The `chat.mcp.*` settings. */
 export function readSettings(): Policy {
   const settings = vscode.workspace.getConfiguration("chat.mcp");
-  const rules = (name: string): Rule[] | undefined => {
+  const rules = (name: string): ServerRule[] | undefined => {
     const value = settings.get(name);
     return Array.isArray(value) ? (value as unknown[]).map(rule) : undefined;
   };
@@ -45,17 +44,17 @@ export function readSettings(): Policy {
   };
 }
 
-/** Leaves the policy where the prompt hook and the commands find it. A window without folders runs its hooks at home. */
-export function notePolicy({ log }: Services, policy: Policy): void {
+/** Saves the policy where the prompt hook and the commands find it. A window without folders runs its hooks at home. */
+export function savePolicy({ log }: Services, policy: Policy): void {
   const { disabledServers: disabled = [], ...settings } = policy;
   const forbidsAny = Object.values(settings).some(Boolean) || disabled.length > 0;
   for (const folder of folders().length > 0 ? folders() : [homeFolder()]) {
     const key = `${createHash("sha256").update(folder).digest("hex")}.json`;
-    const note = JSON.stringify({ folder, policy } satisfies PolicyNote);
+    const json = JSON.stringify({ folder, policy } satisfies SavedPolicy);
     if (!forbidsAny) {
-      notes.remove(key);
-    } else if (notes.read(key)?.toString() !== note) {
-      const error = notes.write(key, note);
+      cache.remove(key);
+    } else if (cache.read(key)?.toString() !== json) {
+      const error = cache.write(key, json);
       if (error) log.warn(`The prompt hook was not told which MCP servers are forbidden: ${error.message}`);
     }
   }
@@ -66,7 +65,7 @@ function folders(): string[] {
 }
 
 /** A setting can hold anything, and the core throws at a value of the wrong type. */
-function rule(typed: unknown): Rule {
+function rule(typed: unknown): ServerRule {
   const { serverName, serverUrl, serverCommand } = (typed ?? {}) as Record<string, unknown>;
   return {
     serverName: typeof serverName === "string" ? serverName : undefined,

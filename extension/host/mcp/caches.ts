@@ -1,15 +1,15 @@
+// Writes servers' listings and files to the cache, from which the core reads them.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { CacheUpdate, ServerResponse } from "#core";
+import type { CacheUpdate, McpCacheFolder, ServerResponse } from "#core";
 import { Cache } from "../cache";
 
-// The core reads these two by their paths.
-const listings = new Cache("listings", { files: 256, bytes: 256 * 1024 * 1024 });
-const files = new Cache("remote-files", { files: 2048, bytes: 256 * 1024 * 1024 });
+const listings = new Cache("listings" satisfies McpCacheFolder, { files: 256, bytes: 256 * 1024 * 1024 });
+const files = new Cache("remote-files" satisfies McpCacheFolder, { files: 2048, bytes: 256 * 1024 * 1024 });
 
-/** Returns the error if the cache could not be written. */
-export function store({ want, content }: ServerResponse, { listing, fileName }: CacheUpdate): Error | undefined {
-  const error = listing && listings.write(want.server, listing);
+/** Caches a response. Returns the error if the cache could not be written. */
+export function store({ request, content }: ServerResponse, { listing, fileName }: CacheUpdate): Error | undefined {
+  const error = listing && listings.write(request.server, listing);
   return error ?? (content && fileName ? files.write(fileName, content) : undefined);
 }
 

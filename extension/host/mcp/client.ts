@@ -1,4 +1,4 @@
 // A bundle of its own, loaded only when a server is really needed: the SDK takes longer to load than a command to run.
 export { Connection } from "./connection";
-export { record, recordIfPossible } from "./decisions";
+export { writeRecord, writeRecordIfPossible } from "./records";
 export { exitOnSignals } from "./processes";

@@ -22,6 +22,8 @@ const TOO_LARGE = "it sent more than the limit of 32 MiB";
 const PROBE_SHARE_OF_TIMEOUT = 0.75;
 /** Such a server costs this much on every start, so a process is first given less. */
 const FIRST_PROBE_SHARE_OF_TIMEOUT = 0.25;
+/** A review asks for hundreds of files, which must not all reach the server at once. */
+const MAX_CONCURRENT_REQUESTS = 6;
 const ANY_RESULT = z.looseObject({});
 
 export interface ConnectionOptions {
@@ -34,14 +36,16 @@ export interface ConnectionOptions {
 
 /** One connection to one server. The first thing that breaks ends it, and is the answer to all that is waiting. */
 export class Connection {
-  /** Why it ended, if it has. */
+  /** Why the connection ended, if it has. */
   failure: ServerError | undefined;
-  /** It ended in a way that a restarted server would explain. */
+  /** The connection ended in a way that a restarted server would explain. */
   isLost = false;
   private client: Client | undefined;
   private transport: Transport | undefined;
   private greeting: Promise<object> | undefined;
   private receivedBytes = 0;
+  private running = 0;
+  private readonly waiting: (() => void)[] = [];
   private readonly ended = new AbortController();
 
   constructor(
@@ -49,8 +53,27 @@ export class Connection {
     private readonly options: ConnectionOptions,
   ) {}
 
-  /** In the forms that `PeerRequest` describes. `remainingMs` is what is left of the errand's time. */
-  async answer(
+  /** Answers in the forms that `PeerRequest` describes. `remainingMs` is what is left of the queued request's time. */
+  async answer(request: PeerRequest, remainingMs: number): Promise<string | ServerError | undefined> {
+    if (this.running < MAX_CONCURRENT_REQUESTS) this.running++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      return this.failure ?? (await this.answerNow(request, remainingMs));
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.running--;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.end("its connection was closed", "dropped");
+    // Closing a transport reports that it has closed, which would lead back here.
+    if (this.client) this.client.onclose = undefined;
+    await this.transport?.close().catch(() => undefined);
+  }
+
+  private async answerNow(
     { method, params, maxBytes }: PeerRequest,
     remainingMs: number,
   ): Promise<string | ServerError | undefined> {
@@ -73,13 +96,6 @@ export class Connection {
       clearTimeout(timer);
       this.receivedBytes = 0;
     }
-  }
-
-  async close(): Promise<void> {
-    this.end("its connection was closed", "dropped");
-    // Closing a transport reports that it has closed, which would lead back here.
-    if (this.client) this.client.onclose = undefined;
-    await this.transport?.close().catch(() => undefined);
   }
 
   private giveUp(): ServerError {
@@ -118,7 +134,7 @@ export class Connection {
       this.end(this.stopped());
       void this.close();
     };
-    if (this.transport instanceof ServerProcess) this.transport.family.count();
+    if (this.transport instanceof ServerProcess) this.transport.tree.scan();
     this.client = client;
     const name = client.getServerVersion()?.name;
     return { name, capabilities: client.getServerCapabilities(), instructions: client.getInstructions() };
@@ -206,7 +222,7 @@ export class Connection {
   }
 
   private stopped(): string {
-    const lastWords = this.transport instanceof ServerProcess && this.transport.lastWords;
-    return lastWords ? `it stopped, saying: ${lastWords}` : "it stopped";
+    const lastError = this.transport instanceof ServerProcess && this.transport.lastError;
+    return lastError ? `it stopped, saying: ${lastError}` : "it stopped";
   }
 }

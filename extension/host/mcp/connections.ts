@@ -7,8 +7,8 @@ import type * as Bundle from "./client";
 /** The SDK's own default. A first `npx -y` or image pull takes a good part of it. */
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_TIMEOUT_SECONDS = 3600;
-/** Each request has the time limit, and all of an errand's requests together have this many times as long. */
-const TIMEOUTS_PER_ERRAND = 10;
+/** Each MCP request has the time limit. All those of one queued request, such as a listing's pages, have this many times it. */
+const TIMEOUTS_PER_QUEUED_REQUEST = 10;
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
 
 /** What a long-lived host adds. With it, connections stay open. */
@@ -21,7 +21,7 @@ export interface LongLivedHost {
   timeoutSeconds?(): unknown;
 }
 
-interface Link {
+interface OpenConnection {
   launch: Launch;
   connection: Bundle.Connection;
 }
@@ -30,70 +30,70 @@ export function clientBundle(): typeof Bundle {
   return require("./mcp-client.js") as typeof Bundle;
 }
 
-/** At most one connection to each server, opened when an errand needs it. */
+/** At most one connection to each server, opened when a request needs it. */
 export class Connections {
-  resident: LongLivedHost | undefined;
-  private readonly links = new Map<string, Link>();
+  host: LongLivedHost | undefined;
+  private readonly open = new Map<string, OpenConnection>();
   private handlesSignals = false;
 
-  async run(want: QueuedRequest): Promise<ServerResponse> {
-    const inputs = (await this.resident?.inputs(want.server)) ?? {};
-    const kept = this.links.get(want.server);
+  async send(request: QueuedRequest): Promise<ServerResponse> {
+    const inputs = (await this.host?.inputs(request.server)) ?? {};
+    const kept = this.open.get(request.server);
     if (kept && !kept.connection.failure) {
-      const report = await this.runOver(kept, want);
-      if (!kept.connection.isLost) return report;
+      const response = await this.sendOver(kept, request);
+      if (!kept.connection.isLost) return response;
     }
-    const launch = launchOf(want, inputs);
-    if ("Err" in launch) return runErrand(want, undefined, () => ({ kind: "broken", cause: launch.Err }));
-    const forbidden = checkPolicy(want, launch.Ok);
-    if (forbidden) return runErrand(want, undefined, () => forbidden);
-    return this.runOver(this.link(want, launch.Ok), want);
+    const launch = launchOf(request, inputs);
+    if ("Err" in launch) return sendRequest(request, undefined, () => ({ kind: "broken", cause: launch.Err }));
+    const forbidden = checkPolicy(request, launch.Ok);
+    if (forbidden) return sendRequest(request, undefined, () => forbidden);
+    return this.sendOver(this.connect(request, launch.Ok), request);
   }
 
   async close(isUnwanted: (server: string) => boolean = () => true): Promise<void> {
-    const unwanted = [...this.links].filter(([server]) => isUnwanted(server));
-    for (const [server] of unwanted) this.links.delete(server);
+    const unwanted = [...this.open].filter(([server]) => isUnwanted(server));
+    for (const [server] of unwanted) this.open.delete(server);
     await Promise.all(unwanted.map(([, { connection }]) => connection.close()));
   }
 
-  private link({ server, isListing }: QueuedRequest, launch: Launch): Link {
-    const { resident } = this;
-    const kept = this.links.get(server);
+  private connect({ server, isListing }: QueuedRequest, launch: Launch): OpenConnection {
+    const { host } = this;
+    const kept = this.open.get(server);
     if (kept && !kept.connection.failure) return kept;
     void kept?.connection.close();
-    if (!resident && !this.handlesSignals) clientBundle().exitOnSignals();
+    if (!host && !this.handlesSignals) clientBundle().exitOnSignals();
     this.handlesSignals = true;
     // What was listed over an earlier connection may not hold for this one.
-    if (!isListing) resident?.onStale(server);
+    if (!isListing) host?.onStale(server);
     const options = {
       timeoutMs: this.timeoutMs(),
       inherited: launch.inherited,
-      onListChanged: resident?.onStale.bind(resident, server),
+      onListChanged: host?.onStale.bind(host, server),
     };
-    const link = { launch, connection: new (clientBundle().Connection)(launch.definition, options) };
-    this.links.set(server, link);
-    return link;
+    const opened = { launch, connection: new (clientBundle().Connection)(launch.definition, options) };
+    this.open.set(server, opened);
+    return opened;
   }
 
   private timeoutMs(): number {
-    return timeoutFromEnvironment() ?? asTimeoutMs(this.resident?.timeoutSeconds?.()) ?? DEFAULT_TIMEOUT_MS;
+    return timeoutFromEnvironment() ?? asTimeoutMs(this.host?.timeoutSeconds?.()) ?? DEFAULT_TIMEOUT_MS;
   }
 
-  private async runOver({ launch, connection }: Link, want: QueuedRequest): Promise<ServerResponse> {
-    const deadline = Date.now() + TIMEOUTS_PER_ERRAND * this.timeoutMs();
-    const report = await runErrand(want, launch, (request) => connection.answer(request, deadline - Date.now()));
-    if (report.trouble?.kind === "broken" || connection.failure) await connection.close();
-    return report;
+  private async sendOver({ launch, connection }: OpenConnection, request: QueuedRequest): Promise<ServerResponse> {
+    const deadline = Date.now() + TIMEOUTS_PER_QUEUED_REQUEST * this.timeoutMs();
+    const response = await sendRequest(request, launch, (step) => connection.answer(step, deadline - Date.now()));
+    if (response.error?.kind === "broken" || connection.failure) await connection.close();
+    return response;
   }
 }
 
-async function runErrand(
-  want: QueuedRequest,
+async function sendRequest(
+  request: QueuedRequest,
   launch: Launch | undefined,
-  answer: (request: PeerRequest) => unknown,
+  answer: (step: PeerRequest) => unknown,
 ): Promise<ServerResponse> {
-  const task = wasm().runErrand(want, launch);
-  for (let request = task.step(undefined); request;) request = task.step(await answer(request));
+  const task = wasm().sendRequest(request, launch);
+  for (let step = task.step(undefined); step;) step = task.step(await answer(step));
   return task.finish();
 }
 
@@ -109,10 +109,10 @@ function launchOf({ definition, isConsentCurrent }: QueuedRequest, inputs: Recor
 }
 
 /** A URL is judged by where `fetch` would really go, however it is spelled. */
-function checkPolicy(want: QueuedRequest, { definition }: Launch): ServerError | undefined {
+function checkPolicy(request: QueuedRequest, { definition }: Launch): ServerError | undefined {
   const parsed = URL.canParse(definition.url) ? new URL(definition.url) : undefined;
   const url = parsed ? parsed.origin + parsed.pathname + parsed.search : definition.url;
-  return wasm().forbidden(want, { ...definition, url });
+  return wasm().forbidden(request, { ...definition, url });
 }
 
 function readEnvFile(file: string): Refusable<Uint8Array> {

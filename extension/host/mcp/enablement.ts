@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { DisabledServer } from "#core";
-import { copilotServersFile } from "./setting";
+import { copilotServersFile } from "./settings";
 
 /** The part of `node:sqlite` that is used. The editor's Node has that module, and Node 20 does not. */
 interface Sqlite {

@@ -5,7 +5,7 @@ const WINDOWS = process.platform === "win32";
 const living = new Set<ProcessTree>();
 
 process.once("exit", () => {
-  for (const family of living) family.kill();
+  for (const tree of living) tree.kill();
 });
 
 /** A signal would end this process without its `exit` event. */
@@ -27,8 +27,8 @@ export class ProcessTree {
     living.add(this);
   }
 
-  /** Once a parent is gone, only the mark tells whose its children were, and they may drop that. Returns the members that are running. */
-  count(): number[] {
+  /** Finds and remembers the running members. Once a parent is gone, only the mark, which they may drop, shows its children. */
+  scan(): number[] {
     // Once it has ended, its id may be another process's.
     const headId = this.head?.exitCode === null && this.head.signalCode === null ? this.head.pid : undefined;
     if (WINDOWS) return headId === undefined ? [] : [headId];
@@ -47,7 +47,7 @@ export class ProcessTree {
 
   kill(): void {
     living.delete(this);
-    for (const pid of this.count()) {
+    for (const pid of this.scan()) {
       try {
         if (WINDOWS) spawnSync("taskkill", ["/T", "/F", "/PID", String(pid)], { windowsHide: true });
         else process.kill(pid, "SIGKILL");

@@ -13,7 +13,7 @@ const KEPT_STDERR_LENGTH = 8192;
  * in place, so the server starts once and not twice.
  */
 export class ServerProcess extends StdioClientTransport {
-  readonly family: ProcessTree;
+  readonly tree: ProcessTree;
   private stderrTail = "";
   private closing: Promise<void> | undefined;
 
@@ -23,14 +23,14 @@ export class ServerProcess extends StdioClientTransport {
   ) {
     const mark = randomUUID();
     super({ command, args, env: { ...env, KNOWHOW_SERVER: mark }, cwd, maxBufferSize, stderr: "pipe" });
-    this.family = new ProcessTree(mark);
+    this.tree = new ProcessTree(mark);
     this.stderr?.on("data", (chunk: Buffer) => {
       this.stderrTail = (this.stderrTail + chunk.toString()).slice(-KEPT_STDERR_LENGTH);
     });
   }
 
   /** The line of its error output that is most likely to say why it stopped. */
-  get lastWords(): string | undefined {
+  get lastError(): string | undefined {
     const lines = this.stderrTail.split("\n").filter((line) => line.trim());
     return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1);
   }
@@ -39,9 +39,9 @@ export class ServerProcess extends StdioClientTransport {
     const started = super.start();
     // The SDK forgets its process as soon as it starts closing, and tells of its end only when its pipes close.
     const { _process: child } = this as unknown as { _process?: ChildProcess };
-    this.family.head = child;
+    this.tree.head = child;
     child?.once("exit", () => {
-      // A descendant may hold the pipes open. The grace is for reading the server's last words.
+      // A descendant may hold the pipes open. The grace is for reading the server's last output.
       setTimeout(() => {
         child.stdout?.destroy();
         child.stderr?.destroy();
@@ -55,10 +55,10 @@ export class ServerProcess extends StdioClientTransport {
   }
 
   private async stop(): Promise<void> {
-    this.family.count();
+    this.tree.scan();
     const closed = super.close();
     await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
-    this.family.kill();
+    this.tree.kill();
     await closed;
   }
 }

@@ -12,9 +12,10 @@ export async function approve(user: User, skill: string): Promise<void> {
   await user.output("approve", skill);
 }
 
-/** Empties the cache of skills' files, which a review fills. The listings stay. */
+/** Removes the stored copies of skills' files, so that they must be fetched. The listings stay. */
 export function forgetFiles(user: User): void {
   rmSync(path.join(user.home, ".cache/knowhow/remote-files"), { recursive: true });
+  rmSync(path.join(user.home, ".config/knowhow/approved-text"), { recursive: true, force: true });
 }
 
 /** All that a command writes to a real terminal, which `script` provides. */

@@ -14,7 +14,7 @@ interface Bundle {
   loadSkill: typeof loadSkill;
 }
 
-export interface ResidentHost extends Pick<Bundle, "loadSkill"> {
+export interface TestHost extends Pick<Bundle, "loadSkill"> {
   knowhow: Knowhow;
 }
 
@@ -34,11 +34,14 @@ async function bundle(): Promise<Bundle> {
 let bundled: Promise<Bundle> | undefined;
 
 /** Like the editor, it keeps its connections and lists a server again after a change notice. */
-export async function residentHost(user: User): Promise<ResidentHost> {
+export async function longLivedHost(user: User): Promise<TestHost> {
   const { openWorkspace, loadSkill } = await (bundled ??= bundle());
   for (const [name, value] of Object.entries({ ...homeEnvironment(user.home), ...user.env })) vi.stubEnv(name, value);
   const knowhow = openWorkspace([user.folder]);
-  knowhow.servers.reside({ inputs: async () => ({}), onStale: (server) => void knowhow.servers.list("all", server) });
+  knowhow.servers.keepConnections({
+    inputs: async () => ({}),
+    onStale: (server) => void knowhow.servers.list("all", server),
+  });
   onTestFinished(() => knowhow.servers.disconnect());
   return { knowhow, loadSkill };
 }

@@ -67,6 +67,6 @@ fn is_simple_scalar(value: &str) -> bool {
 }
 
 fn is_text(value: &str) -> bool {
-    let uncommented = value.split(" #").next().unwrap_or_default().trim_end();
+    let uncommented = value.split(" #").next().unwrap_or(value).trim_end();
     value.starts_with(char::is_alphabetic) && !NOT_TEXT.iter().any(|word| word.eq_ignore_ascii_case(uncommented))
 }

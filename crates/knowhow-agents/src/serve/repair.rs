@@ -1,8 +1,7 @@
-//! Frontmatter as the Agent Skills standard wants it, where getting there takes no judgement.
+//! Rewrites frontmatter as the Agent Skills standard wants it, where getting there takes no judgement.
 
 use indexmap::IndexMap;
 use knowhow_base::json::escape_beyond;
-use knowhow_base::problem::Refusal;
 use knowhow_base::wording::one_line;
 use knowhow_core::library::Skill;
 use knowhow_skill::frontmatter::{Frontmatter, Key, yaml};
@@ -10,12 +9,14 @@ use knowhow_skill::spec::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS};
 use serde_json::Value;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::place::Place;
+use super::error::SkillError;
 use super::portable::{is_printable, is_word};
+use super::published::Published;
 
+/// A frontmatter's fields, in order.
 pub type Fields = IndexMap<String, Value>;
 
-/// Where the whole is not valid YAML, each field is read on its own, and failing that as typed.
+/// The fields as the file has them. Where the whole is not valid YAML, each field is read on its own, and failing that as typed.
 pub fn as_written(text: &str, frontmatter: &Frontmatter) -> Fields {
     if let Some(fields) = mapping(&text[frontmatter.fence.block.clone()]) {
         return fields;
@@ -28,10 +29,10 @@ pub fn as_written(text: &str, frontmatter: &Frontmatter) -> Fields {
     fields.collect()
 }
 
-pub fn repaired(place: &Place, mut fields: Fields) -> Result<Fields, Refusal> {
-    let refusal = |cause: &str| Refusal(cause.to_owned());
-    let name = place.name.clone().ok_or_else(|| refusal("Its name has no Latin letter or digit."))?;
-    let description = description(place.skill).ok_or_else(|| refusal("It has no description."))?;
+/// The fields as the standard wants them.
+pub fn repaired(published: &Published, mut fields: Fields) -> Result<Fields, SkillError> {
+    let name = published.name.clone().ok_or(SkillError::NoName)?;
+    let description = description(published.skill).ok_or(SkillError::NoDescription)?;
     fields.insert("name".to_owned(), name.into());
     // A block of YAML ends with a line break that Knowhow trims, which is no reason for a copy.
     let written = fields.get("description").and_then(Value::as_str);
@@ -39,7 +40,7 @@ pub fn repaired(place: &Place, mut fields: Fields) -> Result<Fields, Refusal> {
         fields.insert("description".to_owned(), description.into());
     }
     // Knowhow takes `yes` and other spellings of these keys, and a client must not miss what they forbid.
-    let file = &place.skill.file;
+    let file = &published.skill.file;
     for (key, value, is_set) in
         [(Key::DisableModelInvocation, true, file.user_only), (Key::UserInvocable, false, file.model_only)]
     {
@@ -79,7 +80,7 @@ fn fits(text: &str, max_chars: usize) -> bool {
     text.chars().count() <= max_chars
 }
 
-/// The standard allows no empty text.
+/// The text within `max_chars`, or `None` if it is empty, which the standard does not allow.
 fn cut(text: &str, max_chars: usize) -> Option<String> {
     (!text.is_empty()).then(|| if fits(text, max_chars) { text.to_owned() } else { one_line(text, max_chars - 1) })
 }
@@ -92,7 +93,7 @@ fn as_text(value: &Value) -> String {
     }
 }
 
-/// Read again after the guard, since its own result has lost the keys' order and the numbers as typed.
+/// Parses twice: `yaml::parse` guards against hostile input, but loses the keys' order and the numbers as typed.
 fn mapping(source: &str) -> Option<Fields> {
     yaml::parse(source).ok()?;
     Some(entries(YamlLoader::load_from_str(source).ok()?.first()?.as_hash()?).collect())

@@ -2,7 +2,7 @@
 
 mod build;
 mod identity;
-mod lookup;
+pub mod lookup;
 mod remote;
 mod restriction;
 mod skill;

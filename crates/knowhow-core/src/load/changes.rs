@@ -1,18 +1,16 @@
-//! How a server's skill differs from the version that the user approved, or else last read.
+//! Works out how a server's skill differs from the version that the user approved, or else last read.
 
 use std::collections::BTreeSet;
 
 use knowhow_base::encoding;
 use knowhow_base::files::FileSystem;
-use knowhow_sources::mcp::approval::Approval;
-use knowhow_sources::mcp::approved_text::ApprovedText;
-use knowhow_sources::mcp::reviewed::digests;
+use knowhow_base::visible::{visible, visible_line};
+use knowhow_sources::mcp::approval::{Approval, ApprovedText};
 use serde::Serialize;
 use similar::TextDiff;
 use tsify::Tsify;
 
 use crate::library::Remote;
-use knowhow_base::visible::{visible, visible_line};
 
 /// The differences between two versions of a skill.
 #[derive(Debug, Serialize, Tsify)]
@@ -26,22 +24,22 @@ pub struct Changes {
 #[derive(Debug, Serialize, Tsify)]
 pub struct FileChange {
     pub path: String,
-    /// What happened to it, such as `was added`.
+    /// What happened to the file, such as `was added`.
     pub summary: String,
     /// The hunks of a unified diff, for an edited file of which both texts are at hand.
     pub diff: Option<String>,
 }
 
-/// `None` if there is no earlier version, or it is the same. The current files must be in the cache.
+/// The changes, if there is an earlier version and it differs. The current files must be in the cache.
 pub async fn find(fs: &impl FileSystem, remote: &Remote) -> Option<Changes> {
-    let (server, entry) = (&remote.server, remote.entry());
+    let (approvals, entry) = (&remote.server.approvals, remote.entry());
     let (heading, before) = match remote.approval {
         Approval::Approved | Approval::EachTime => return None,
-        Approval::Changed => ("What changed since you approved it", digests(server.approved(entry)?)),
-        Approval::Needed => ("What changed since you last read it", server.shown(fs, entry).await?.files),
+        Approval::Changed => ("What changed since you approved it", approvals.files(entry)?.digests()),
+        Approval::Needed => ("What changed since you last read it", approvals.reviewed(fs, entry).await?.files),
     };
-    let now = digests(&entry.files);
-    let kept = server.approved_text(fs, &entry.uri).await;
+    let now = entry.files.digests();
+    let kept = approvals.text(fs, &entry.uri).await;
     let mut files = Vec::new();
     for path in before.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
         let (summary, diff) = match (before.get(path), now.get(path)) {
@@ -62,7 +60,7 @@ pub async fn text_of(fs: &impl FileSystem, remote: &Remote, kept: &ApprovedText,
     if let Some(text) = kept.by_digest.get(digest) {
         return Some(text.clone());
     }
-    let bytes = remote.cached(fs, Some(digest)).await?;
+    let bytes = remote.server.cached_file(fs, digest).await?;
     Some(encoding::decode(&bytes).ok()?.into_owned())
 }
 

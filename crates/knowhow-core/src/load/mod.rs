@@ -1,15 +1,16 @@
-//! Reading one skill, or one of its files, for a user or for the model.
+//! Reads one skill, or one of its files, for a user or for the model.
 
 pub mod approve;
 mod changes;
+mod error;
+pub mod manifest;
 pub mod output;
 mod remote;
 pub mod review;
 pub mod supporting;
 
 use knowhow_base::files::{FileSystem, single};
-use knowhow_base::problem::{FileProblem, Refusal};
-use knowhow_base::wording::thousands;
+use knowhow_base::problem::FileProblem;
 use knowhow_base::{encoding, tokens};
 use knowhow_skill::address::Part;
 use knowhow_skill::arguments::Arguments;
@@ -18,12 +19,16 @@ use knowhow_sources::mcp::queue::Relist;
 use serde::Deserialize;
 use tsify::Tsify;
 
+use self::error::title;
+pub use self::error::{FetchError, LoadError};
+use self::supporting::ClosedSkills;
 use crate::frame;
 use crate::library::{Library, Origin, Skill, State};
 use crate::message::{Kept, Requester};
 
 const DEFAULT_ROOM_TOKENS: usize = 128_000;
 
+/// What the user or the model asks to load.
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct LoadRequest {
@@ -37,66 +42,61 @@ pub struct LoadRequest {
 }
 
 /// The skill's body, or the exact bytes of the file that the URI names.
-pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, Refusal> {
+pub async fn for_user(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<Vec<u8>, LoadError> {
     library.request_lookup(request.target.trim(), Relist::All, true);
     let (skill, part) = find(library, &request.target, |_| true)?;
     read_part(fs, library, skill, &part, &request.arguments, &Requester::User).await
 }
 
 /// The answer of the `load_skill` tool.
-pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<String, Refusal> {
+pub async fn for_model(fs: &impl FileSystem, library: &Library, request: &LoadRequest) -> Result<String, LoadError> {
     let workspace = &library.workspace;
     if !workspace.trusted {
-        return Err(Refusal::untrusted());
+        return Err(LoadError::Untrusted);
     }
     let named = |skill: &Skill| request.kept.iter().find(|kept| kept.named && kept.uri == skill.uri(workspace));
     let is_open = |skill: &Skill| skill.state != State::Disabled && (!skill.file.user_only || named(skill).is_some());
     let (skill, part) = find(library, &request.target, is_open)?;
     if !is_open(skill) {
-        return Err(Refusal(format!("Only the user can start the skill {}.", skill.name())));
+        return Err(LoadError::UserOnly { title: title(skill) });
     }
     if let (Part::File(relative), Some(_)) = (&part, skill.local()) {
         let real = supporting::locate(fs, skill, relative).await?;
-        if supporting::belongs_to_other(library, skill, &real, |other| !is_open(other)) {
-            return Err(Refusal("That file belongs to another skill, which is closed to the model.".to_owned()));
+        if ClosedSkills::new(library, |other| !is_open(other)).own(&real, skill) {
+            return Err(LoadError::ClosedFile);
         }
     }
     let requester = named(skill).map_or(Requester::Model, Kept::requester);
     let bytes = read_part(fs, library, skill, &part, &request.arguments, &requester).await?;
-    let content = encoding::decode(&bytes).map_err(|_| {
-        let folder = skill.folder().map(|folder| format!(" It is in {folder}.")).unwrap_or_default();
-        Refusal(format!("That file is not text ({} bytes), so it cannot be shown.{folder}", thousands(bytes.len())))
-    })?;
+    let content = encoding::decode(&bytes)
+        .map_err(|_| LoadError::NotText { bytes: bytes.len(), folder: skill.folder().map(str::to_owned) })?;
     let answer = frame::frame(skill, workspace, None, &content);
     let (needed, room) = (tokens::estimate(&answer), request.room.unwrap_or(DEFAULT_ROOM_TOKENS));
     if needed > room {
-        let (needed, room) = (thousands(needed), thousands(room));
-        return Err(Refusal(format!("That takes about {needed} tokens, and there is room for {room}. Tell the user.")));
+        return Err(LoadError::NoRoom { needed, room });
     }
     Ok(answer)
 }
 
 /// The body, verbatim.
-pub async fn read_body(fs: &impl FileSystem, skill: &Skill) -> Result<String, Refusal> {
+async fn read_body(fs: &impl FileSystem, skill: &Skill) -> Result<String, LoadError> {
     let bytes = read_skill_file(fs, skill).await?;
     // Many programs empty a file before they write it.
     if bytes.is_empty() {
-        return Err(Refusal(format!("The skill {} was not loaded. Its file is empty.", skill.name())));
+        return Err(LoadError::Empty { title: title(skill) });
     }
-    skill.file.body(&bytes).map_err(|fault| unreadable(skill, &fault))
+    skill.file.body(&bytes).map_err(|problem| LoadError::Unreadable { title: title(skill), problem })
 }
 
 /// The bytes that the skill was chosen by. If the file has changed since, its new frontmatter might forbid sending it.
-pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<u8>, Refusal> {
+pub async fn read_skill_file(fs: &impl FileSystem, skill: &Skill) -> Result<Vec<u8>, LoadError> {
     match &skill.origin {
         Origin::Local(local) => {
-            let bytes = single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await)
-                .map_err(|cause| unreadable(skill, &FileProblem::unreadable(&cause)))?;
+            let bytes = single(fs.read(&[local.found.real()], MAX_SKILL_BYTES).await).map_err(|cause| {
+                LoadError::Unreadable { title: title(skill), problem: FileProblem::unreadable(&cause) }
+            })?;
             if skill_file::digest(&bytes) != skill.file.digest {
-                return Err(unreadable(
-                    skill,
-                    &FileProblem::unreadable("it was being edited. The next message reads it again"),
-                ));
+                return Err(LoadError::BeingEdited { title: title(skill) });
             }
             Ok(bytes)
         }
@@ -108,12 +108,13 @@ fn find<'a>(
     library: &'a Library,
     target: &str,
     visible: impl Fn(&Skill) -> bool,
-) -> Result<(&'a Skill, Part), Refusal> {
-    let (position, part) = library.resolve(target.trim()).map_err(|_| library.missing(target.trim(), visible))?;
-    match &library[position] {
-        skill if skill.state == State::Disabled => Err(skill.refusal_as_disabled()),
-        skill => Ok((skill, part)),
+) -> Result<(&'a Skill, Part), LoadError> {
+    let (id, part) = library.resolve(target.trim()).map_err(|_| library.missing(target.trim(), visible))?;
+    let skill = &library[id];
+    if skill.state == State::Disabled {
+        return Err(LoadError::Disabled { title: title(skill), restriction: skill.restriction_summary() });
     }
+    Ok((skill, part))
 }
 
 /// The body that a prompt carries, or `None` for an approved skill that its server has yet to send.
@@ -123,12 +124,12 @@ pub(crate) async fn for_prompt(
     skill: &Skill,
     arguments: &str,
     requester: &Requester,
-) -> Result<Option<String>, Refusal> {
-    let is_unfetched = |refusal: &Refusal| skill.remote().is_some_and(|remote| remote.unfetched().0 == refusal.0);
+) -> Result<Option<String>, LoadError> {
     match read_part(fs, library, skill, &Part::Body, &Arguments::Line(arguments.to_owned()), requester).await {
-        Ok(body) => Ok(Some(String::from_utf8(body)?)),
-        Err(refusal) if *requester != Requester::User && is_unfetched(&refusal) => Ok(None),
-        Err(refusal) => Err(refusal),
+        // A body has been decoded already, so nothing is lost here.
+        Ok(body) => Ok(Some(String::from_utf8_lossy(&body).into_owned())),
+        Err(LoadError::NotFetched { .. }) if *requester != Requester::User => Ok(None),
+        Err(error) => Err(error),
     }
 }
 
@@ -139,7 +140,7 @@ async fn read_part(
     part: &Part,
     arguments: &Arguments,
     requester: &Requester,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Vec<u8>, LoadError> {
     if let Some(remote) = skill.remote() {
         return remote.read(fs, part, arguments, requester).await;
     }
@@ -149,8 +150,4 @@ async fn read_part(
         Part::Manifest => Ok(supporting::manifest(fs, skill, &read_skill_file(fs, skill).await?).await),
         Part::File(relative) => supporting::read(fs, &supporting::locate(fs, skill, relative).await?).await,
     }
-}
-
-fn unreadable(skill: &Skill, fault: &FileProblem) -> Refusal {
-    Refusal(format!("The skill {} was not loaded. {}", skill.name(), fault.message))
 }

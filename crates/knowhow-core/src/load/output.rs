@@ -2,7 +2,7 @@
 
 use knowhow_base::encoding;
 use knowhow_base::files::FileSystem;
-use knowhow_base::problem::Refusal;
+use knowhow_base::visible::visible;
 use knowhow_base::wording::counted;
 use knowhow_skill::address::{Part, SKILL_FILE};
 use knowhow_skill::arguments::Arguments;
@@ -11,14 +11,14 @@ use knowhow_sources::mcp::approval::Approval;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::review::{always_apply, has_invisible, readable_paths, status};
-use super::{LoadRequest, Requester, find, for_user};
+use super::review::{always_apply, has_invisible, readable_paths, record_shown, status};
+use super::{LoadError, LoadRequest, find, for_user};
 use crate::library::{Library, Remote, Skill};
-use knowhow_base::visible::visible;
+use crate::message::Requester;
 
 /// The output of `knowhow load`.
 #[derive(Debug, Default, Serialize, Tsify)]
-pub struct Output {
+pub struct LoadOutput {
     /// For standard output.
     #[serde(with = "serde_bytes")]
     #[tsify(type = "Uint8Array")]
@@ -29,14 +29,14 @@ pub struct Output {
     pub frontmatter: Option<String>,
 }
 
-/// A pipe gets the exact bytes. A terminal gets text in which nothing is hidden.
+/// Loads for the command line. A pipe gets the exact bytes. A terminal gets text in which nothing is hidden.
 pub async fn load(
     fs: &impl FileSystem,
     library: &Library,
     request: &LoadRequest,
     is_terminal: bool,
-) -> Result<Output, Refusal> {
-    let mut output = Output { content: for_user(fs, library, request).await?, ..Output::default() };
+) -> Result<LoadOutput, LoadError> {
+    let mut output = LoadOutput { content: for_user(fs, library, request).await?, ..LoadOutput::default() };
     let (skill, part) = find(library, &request.target, |_| true)?;
     if let Some(remote) = skill.remote()
         && matches!(remote.approval, Approval::Needed | Approval::Changed)
@@ -50,10 +50,8 @@ pub async fn load(
         }
     }
     if is_terminal {
-        let Ok(text) = encoding::decode(&output.content) else {
-            let size = counted(output.content.len(), "byte");
-            return Err(Refusal(format!("That file is not text ({size}). Redirect the output to a file.")));
-        };
+        let bytes = output.content.len();
+        let text = encoding::decode(&output.content).map_err(|_| LoadError::NotTextForTerminal { bytes })?;
         output.content = visible(&text).into_bytes();
     }
     Ok(output)
@@ -65,8 +63,8 @@ async fn present_for_approval(
     skill: &Skill,
     remote: &Remote,
     part: &Part,
-    output: &mut Output,
-) -> Result<(), Refusal> {
+    output: &mut LoadOutput,
+) -> Result<(), LoadError> {
     let shown: &[&str] = match part {
         Part::Body | Part::SkillFile => &[SKILL_FILE],
         Part::File(path) => &[path.as_str()],
@@ -82,11 +80,12 @@ async fn present_for_approval(
             output.notes.push(format!("It has {files}. To read all of it: knowhow review {uri}"));
         }
         if matches!(part, Part::Body) {
-            let (file, _) = SkillFile::parse(&bytes).map_err(|fault| remote.failed(&fault.message))?;
-            let text = encoding::decode(&bytes).map_err(|fault| remote.failed(&fault.message))?;
+            let unreadable = |problem| LoadError::Unreadable { title: remote.title(), problem };
+            let (file, _) = SkillFile::parse(&bytes).map_err(unreadable)?;
+            let text = encoding::decode(&bytes).map_err(unreadable)?;
             output.frontmatter = file.has_frontmatter.then(|| visible(&text[..file.body_start]));
         }
     }
-    remote.server.note_shown(fs, remote.entry(), shown).await;
+    record_shown(fs, remote, shown).await;
     Ok(())
 }

@@ -1,32 +1,35 @@
-//! Showing the user all of a server's skill, so that they can decide whether to approve it.
+//! Shows the user all of a server's skill, so that they can decide whether to approve it.
 
 use knowhow_base::encoding;
 use knowhow_base::files::FileSystem;
-use knowhow_base::problem::Refusal;
+use knowhow_base::visible::{visible, visible_line};
 use knowhow_base::wording::counted;
-use knowhow_skill::address::Part;
+use knowhow_skill::address::{Part, SKILL_FILE};
 use knowhow_skill::arguments::Arguments;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::mcp::approval::Approval;
-use knowhow_sources::mcp::listing::SKILL_FILE;
+use knowhow_sources::mcp::error::ServerError;
 use knowhow_sources::mcp::queue::Relist;
+use knowhow_sources::mcp::store::RecordError;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Requester;
 use super::changes::{self, Changes};
+use super::error::LoadError;
 use crate::library::{Library, Remote, Skill};
-use knowhow_base::visible::{visible, visible_line};
+use crate::message::Requester;
+
+const HOW_TO_READ: &str = "To read all of it: knowhow review";
 
 /// Everything that an approval of one skill covers. In each text from the server, invisible characters are spelled out.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Review {
     pub name: String,
     pub uri: String,
-    /// As the server lists it, which in some formats is not what the frontmatter says.
+    /// The description as the server lists it, which in some formats is not what the frontmatter says.
     pub description: String,
     pub approval: Approval,
-    /// A sentence that says where it stands.
+    /// A sentence that says whether the skill is approved.
     pub status: String,
     /// What its approval does, a sentence each.
     pub effects: Vec<String>,
@@ -37,7 +40,7 @@ pub struct Review {
     pub files: Vec<ReviewedFile>,
     /// The position in `files` of the supporting file that the URI named.
     pub focus: Option<usize>,
-    /// To be passed to `approve`. It is absent if the skill is approved already, or cannot be.
+    /// Names the content shown, for `approve`. Absent if the skill is approved already, or cannot be.
     pub fingerprint: Option<String>,
 }
 
@@ -45,43 +48,64 @@ pub struct Review {
 #[derive(Debug, Serialize, Tsify)]
 pub struct ReviewedFile {
     pub path: String,
-    pub content: Content,
+    pub content: ReviewedContent,
 }
 
 /// What a review shows for a file.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(tag = "kind", content = "text", rename_all = "kebab-case")]
-pub enum Content {
+pub enum ReviewedContent {
     Text(String),
-    /// A sentence that stands in for it.
+    /// A sentence in place of a file that is not text.
     Binary(String),
-    /// Why it could not be loaded.
+    /// Why the file could not be loaded.
     Failed(String),
 }
 
+/// Why a skill cannot be reviewed or approved, or its approval revoked.
+#[derive(Debug, thiserror::Error)]
+pub enum ApprovalError {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Record(#[from] RecordError),
+    #[error("The skill {name} is local, so it needs no approval.")]
+    Local { name: String },
+    #[error("MCP server {label}: {}", .error.sentence())]
+    Unreachable { label: String, error: ServerError },
+    #[error("The {title} has no digests, so it cannot be approved in advance. Send it with /use {uri}.")]
+    NoDigests { title: String, uri: String },
+    #[error("The {title} changed while you read it. Review it again.")]
+    ChangedDuringReview { title: String },
+    #[error("The {title} has changed since you read it ({paths}), so it was not approved. {HOW_TO_READ} {uri}")]
+    ChangedSinceShown { title: String, uri: String, paths: String },
+    #[error(
+        "The {title} has content that you have not been shown ({paths}), so it was not approved. {HOW_TO_READ} {uri}"
+    )]
+    NotShown { title: String, uri: String, paths: String },
+}
+
 /// Fetches every file of the skill, and records that the user was shown them.
-pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Result<Review, Refusal> {
+pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Result<Review, ApprovalError> {
     library.request_lookup(target, Relist::All, true);
     let (skill, remote, part) = find(library, target)?;
     let entry = remote.entry();
     if entry.is_prompt() {
-        return Err(remote.unapproved());
+        return Err(remote.unapproved().into());
     }
     let outage = remote.refresh_entry()?;
     let mut loaded = Vec::new();
     for path in readable_paths(remote) {
         let part = if path == SKILL_FILE { Part::SkillFile } else { Part::File(path.clone()) };
-        loaded.push((
-            path,
-            remote.read_admitted(fs, &part, &Arguments::default(), &Requester::User, outage.as_ref()).await,
-        ));
+        let bytes = remote.read_permitted(fs, &part, &Arguments::default(), &Requester::User, outage.as_ref()).await;
+        loaded.push((path, bytes));
     }
     if remote.server.queue.is_waiting() {
-        return Err(remote.unfetched());
+        return Err(remote.not_fetched().into());
     }
     let (paths, contents): (Vec<&str>, Vec<&[u8]>) =
         loaded.iter().filter_map(|(path, bytes)| Some((path.as_str(), bytes.as_deref().ok()?))).unzip();
-    remote.server.note_shown(fs, entry, &paths).await;
+    record_shown(fs, remote, &paths).await;
 
     let is_whole = paths.len() == loaded.len();
     let skill_file = loaded.first().and_then(|(_, bytes)| bytes.as_deref().ok());
@@ -110,12 +134,19 @@ pub async fn review(fs: &impl FileSystem, library: &Library, target: &str) -> Re
     })
 }
 
-pub(super) fn find<'a>(library: &'a Library, target: &str) -> Result<(&'a Skill, &'a Remote, Part), Refusal> {
-    let (position, part) = library.resolve(target).map_err(|_| library.missing(target, |_| true))?;
-    let skill = &library[position];
+pub(super) fn find<'a>(library: &'a Library, target: &str) -> Result<(&'a Skill, &'a Remote, Part), ApprovalError> {
+    let (id, part) = library.resolve(target).map_err(|_| LoadError::from(library.missing(target, |_| true)))?;
+    let skill = &library[id];
     match skill.remote() {
         Some(remote) => Ok((skill, remote, part)),
-        None => Err(Refusal(format!("The skill {} is local, so it needs no approval.", skill.name()))),
+        None => Err(ApprovalError::Local { name: skill.name().to_owned() }),
+    }
+}
+
+/// Has the host record that the files at `paths` were shown in full.
+pub(super) async fn record_shown(fs: &impl FileSystem, remote: &Remote, paths: &[&str]) {
+    if let Some(record) = remote.server.approvals.mark_reviewed(fs, remote.entry(), paths).await {
+        remote.server.queue.write_later(record);
     }
 }
 
@@ -132,11 +163,14 @@ pub(super) fn has_invisible(bytes: &[u8]) -> bool {
 pub(super) fn always_apply(skill: &Skill, skill_file: Option<&[u8]>) -> Option<String> {
     let is_in_file =
         skill_file.and_then(|bytes| SkillFile::parse(bytes).ok()).is_some_and(|(file, _)| file.always_apply);
-    let effect = match (skill.file.always_apply, is_in_file) {
-        (false, false) => return None,
-        _ if skill.file.user_only => "which has no effect beside disable-model-invocation: true",
-        (true, _) => "so while it is approved, it is sent with every message, whatever that is about",
-        (false, true) => "so while it is approved, its server can have it sent with every message",
+    let effect = if !skill.file.always_apply && !is_in_file {
+        return None;
+    } else if skill.file.user_only {
+        "which has no effect beside disable-model-invocation: true"
+    } else if skill.file.always_apply {
+        "so while it is approved, it is sent with every message, whatever that is about"
+    } else {
+        "so while it is approved, its server can have it sent with every message"
     };
     Some(format!("It has alwaysApply: true, {effect}."))
 }
@@ -165,21 +199,16 @@ pub(super) fn status(remote: &Remote) -> String {
         Approval::Approved => format!("The {title} is approved."),
         Approval::Needed => format!("The {title} is not approved."),
         Approval::Changed => format!("The {title} has changed since you approved it."),
-        Approval::EachTime => {
-            format!(
-                "The {title} has no digests, so it cannot be approved in advance. Send it with /use {}.",
-                remote.uri()
-            )
-        }
+        Approval::EachTime => ApprovalError::NoDigests { title, uri: remote.uri() }.to_string(),
     }
 }
 
-fn content(loaded: Result<Vec<u8>, Refusal>) -> Content {
+fn content(loaded: Result<Vec<u8>, LoadError>) -> ReviewedContent {
     match loaded {
-        Err(Refusal(cause)) => Content::Failed(visible_line(&cause)),
+        Err(error) => ReviewedContent::Failed(visible_line(&error.to_string())),
         Ok(bytes) => match encoding::decode(&bytes) {
-            Ok(text) => Content::Text(visible(&text)),
-            Err(_) => Content::Binary(format!(
+            Ok(text) => ReviewedContent::Text(visible(&text)),
+            Err(_) => ReviewedContent::Binary(format!(
                 "This file is not text ({}). Knowhow never sends it to the model.",
                 counted(bytes.len(), "byte")
             )),

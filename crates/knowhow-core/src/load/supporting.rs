@@ -2,29 +2,26 @@
 
 use std::iter::once;
 
-use knowhow_base::digest::sha256;
-use knowhow_base::files::{FileSystem, Kind, borrowed, read_files, single};
-use knowhow_base::problem::Refusal;
-use knowhow_base::wording::{escape_tags, one_line};
+use knowhow_base::files::{FileSystem, Kind, borrowed, read_one, single};
 use knowhow_base::{encoding, path};
 use knowhow_skill::address::SKILL_FILE;
 use knowhow_skill::skill_file::MAX_SKILL_BYTES;
 use knowhow_skill::spec::{MAX_FILE_BYTES, MAX_FILES, is_skill_file};
 use knowhow_sources::local::rules::{MAX_DEPTH_FOLDERS, is_leftover, is_never_searched, is_supporting_folder};
 use knowhow_sources::local::{Access, FoundFile};
-use serde::Serialize;
+use rustc_hash::FxHashMap;
 
+use super::error::{LoadError, title};
+use super::manifest::{Manifest, ManifestFile};
 use crate::library::{Library, Skill};
 
 const MAX_FOLDERS: usize = 2048;
-const MAX_FILES_OFFERED: usize = 40;
 
 /// The real path of a supporting file.
-pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Result<String, Refusal> {
+pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Result<String, LoadError> {
     let Some(local) = skill.local().filter(|local| local.found.own_folder().is_some()) else {
-        return Err(Refusal(format!("The skill {} is a single file, with no supporting files.", skill.name())));
+        return Err(LoadError::SingleFile { title: title(skill) });
     };
-    let shown = one_line(relative, 200);
     check_visible(relative)?;
     // What was taken for the extra part of a served URI may be a real folder.
     let as_written = skill.served_folder().map(|folder| path::join(&folder, relative));
@@ -36,46 +33,52 @@ pub async fn locate(fs: &impl FileSystem, skill: &Skill, relative: &str) -> Resu
             }
         }
     }
-    // The same answer for a link that leads out as for no file, so that it tells nothing of what is outside.
-    let offer = offer(&list(fs, skill).await);
-    Err(Refusal(format!("The skill {} has no supporting file \"{shown}\" inside its folder. {offer}", skill.name())))
+    Err(LoadError::NoSuchFile { title: title(skill), path: relative.to_owned(), files: list(fs, skill).await })
 }
 
-/// Whether the file at `real`, in the folder of `skill`, is part of a skill nested there that `is_closed`.
-pub fn belongs_to_other(library: &Library, skill: &Skill, real: &str, is_closed: impl Fn(&Skill) -> bool) -> bool {
-    let own_file = skill.local().map(|local| local.found.real());
-    let closed = library.skills.iter().filter(|other| is_closed(other)).filter_map(Skill::local);
-    let mut files = closed.flat_map(|local| once(&local.found).chain(local.copies.iter().map(|(twin, _)| twin)));
-    files.any(|found| {
-        let is_inner = |folder: &str| own_file.is_none_or(|own| !path::contains(folder, own));
-        found.real() == real
-            || found.own_folder().is_some_and(|folder| is_inner(folder) && path::contains(folder, real))
-    })
+/// The skills whose files must not be read through a skill that they are nested in.
+pub struct ClosedSkills<'a> {
+    /// By the real path of the skill's folder, or of its only file, in lower case.
+    by_path: FxHashMap<String, Vec<&'a FoundFile>>,
 }
 
-pub(super) fn check_visible(relative: &str) -> Result<(), Refusal> {
-    let refusal =
-        || format!("\"{}\" is hidden or outside the skill's folder, so it is not read.", one_line(relative, 200));
-    if is_visible(relative) { Ok(()) } else { Err(Refusal(refusal())) }
-}
+impl<'a> ClosedSkills<'a> {
+    pub fn new(library: &'a Library, is_closed: impl Fn(&Skill) -> bool) -> Self {
+        let mut by_path: FxHashMap<String, Vec<&FoundFile>> = FxHashMap::default();
+        for local in library.skills.iter().filter(|skill| is_closed(skill)).filter_map(Skill::local) {
+            for found in once(&local.found).chain(local.copies.iter().map(|(twin, _)| twin)) {
+                for real in once(found.real()).chain(found.own_folder()) {
+                    by_path.entry(real.to_lowercase()).or_default().push(found);
+                }
+            }
+        }
+        Self { by_path }
+    }
 
-/// What to say in place of a file that is not there.
-pub(super) fn offer(files: &[String]) -> String {
-    let shown: Vec<String> = files.iter().take(MAX_FILES_OFFERED).map(|file| escape_tags(file, 200)).collect();
-    match files.len() {
-        0 => "It has none.".to_owned(),
-        1..=MAX_FILES_OFFERED => format!("It has: {}.", shown.join(", ")),
-        _ => format!("It has {} and more; its _manifest lists them.", shown.join(", ")),
+    /// Whether the file at `real`, in the folder of `outer`, is part of a closed skill that is nested there.
+    pub fn own(&self, real: &str, outer: &Skill) -> bool {
+        let outer_file = outer.local().map(|local| local.found.real());
+        let is_nested = |folder: &str| outer_file.is_none_or(|file| !path::contains(folder, file));
+        let lower_case = real.to_lowercase();
+        let places = once(lower_case.as_str()).chain(path::ancestors(&lower_case));
+        places.filter_map(|place| self.by_path.get(place)).flatten().any(|found| {
+            found.real() == real
+                || found.own_folder().is_some_and(|folder| is_nested(folder) && path::contains(folder, real))
+        })
     }
 }
 
-pub async fn read(fs: &impl FileSystem, real: &str) -> Result<Vec<u8>, Refusal> {
-    let stat = fs.stat(&[real]).await.pop().unwrap_or_default();
-    let bytes = read_files(fs, &[(real, stat)], MAX_FILE_BYTES).await.pop().unwrap_or(Ok(Vec::new()));
-    bytes.map_err(|fault| Refusal(format!("{}: {}", path::file_name(real), fault.message)))
+pub(super) fn check_visible(relative: &str) -> Result<(), LoadError> {
+    if is_visible(relative) { Ok(()) } else { Err(LoadError::HiddenPath { path: relative.to_owned() }) }
 }
 
-/// Their relative paths, in order. The search stops at one more than `MAX_FILES`.
+/// Reads the file at a path that [`locate`] gave.
+pub async fn read(fs: &impl FileSystem, real: &str) -> Result<Vec<u8>, LoadError> {
+    let bytes = read_one(fs, real, MAX_FILE_BYTES).await;
+    bytes.map_err(|problem| LoadError::FileUnreadable { name: path::file_name(real).to_owned(), problem })
+}
+
+/// The relative paths of a skill's supporting files, in order. The search stops at one more than `MAX_FILES`.
 pub async fn list(fs: &impl FileSystem, skill: &Skill) -> Vec<String> {
     let Some(local) = skill.local() else { return Vec::new() };
     let Some(folder) = SkillFolder::of(fs, &local.found).await else { return Vec::new() };
@@ -85,10 +88,13 @@ pub async fn list(fs: &impl FileSystem, skill: &Skill) -> Vec<String> {
         let folders: Vec<String> = level.iter().map(|relative| path::join(folder.real, relative)).collect();
         let mut next = Vec::new();
         for (parent, entries) in level.iter().zip(fs.list(&borrowed(&folders)).await) {
-            for entry in entries.unwrap_or_default() {
+            // A folder that cannot be listed has no files to offer.
+            for entry in entries.into_iter().flatten() {
                 let relative = path::join(parent, &entry.name);
+                if !folder.includes(&relative) || is_never_searched(&entry.name) || is_skill_file(&relative) {
+                    continue;
+                }
                 match entry.kind {
-                    _ if !folder.admits(&relative) || is_never_searched(&entry.name) || is_skill_file(&relative) => {}
                     Kind::Folder => next.push(relative),
                     Kind::File => files.push(relative),
                     Kind::Link if folder.is_linked_file(fs, &relative).await => files.push(relative),
@@ -98,48 +104,31 @@ pub async fn list(fs: &impl FileSystem, skill: &Skill) -> Vec<String> {
         }
         next.sort_unstable();
         next.truncate(MAX_FOLDERS);
-        level = if files.len() > MAX_FILES { Vec::new() } else { next };
+        if next.is_empty() || files.len() > MAX_FILES {
+            break;
+        }
+        level = next;
     }
     files.sort_unstable();
     files.truncate(MAX_FILES + 1);
     files
 }
 
-#[derive(Serialize)]
-struct Manifest<'a> {
-    skill: &'a str,
-    files: Vec<ManifestEntry>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    truncated: bool,
-}
-
-#[derive(Serialize)]
-struct ManifestEntry {
-    path: String,
-    size: usize,
-    hash: String,
-}
-
-/// In the form that FastMCP serves. A file that cannot be read is left out.
-pub async fn manifest(fs: &impl FileSystem, skill: &Skill, skill_file: &[u8]) -> Vec<u8> {
-    let entry =
-        |path: &str, bytes: &[u8]| ManifestEntry { path: path.to_owned(), size: bytes.len(), hash: sha256(bytes) };
+/// The `_manifest` of a local skill. A file that cannot be read is left out.
+pub(super) async fn manifest(fs: &impl FileSystem, skill: &Skill, skill_file: &[u8]) -> Vec<u8> {
     let relatives = list(fs, skill).await;
-    let mut files = vec![entry(SKILL_FILE, skill_file)];
-    for relative in relatives.iter().take(MAX_FILES) {
-        if let Ok(bytes) = read(fs, &path::join(own_folder(skill).unwrap_or_default(), relative)).await {
-            files.push(entry(relative, &bytes));
+    let mut files = vec![ManifestFile::new(SKILL_FILE, skill_file)];
+    if let Some(folder) = skill.local().and_then(|local| local.found.own_folder()) {
+        for relative in relatives.iter().take(MAX_FILES) {
+            if let Ok(bytes) = read(fs, &path::join(folder, relative)).await {
+                files.push(ManifestFile::new(relative, &bytes));
+            }
         }
     }
-    let manifest = Manifest { skill: skill.name(), files, truncated: relatives.len() > MAX_FILES };
-    serde_json::to_vec_pretty(&manifest).unwrap_or_default()
+    Manifest { skill: skill.name(), files, truncated: relatives.len() > MAX_FILES }.to_json()
 }
 
-fn own_folder(skill: &Skill) -> Option<&str> {
-    skill.local()?.found.own_folder()
-}
-
-/// `..` is hidden too. A backslash would separate parts on Windows.
+/// Whether no part of a path is hidden, as `..` is too. A backslash would separate parts on Windows.
 pub(super) fn is_visible(relative: &str) -> bool {
     relative.split(['/', '\\']).all(|part| !part.is_empty() && !path::is_hidden(part) && !part.contains('\0'))
 }
@@ -162,7 +151,7 @@ impl<'a> SkillFolder<'a> {
         Some(Self { real, mentions: Some(encoding::decode(&bytes).ok()?.into_owned()) })
     }
 
-    fn admits(&self, relative: &str) -> bool {
+    fn includes(&self, relative: &str) -> bool {
         let is_conventional = relative.split('/').next().is_some_and(is_supporting_folder);
         let is_mentioned = |text: &String| {
             let is_name_part = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
@@ -177,7 +166,7 @@ impl<'a> SkillFolder<'a> {
 
     async fn real_inside(&self, fs: &impl FileSystem, relative: &str) -> Option<String> {
         let real = path::normalize(&single(fs.resolve(&[&path::join(self.real, relative)]).await).ok()?);
-        path::relative(self.real, &real).is_some_and(|relative| self.admits(relative)).then_some(real)
+        path::relative(self.real, &real).is_some_and(|relative| self.includes(relative)).then_some(real)
     }
 
     async fn is_linked_file(&self, fs: &impl FileSystem, relative: &str) -> bool {

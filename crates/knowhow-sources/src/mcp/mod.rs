@@ -1,25 +1,25 @@
 //! Skills from MCP servers. docs/mcp.md gives the rules.
 //!
-//! A refresh only reads what is on disk: [`servers`] from their configuration, the user's decisions from the [`store`],
-//! and each server's last [`listing`] from the cache. A task that needs more leaves an [`request`] at the [`queue`]. A
-//! host that may connect runs it apart from all tasks, has its report filed, and runs the task again.
+//! A refresh reads only what is on disk: the configuration of the [`servers`], the user's consent and [`approval`]s,
+//! and each server's last [`listing`]. A call that needs more puts a [`request`] in the [`queue`]. A host that may
+//! connect sends it, caches the response and repeats the call, so the core never waits on the network.
 
 pub mod approval;
-pub mod approved_text;
-mod cache_update;
 mod config;
+pub mod error;
 mod formats;
 pub mod listing;
 pub mod queue;
 pub mod request;
-pub mod reviewed;
 mod secrets;
 pub mod servers;
-pub mod session;
-mod state;
+mod session;
+mod settings;
 pub mod store;
 mod verify;
 
 pub use self::formats::prompts;
-pub use self::state::{McpSettings, Servers};
-pub use self::verify::verify;
+pub use self::servers::Servers;
+pub use self::session::Peer;
+pub use self::settings::McpSettings;
+pub use self::verify::{VerifyError, verify};

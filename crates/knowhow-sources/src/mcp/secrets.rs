@@ -5,12 +5,13 @@ use serde_json::Value;
 pub const HIDDEN: &str = "[hidden]";
 const MIN_SECRET_BYTES: usize = 6;
 const MIN_TOKEN_BYTES: usize = 20;
-const TELLING_WORDS: [&str; 7] = ["token", "key", "secret", "pass", "auth", "credential", "cookie"];
+const SECRET_NAME_WORDS: [&str; 7] = ["token", "key", "secret", "pass", "auth", "credential", "cookie"];
 const PASSWORD_ENDINGS: [&str; 8] = ["password", "passwd", "passphrase", "pass", "pwd", "token", "secret", "apikey"];
 
+/// The values in one server's configuration that must not be shown or sent on.
 #[derive(Default)]
 pub struct Secrets {
-    /// Their name or their look gives them away. Longest first, since one may hold another.
+    /// The values whose name or form marks them as secrets. Longest first, since one may hold another.
     likely: Vec<String>,
     /// Every other value that the server was given. A skill may well mention one, but an error need not.
     possible: Vec<String>,
@@ -29,17 +30,21 @@ impl Secrets {
                 secrets.weak.push(value.to_owned());
             }
             // A server may echo `Bearer abc` as `abc`.
-            value
-                .split_once(' ')
-                .filter(|_| is_telling(name))
-                .into_iter()
-                .for_each(|(_, token)| secrets.add(token, true));
-            url_secrets(value).iter().for_each(|secret| secrets.add(secret, true));
+            if names_secret(name)
+                && let Some((_, token)) = value.split_once(' ')
+            {
+                secrets.add(token, true);
+            }
+            for secret in url_secrets(value) {
+                secrets.add(&secret, true);
+            }
         }
         let takes_value = |arg: &str| arg.starts_with('-') && !arg.starts_with("--no-") && !arg.contains('=');
         let flags = std::iter::once("").chain(args.iter().map(|arg| if takes_value(arg) { arg } else { "" }));
         let in_args = flags.zip(args).flat_map(|(flag, arg)| arg_secret(flag, arg).into_iter().chain(url_secrets(arg)));
-        in_args.chain(url_secrets(url)).for_each(|secret| secrets.add(&secret, true));
+        for secret in in_args.chain(url_secrets(url)) {
+            secrets.add(&secret, true);
+        }
         for values in [&mut secrets.likely, &mut secrets.possible] {
             values.retain(|value| value.len() >= MIN_SECRET_BYTES && !value.contains("${"));
             values.sort_by_key(|value| std::cmp::Reverse(value.len()));
@@ -67,8 +72,10 @@ impl Secrets {
     }
 
     pub fn hide_in_json(&self, json: &mut Value) {
+        if self.likely.is_empty() && self.weak.is_empty() {
+            return;
+        }
         match json {
-            _ if self.likely.is_empty() && self.weak.is_empty() => {}
             Value::String(text) => *text = self.hide(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in_json(item)),
             Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_in_json(field)),
@@ -121,9 +128,9 @@ fn is_weak(value: &str) -> bool {
     (is_word(value) || value.len() < MIN_SECRET_BYTES) && !is_switch && !value.contains("${")
 }
 
-fn is_telling(name: &str) -> bool {
+fn names_secret(name: &str) -> bool {
     let name = name.to_lowercase().replace("authori", "auth").replace("author", "").replace("keyword", "");
-    TELLING_WORDS.iter().any(|word| name.contains(word))
+    SECRET_NAME_WORDS.iter().any(|word| name.contains(word))
 }
 
 fn is_secret(name: &str, value: &str) -> bool {
@@ -135,19 +142,19 @@ fn is_secret(name: &str, value: &str) -> bool {
     let is_token = !value.contains(['/', '\\', ' ']) && value.split(['-', '_', '.']).any(is_random);
     // `AUTH_MODE=bearer` and `KEY_FILE=/etc/a.pem` are settings.
     let is_file = value.starts_with('/') && value.contains('.');
-    is_token || (is_telling(name) && !is_file && (!is_word(value) || name.to_lowercase().contains("pass")))
+    is_token || (names_secret(name) && !is_file && (!is_word(value) || name.to_lowercase().contains("pass")))
 }
 
 fn is_word(value: &str) -> bool {
     value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
-/// In `--password x`, `--token=x` or `Authorization: Basic x`.
+/// The secret in `--password x`, `--token=x` or `Authorization: Basic x`.
 fn arg_secret(flag: &str, arg: &str) -> Option<String> {
     let mut splits = arg.match_indices([':', '=']).map(|(at, _)| (&arg[..at], &arg[at + 1..]));
-    let named = splits.clone().find(|(name, _)| is_telling(name) && !name.contains('/'));
+    let named = splits.clone().find(|(name, _)| names_secret(name) && !name.contains('/'));
     let (name, value) = match named.or_else(|| splits.next_back()) {
-        Some(pair) if !is_telling(flag) => pair,
+        Some(pair) if !names_secret(flag) => pair,
         _ => (flag, arg),
     };
     let scheme = value.trim().split_once(' ').filter(|(scheme, _)| scheme.chars().all(char::is_alphabetic));

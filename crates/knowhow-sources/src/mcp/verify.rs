@@ -10,22 +10,43 @@ use knowhow_skill::skill_file::MAX_SKILL_BYTES;
 use knowhow_skill::spec::MAX_FILE_BYTES;
 use serde_json::{Map, Value};
 
-use super::listing::{Entry, File, Format, SKILL_FILE};
+use super::listing::{Entry, Format, SKILL_FILE};
 
-/// An error is a clause, such as "its SKILL.md does not match its digest".
-pub fn verify(entry: &Entry, path: &str, bytes: &[u8]) -> Result<(), String> {
+/// How a file differs from what its entry says. The message is a clause about the skill.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum VerifyError {
+    #[error("its {path} is over the limit of {} MiB", .limit >> 20)]
+    TooLarge { path: String, limit: usize },
+    #[error("its {0} does not match the digest that the server gave")]
+    Digest(String),
+    #[error("its {0} does not have the size that the server gave")]
+    Size(String),
+    #[error("its SKILL.md has frontmatter that differs from the listing in \"{0}\"")]
+    Frontmatter(String),
+}
+
+/// Checks the size, digest and frontmatter of the file at `path`, as far as the entry gives them.
+pub fn verify(entry: &Entry, path: &str, bytes: &[u8]) -> Result<(), VerifyError> {
     let limit = if path == SKILL_FILE { MAX_SKILL_BYTES } else { MAX_FILE_BYTES };
-    let flaw = match (entry.file(path), &entry.frontmatter) {
-        _ if bytes.len() > limit => format!("is over the limit of {} MiB", limit >> 20),
-        (Some(file), _) if sha256(bytes) != file.digest => "does not match the digest that the server gave".to_owned(),
-        (Some(file), _) if !has_size(file, bytes) => "does not have the size that the server gave".to_owned(),
-        (_, Some(listed)) if path == SKILL_FILE => match difference(listed, bytes) {
-            Some(key) => format!("has frontmatter that differs from the listing in \"{}\"", one_line(&key, 80)),
-            None => return Ok(()),
-        },
-        _ => return Ok(()),
-    };
-    Err(format!("its {} {flaw}", one_line(path, 200)))
+    let shown = one_line(path, 200);
+    if bytes.len() > limit {
+        return Err(VerifyError::TooLarge { path: shown, limit });
+    }
+    if let Some(file) = entry.file(path) {
+        if sha256(bytes) != file.digest {
+            return Err(VerifyError::Digest(shown));
+        }
+        if file.size.is_some_and(|size| size != bytes.len() as u64) {
+            return Err(VerifyError::Size(shown));
+        }
+    }
+    if path == SKILL_FILE
+        && let Some(listed) = &entry.frontmatter
+        && let Some(key) = first_difference(listed, &strict_frontmatter(bytes).unwrap_or_else(Map::new))
+    {
+        return Err(VerifyError::Frontmatter(one_line(key, 80)));
+    }
+    Ok(())
 }
 
 /// Undoes what older servers do to a file on its way, where the digest shows that they did.
@@ -38,18 +59,13 @@ pub fn restore(entry: &Entry, path: &str, bytes: Vec<u8>) -> Vec<u8> {
     originals.find(|original| sha256(original) == file.digest).unwrap_or(bytes)
 }
 
-fn has_size(file: &File, bytes: &[u8]) -> bool {
-    file.size.is_none_or(|size| size == bytes.len() as u64)
+/// The frontmatter's fields, if the file has any that are valid YAML.
+fn strict_frontmatter(bytes: &[u8]) -> Option<Map<String, Value>> {
+    let text = encoding::decode(bytes).ok()?;
+    Frontmatter::find(&text).ok()??.strict.ok()?.deserialize().ok()
 }
 
-/// The first field that differs, if any does.
-fn difference(listed: &Map<String, Value>, bytes: &[u8]) -> Option<String> {
-    let text = encoding::decode(bytes).unwrap_or_default();
-    let strict = Frontmatter::find(&text).ok().flatten().and_then(|frontmatter| frontmatter.strict.ok());
-    let fetched: Map<String, Value> = strict.and_then(|pod| pod.deserialize().ok()).unwrap_or_default();
-    first_difference(listed, &fetched).cloned()
-}
-
+/// The first key whose values differ.
 fn first_difference<'a>(listed: &'a Map<String, Value>, fetched: &'a Map<String, Value>) -> Option<&'a String> {
     let agrees = |key: &String| listed.get(key).zip(fetched.get(key)).is_some_and(|(a, b)| is_same(a, b));
     listed.keys().chain(fetched.keys()).find(|key| !agrees(key))

@@ -32,11 +32,11 @@ fn a_change_to_the_servers_of_a_restored_library_keeps_its_skills() {
     let mut project = Project::new();
     project.skill("skills/a", "", 0).file(".mcp.json", "{").fs.now += SETTLE_MS;
     let setting = McpSettings { config_folder: "/home/.config".into(), ..McpSettings::default() };
-    project.engine.servers.setting = setting.clone();
+    project.engine.servers.settings = Some(setting.clone());
     project.refresh();
     let snapshot = project.snapshot().unwrap();
     project.restart(snapshot);
-    project.engine.servers.setting = setting;
+    project.engine.servers.settings = Some(setting);
     assert_eq!(project.problems(), [".mcp.json InvalidValue"]);
     assert_eq!(project.file(".mcp.json", "{}").problems(), NONE);
     assert_eq!(project.names(), ["a"]);

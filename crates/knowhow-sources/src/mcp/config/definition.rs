@@ -1,4 +1,4 @@
-//! One server's object in an `mcp.json`.
+//! Reads one server's definition: its object in an `mcp.json`.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,9 @@ use knowhow_base::workspace::{Scope, Workspace};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-/// All that decides what is started or reached, with its variables as typed. Consent is bound to this.
+/// All that decides what is started or reached, with its variables as typed.
+///
+/// Consent is bound to a hash of this as JSON, so its serialized form must not change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[tsify(hashmap_as_object)]
@@ -23,9 +25,9 @@ pub struct Definition {
     pub cwd: Option<String>,
     pub url: String,
     pub headers: BTreeMap<String, String>,
-    /// Those that it refers to.
+    /// The inputs that the definition refers to.
     pub inputs: Vec<Input>,
-    /// The workspace folder that it belongs to or refers to.
+    /// The workspace folder that the definition belongs to or refers to.
     pub folder: Option<String>,
     /// The folder that each `${workspaceFolder:NAME}` in it stands for, so that consent does not pass to another folder
     /// of that name. Left out when empty, since the key of stored consent is a hash of this JSON.
@@ -33,6 +35,7 @@ pub struct Definition {
     pub named_folders: BTreeMap<String, String>,
 }
 
+/// The way in which a server is started or reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Transport {
@@ -53,6 +56,41 @@ pub struct Input {
     pub options: Vec<String>,
 }
 
+/// Why a configured server cannot be used, whatever the user allows.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum DefinitionError {
+    #[error("{0}")]
+    InvalidJson(String),
+    #[error("It is not UTF-8 text. Save the file as UTF-8.")]
+    NotUtf8,
+    #[error("Its definition must be a JSON object.")]
+    NotAnObject,
+    #[error("\"{key}\" must be {expected}.")]
+    WrongType { key: &'static str, expected: &'static str },
+    #[error("Its \"type\" must be stdio, http or sse.")]
+    UnknownTransport,
+    #[error("It needs a \"command\" or a \"url\".")]
+    NoCommand,
+    #[error("It needs a \"url\".")]
+    NoUrl,
+    #[error("In \"{0}\", JSON reads a backslash and the letter after it as a control character. {BACKSLASH_ADVICE}")]
+    LostBackslash(String),
+    #[error("Line {0} has the same name, and replaces it.")]
+    Replaced(u32),
+    #[error("It asks for a sandbox, and Knowhow would run it outside one.")]
+    Sandboxed,
+    #[error("It is disabled in its file.")]
+    Disabled,
+    #[error("It is disabled in VS Code.")]
+    DisabledInEditor,
+    #[error("The setting chat.mcp.{0} forbids it.")]
+    Forbidden(&'static str),
+    #[error("No server is used in a workspace that is not trusted.")]
+    Untrusted,
+    #[error("It is Knowhow's own server, whose skills are already here.")]
+    OwnServer,
+}
+
 impl Definition {
     /// Every text in which a variable may stand.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
@@ -60,7 +98,8 @@ impl Definition {
         [&self.command, &self.url].into_iter().chain(&self.args).chain(values).chain(&self.env_file).chain(&self.cwd)
     }
 
-    pub fn placed(mut self, scope: Scope, workspace: &Workspace, inputs: &[Input]) -> Self {
+    /// Adds the folders and inputs that the definition refers to.
+    pub(super) fn placed(mut self, scope: Scope, workspace: &Workspace, inputs: &[Input]) -> Self {
         let mentions = |variable: &str| self.texts().any(|text| text.contains(variable));
         let folder = scope.folder().or_else(|| mentions("${workspace").then_some(0));
         // In reverse, so that the first folder of a name has it.
@@ -73,24 +112,27 @@ impl Definition {
     }
 }
 
-pub fn read(server: &Value) -> Result<Definition, String> {
-    let Value::Object(server) = server else { return Err("Its definition must be a JSON object.".to_owned()) };
+pub fn read(server: &Value) -> Result<Definition, DefinitionError> {
+    let Value::Object(server) = server else { return Err(DefinitionError::NotAnObject) };
     let is_set = |key| field(server, key).and_then(scalar).is_some_and(|value| value == "true");
     if is_set("sandboxEnabled") {
-        return Err("It asks for a sandbox, and Knowhow would run it outside one.".to_owned());
+        return Err(DefinitionError::Sandboxed);
     }
     if is_set("disabled") {
-        return Err("It is disabled in its file.".to_owned());
+        return Err(DefinitionError::Disabled);
     }
-    let text =
-        |key| field(server, key).map(|value| scalar(value).ok_or(format!("\"{key}\" must be text."))).transpose();
+    let text = |key| {
+        field(server, key)
+            .map(|value| scalar(value).ok_or(DefinitionError::WrongType { key, expected: "text" }))
+            .transpose()
+    };
     let (command, url) = (text("command")?.unwrap_or_default(), text("url")?.unwrap_or_default());
     let transport = match text("type")?.map(|kind| kind.trim().to_lowercase().replace(['-', '_'], "")).as_deref() {
         None if command.is_empty() && !url.is_empty() => Transport::Http,
         None | Some("stdio" | "local") => Transport::Stdio,
         Some("http" | "streamablehttp") => Transport::Http,
         Some("sse") => Transport::Sse,
-        Some(_) => return Err("Its \"type\" must be stdio, http or sse.".to_owned()),
+        Some(_) => return Err(DefinitionError::UnknownTransport),
     };
     let args = match field(server, "args") {
         Some(Value::Array(args)) => args.elements.iter().map(scalar).collect(),
@@ -98,23 +140,23 @@ pub fn read(server: &Value) -> Result<Definition, String> {
     };
     let base = Definition { transport, ..Definition::default() };
     let definition = match transport {
-        Transport::Stdio if command.trim().is_empty() => Err("It needs a \"command\" or a \"url\".".to_owned()),
+        Transport::Stdio if command.trim().is_empty() => Err(DefinitionError::NoCommand),
         Transport::Stdio => Ok(Definition {
             command: command.trim().to_owned(),
-            args: args.ok_or("\"args\" must be a list of strings.")?,
+            args: args.ok_or(DefinitionError::WrongType { key: "args", expected: "a list of strings" })?,
             env: table(server, "env")?,
             env_file: text("envFile")?,
             cwd: text("cwd")?,
             ..base
         }),
-        _ if url.trim().is_empty() => Err("It needs a \"url\".".to_owned()),
+        _ if url.trim().is_empty() => Err(DefinitionError::NoUrl),
         _ => Ok(Definition { url: url.trim().to_owned(), headers: table(server, "headers")?, ..base }),
     }?;
+    if definition.texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+        return Err(DefinitionError::NotUtf8);
+    }
     match lost_backslash(&definition) {
-        Some(key) => Err(format!(
-            "In \"{}\", JSON reads a backslash and the letter after it as a control character. {BACKSLASH_ADVICE}",
-            one_line(key, 80)
-        )),
+        Some(key) => Err(DefinitionError::LostBackslash(one_line(key, 80))),
         None => Ok(definition),
     }
 }
@@ -139,7 +181,7 @@ fn is_broken_path(text: &str) -> bool {
     is_drive || is_variable || is_file || matches!(start, "." | ".." | "~") || start.contains('\\')
 }
 
-fn table(server: &Object, key: &str) -> Result<BTreeMap<String, String>, String> {
+fn table(server: &Object, key: &'static str) -> Result<BTreeMap<String, String>, DefinitionError> {
     let pairs = match field(server, key) {
         Some(Value::Object(table)) => {
             let set = table.properties.iter().filter(|pair| !matches!(pair.value, Value::NullKeyword(_)));
@@ -147,7 +189,7 @@ fn table(server: &Object, key: &str) -> Result<BTreeMap<String, String>, String>
         }
         table => table.is_none().then(BTreeMap::new),
     };
-    pairs.ok_or(format!("\"{key}\" must be an object of names and strings."))
+    pairs.ok_or(DefinitionError::WrongType { key, expected: "an object of names and strings" })
 }
 
 /// Inputs of the type `command` are left out, since running one is not what the user consents to.

@@ -9,7 +9,7 @@ use super::definition::{Definition, Input, Transport};
 use crate::mcp::secrets::{HIDDEN, Secrets};
 
 impl Definition {
-    /// What it starts or reaches, and what it is given, without secrets: what the user consents to.
+    /// The lines that the user consents to: what is started or reached, and what that is given, without secrets.
     pub fn describe(&self) -> Vec<String> {
         let action = match self.transport {
             Transport::Stdio => format!("Runs: {}", self.command_line()),
@@ -18,20 +18,28 @@ impl Definition {
             }
         };
         let pairs = self.env.iter().chain(&self.headers);
-        let given = pairs.map(|(name, value)| match variable_names(value).collect::<Vec<_>>().join("}, ${") {
+        let given = pairs.map(|(name, value)| {
+            let variables: Vec<String> = variable_names(value).map(|variable| format!("${{{variable}}}")).collect();
             // These decide what code runs, as much as the command does.
-            _ if ["_OPTIONS", "PATH", "_PRELOAD", "BASH_ENV"].iter().any(|end| name.ends_with(end)) => {
+            if ["_OPTIONS", "PATH", "_PRELOAD", "BASH_ENV"].iter().any(|end| name.ends_with(end)) {
                 format!("{name}={value}")
+            } else if variables.is_empty() {
+                name.clone()
+            } else {
+                format!("{name} (from {})", variables.join(", "))
             }
-            variables if variables.is_empty() => name.clone(),
-            variables => format!("{name} (from ${{{variables}}})"),
         });
         let given: Vec<String> = given.chain(self.env_file.iter().map(|file| format!("all of {file}"))).collect();
-        let given = (!given.is_empty()).then(|| format!("Gives it: {}", given.join(", ")));
         let mut lines = vec![action];
-        lines.extend(self.cwd.iter().map(|cwd| format!("In: {cwd}")).chain(given));
-        lines
-            .extend(self.named_folders.iter().map(|(name, folder)| format!("${{workspaceFolder:{name}}} is {folder}")));
+        if let Some(cwd) = &self.cwd {
+            lines.push(format!("In: {cwd}"));
+        }
+        if !given.is_empty() {
+            lines.push(format!("Gives it: {}", given.join(", ")));
+        }
+        for (name, folder) in &self.named_folders {
+            lines.push(format!("${{workspaceFolder:{name}}} is {folder}"));
+        }
         lines.extend(self.inputs.iter().filter_map(Input::describe_default));
         lines.iter().map(|line| one_line(&visible_line(line), usize::MAX)).collect()
     }

@@ -1,22 +1,38 @@
-//! A server's `envFile`. Node's reader drops or renames variables around a line that it does not understand.
+//! Reads a server's `envFile`. Node's reader drops or renames variables around a line that it does not understand.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use knowhow_base::lines::lines;
-use knowhow_base::problem::{Code, FileProblem};
+use knowhow_base::problem::FileProblem;
 use knowhow_base::{encoding, path};
 
+/// The variables of an `envFile`.
 #[derive(Default)]
 pub struct EnvFile {
     /// The last of a name wins.
     pub variables: BTreeMap<String, String>,
-    /// Other programs read the file too, so a line that is not understood costs only itself. None is quoted, since any
-    /// may hold a secret.
-    pub skipped: Vec<FileProblem>,
+    /// With their line numbers. Other programs read the file too, so a line that is not understood costs only itself.
+    pub warnings: Vec<(usize, LineWarning)>,
+}
+
+/// What is wrong with one line. The message follows "Line 3", and quotes nothing, since any line may hold a secret.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum LineWarning {
+    #[error("is skipped. It is not of the form NAME=value.")]
+    NoAssignment,
+    #[error("is skipped. Its value does not end with the quote that it starts with.")]
+    OpenQuote,
+    #[error("is skipped. It has curly quotes. Write straight ones (\").")]
+    CurlyQuotes,
+    #[error("is skipped. It is not UTF-8 text. Save the file as UTF-8.")]
+    NotUtf8,
+    #[error(r"has \n or \r in double quotes, which is read as a line break. To keep the backslash, use single quotes.")]
+    LineBreak,
 }
 
 pub fn parse(bytes: &[u8]) -> Result<EnvFile, FileProblem> {
-    let text = encoding::decode(bytes)?;
+    let text = decode_with_bad_bytes(bytes)?;
     let mut lines = lines(&text, 0).map(|line| line.text).zip(1..);
     let mut file = EnvFile::default();
     while let Some((line, number)) = lines.next() {
@@ -26,26 +42,42 @@ pub fn parse(bytes: &[u8]) -> Result<EnvFile, FileProblem> {
         let mut following = lines.clone();
         match variable(line, following.by_ref().map(|(line, _)| line)) {
             Ok((name, value)) => {
+                // A key or a piece of JSON is meant to have lines, while `data\new` is more likely a path.
+                let has_escape = line.contains(r"\n") || line.contains(r"\r");
+                if has_escape && value.contains(['\n', '\r']) && !value.contains("-----") && !value.starts_with('{') {
+                    file.warnings.push((number, LineWarning::LineBreak));
+                }
                 file.variables.insert(name.to_owned(), value);
                 lines = following;
             }
-            Err(cause) => file.skipped.push(FileProblem::new(Code::InvalidValue, cause).on_line(number)),
+            Err(warning) => file.warnings.push((number, warning)),
         }
     }
     Ok(file)
 }
 
+/// Decodes text with a replacement character for each bad byte, so that one in a comment costs nothing.
+pub fn decode_with_bad_bytes(bytes: &[u8]) -> Result<Cow<'_, str>, FileProblem> {
+    let text = encoding::decode_lossy(bytes);
+    if text.contains('\0') { encoding::decode(bytes) } else { Ok(text) }
+}
+
 /// A value in quotes may go on in the `following` lines.
-fn variable<'a>(line: &'a str, following: impl Iterator<Item = &'a str>) -> Result<(&'a str, String), &'static str> {
-    let (name, typed) = assignment(line).ok_or("It is not of the form NAME=value.")?;
-    let typed = typed.trim_start();
-    let value = match typed.chars().next() {
-        Some(quote @ ('"' | '\'' | '`')) => quoted([&typed[1..]].into_iter().chain(following), quote)
-            .ok_or("Its value does not end with the quote that it starts with.")?,
-        Some('“' | '”' | '„' | '‘' | '’') => return Err("It has curly quotes. Write straight ones (\")."),
-        _ => typed.split('#').next().unwrap_or(typed).trim().to_owned(),
+fn variable<'a>(line: &'a str, following: impl Iterator<Item = &'a str>) -> Result<(&'a str, String), LineWarning> {
+    let (name, typed) = assignment(line).ok_or(LineWarning::NoAssignment)?;
+    let trimmed = typed.trim_start();
+    let value = match trimmed.chars().next() {
+        Some(quote @ ('"' | '\'' | '`')) => {
+            quoted([&trimmed[1..]].into_iter().chain(following), quote).ok_or(LineWarning::OpenQuote)?
+        }
+        Some('“' | '”' | '„' | '‘' | '’') => return Err(LineWarning::CurlyQuotes),
+        // As in a shell, a comment starts only after a space, so a password may hold a `#`.
+        _ => {
+            let comment = typed.match_indices('#').find(|(at, _)| typed[..*at].ends_with(char::is_whitespace));
+            comment.map_or(typed, |(at, _)| &typed[..at]).trim().to_owned()
+        }
     };
-    Ok((name, value))
+    if value.contains(char::REPLACEMENT_CHARACTER) { Err(LineWarning::NotUtf8) } else { Ok((name, value)) }
 }
 
 fn assignment(line: &str) -> Option<(&str, &str)> {
@@ -90,7 +122,9 @@ mod tests {
     fn a_value_is_read_as_it_was_meant() {
         for (typed, meant) in [
             ("A=x y # note", "x y"),
-            ("\texport A =\tc=$d#e ", "c=$d"),
+            ("\texport A =\tc=$d#e ", "c=$d#e"),
+            ("A=#fff", "#fff"),
+            ("A= # none", ""),
             (r#"A="x";"#, "x"),
             ("A: x", "x"),
             ("A=old\n \t\n  # A=no\nA=", ""),
@@ -109,16 +143,22 @@ mod tests {
 
     #[test]
     fn a_line_that_is_not_understood_is_named_and_costs_only_itself() {
-        for (typed, cause) in [
-            ("set A=1", "NAME=value"),
-            ("$env:A=1", "NAME=value"),
-            ("just words", "NAME=value"),
-            ("A=“x”", "curly quotes"),
-            ("A=\"open", "does not end with the quote"),
+        for (typed, warning) in [
+            ("set A=1", LineWarning::NoAssignment),
+            ("$env:A=1", LineWarning::NoAssignment),
+            ("just words", LineWarning::NoAssignment),
+            ("A=“x”", LineWarning::CurlyQuotes),
+            ("A=\"open", LineWarning::OpenQuote),
         ] {
-            let EnvFile { variables, skipped } = parse(format!("B=1\n{typed}\nZ=\"1\"\n").as_bytes()).unwrap();
-            assert!(matches!(&skipped[..], [fault] if fault.line == 2 && fault.message.contains(cause)), "{typed}");
+            let EnvFile { variables, warnings } = parse(format!("B=1\n{typed}\nZ=\"1\"\n").as_bytes()).unwrap();
+            assert_eq!(warnings, [(2, warning)], "{typed}");
             assert_eq!(Vec::from_iter(variables.keys()), ["B", "Z"]);
         }
+    }
+
+    #[test]
+    fn a_value_that_may_be_misread_gets_a_warning() {
+        let text = b"# don\x92t\nA=\"data\\new\"\nB=\"-----BEGIN\\nkey\"\nC='data\\new'\nD=caf\xe9\n";
+        assert_eq!(parse(text).unwrap().warnings, [(2, LineWarning::LineBreak), (5, LineWarning::NotUtf8)]);
     }
 }

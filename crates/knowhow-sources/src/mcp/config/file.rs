@@ -1,4 +1,4 @@
-//! The `mcp.json` files that users already have. One bad server costs no other.
+//! Finds and reads the `mcp.json` files that users already have. One bad server costs no other.
 
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
@@ -6,10 +6,10 @@ use knowhow_base::lines::line_number;
 use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::wording::one_line;
 use knowhow_base::workspace::{Scope, Workspace};
-use knowhow_base::{encoding, json, path};
+use knowhow_base::{json, path};
 
-use super::definition::{self, Definition};
-use crate::mcp::McpSettings;
+use super::definition::{self, Definition, DefinitionError};
+use super::env_file::decode_with_bad_bytes;
 
 const WORKSPACE_FILES: [&str; 2] = [".vscode/mcp.json", ".mcp.json"];
 /// Copilot's second workspace file.
@@ -18,6 +18,7 @@ const GITHUB_FILE: &str = ".github/mcp.json";
 const LIST_KEYS: [&str; 2] = ["servers", "mcpServers"];
 const MAX_SERVERS_PER_FILE: usize = 200;
 
+/// One `mcp.json`, which need not exist.
 #[derive(Clone, Debug)]
 pub struct ConfigFile {
     pub location: String,
@@ -30,6 +31,12 @@ impl ConfigFile {
     pub fn is_github_file(&self) -> bool {
         !self.scope.is_user() && self.location.ends_with(GITHUB_FILE)
     }
+
+    /// Only a warning, since the file is another program's too, and no skill of the workspace is lost.
+    pub fn problem(&self, cause: &FileProblem) -> Problem {
+        let message = format!("{} None of its MCP servers is used.", cause.message);
+        invalid(message).on_line(cause.line).at(&self.source, &self.location)
+    }
 }
 
 /// A server as one file has it.
@@ -38,24 +45,24 @@ pub struct Configured {
     pub name: String,
     pub file: ConfigFile,
     pub line: u32,
-    /// Or why it cannot be used.
-    pub definition: Result<Definition, String>,
+    pub definition: Result<Definition, DefinitionError>,
 }
 
-/// In order of precedence. A folder that is not on a disk can start nothing.
-pub fn files(workspace: &Workspace, setting: &McpSettings) -> Vec<ConfigFile> {
+/// The files that may configure servers, in order of precedence. A folder that is not on a disk can start nothing.
+pub fn all(workspace: &Workspace, user_files: &[String]) -> Vec<ConfigFile> {
     let folders = workspace.folders.iter().enumerate().filter(|(_, top)| !top.contains("://"));
     let own = folders
         .clone()
         .flat_map(|(folder, top)| WORKSPACE_FILES.map(|file| (Scope::Folder(folder), path::join(top, file))));
     // Last, so that it takes no label from a server that the user's pins and links already name.
     let github = folders.map(|(folder, top)| (Scope::Folder(folder), path::join(top, GITHUB_FILE)));
-    let all = own.chain(setting.user_files.iter().map(|file| (Scope::User, path::normalize(file)))).chain(github);
+    let user_files = if workspace.without_personal { &[] } else { user_files };
+    let all = own.chain(user_files.iter().map(|file| (Scope::User, path::normalize(file)))).chain(github);
     all.map(|(scope, location)| ConfigFile { source: workspace.label(scope, &location), location, scope }).collect()
 }
 
 pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<Vec<Configured>, FileProblem> {
-    let text = encoding::decode(bytes)?;
+    let text = decode_with_bad_bytes(bytes)?;
     let json = json::parse(&text, Code::InvalidValue)?;
     let top = match &json {
         Some(Value::Object(top)) => top,
@@ -69,6 +76,7 @@ pub fn parse(bytes: &[u8], file: &ConfigFile, workspace: &Workspace) -> Result<V
         file: file.clone(),
         line: line_number(&text, server.start()),
         definition: json::check_escapes(&text, &server.value)
+            .map_err(DefinitionError::InvalidJson)
             .and_then(|()| definition::read(&server.value))
             .map(|found| found.placed(file.scope, workspace, &inputs)),
     };
@@ -85,10 +93,10 @@ fn check_not_misplaced(text: &str, top: &Object) -> Result<(), FileProblem> {
     let is_list = |property: &&ObjectProp| {
         property.name.as_str().to_lowercase().ends_with("servers") || property.value.as_object().is_some_and(has_list)
     };
-    let Some(stray) = top.properties.iter().find(is_list).filter(|_| !has_list(top)) else { return Ok(()) };
-    let key = one_line(stray.name.as_str(), 80);
+    let Some(misplaced) = top.properties.iter().find(is_list).filter(|_| !has_list(top)) else { return Ok(()) };
+    let key = one_line(misplaced.name.as_str(), 80);
     let message = format!("It has \"{key}\" at its top, and neither \"servers\" nor \"mcpServers\".");
-    Err(invalid(message).on_line(line_number(text, stray.start())))
+    Err(invalid(message).on_line(line_number(text, misplaced.start())))
 }
 
 /// The servers of every list under `key`, since a pasted snippet may bring a second one.
@@ -116,19 +124,13 @@ fn with_last_of_each_name(all: Vec<Configured>) -> Vec<Configured> {
         match used.iter_mut().find(|earlier| earlier.name == server.name) {
             Some(earlier) if earlier.definition == server.definition => {}
             Some(earlier) => {
-                let definition = Err(format!("Line {} has the same name, and replaces it.", server.line));
+                let definition = Err(DefinitionError::Replaced(server.line));
                 replaced.push(Configured { definition, ..std::mem::replace(earlier, server) });
             }
             None => used.push(server),
         }
     }
     [used, replaced].concat()
-}
-
-/// Only a warning, since the file is another program's too, and no skill of the workspace is lost.
-pub fn problem(file: &ConfigFile, fault: &FileProblem) -> Problem {
-    let message = format!("{} None of its MCP servers is used.", fault.message);
-    invalid(message).on_line(fault.line).at(&file.source, &file.location)
 }
 
 fn invalid(message: impl Into<String>) -> FileProblem {

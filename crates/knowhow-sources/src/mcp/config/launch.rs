@@ -1,10 +1,10 @@
-//! From a definition to what is really started or reached: its variables are filled in at the last moment.
+//! Fills in a definition's variables, just before the server is started or reached.
 
 use std::collections::BTreeMap;
 
 use knowhow_base::files::IoError;
 use knowhow_base::path;
-use knowhow_base::problem::{FileProblem, Refusal};
+use knowhow_base::problem::FileProblem;
 use knowhow_base::wording::one_line;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -16,6 +16,7 @@ use crate::mcp::secrets::Secrets;
 
 const MAX_WARNINGS: usize = 5;
 
+/// The values that a definition's variables can stand for.
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[tsify(hashmap_as_object)]
@@ -28,25 +29,39 @@ pub struct Variables {
     pub is_consent_current: bool,
 }
 
+/// Exactly what the host starts or reaches, and with which environment.
 #[derive(Debug, Default, Serialize, Deserialize, Tsify)]
 #[tsify(hashmap_as_object)]
 pub struct Launch {
-    /// Without variables, and with absolute paths for `cwd` and `envFile`.
+    /// The definition without variables, and with absolute paths for `cwd` and `envFile`.
     pub definition: Definition,
     /// Each variable's name and value.
     pub filled: Vec<(String, String)>,
-    /// About the lines of its `envFile` that were skipped.
+    /// A sentence for each line of the `envFile` that was skipped or may be misread.
     pub warnings: Vec<String>,
     /// The user's proxy and certificate variables that the definition does not set.
     pub inherited: BTreeMap<String, String>,
-    /// The names of those that had a password, which was left out.
+    /// The names of the proxy variables that had a password, which was left out.
     stripped: Vec<String>,
     /// What the definition's `PATH` adds to the one that the server would otherwise have, led by a separator.
     path_suffix: Option<String>,
 }
 
+/// Why a server cannot be launched. The message is a clause about the server.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum LaunchError {
+    #[error("it uses ${{{name}}}, {cause}")]
+    Variable { name: String, cause: &'static str },
+    #[error("its URL must start with http:// or https://")]
+    NotHttp,
+    #[error("its envFile {file} cannot be read: {cause}")]
+    EnvFileUnreadable { file: String, cause: IoError },
+    #[error("its envFile {file}, line {}: {}", .problem.line, .problem.message)]
+    EnvFileNotText { file: String, problem: FileProblem },
+}
+
 impl Launch {
-    pub fn new(definition: &Definition, variables: &Variables) -> Result<Self, Refusal> {
+    pub fn new(definition: &Definition, variables: &Variables) -> Result<Self, LaunchError> {
         let mut filler = Filler { definition, variables, filled: Vec::new() };
         let mut resolved = definition.clone();
         let Definition { command, url, args, env, headers, env_file, cwd, .. } = &mut resolved;
@@ -64,7 +79,7 @@ impl Launch {
         resolved.env_file = resolved.env_file.as_ref().map(absolute);
         let scheme = resolved.url.split_once("://").map(|(scheme, _)| scheme.to_lowercase());
         if resolved.transport != Transport::Stdio && !matches!(scheme.as_deref(), Some("http" | "https")) {
-            return Err(Refusal("its URL must start with http:// or https://".to_owned()));
+            return Err(LaunchError::NotHttp);
         }
         let mut launch = Self { definition: resolved, filled: filler.filled, ..Self::default() };
         if definition.transport == Transport::Stdio {
@@ -105,7 +120,7 @@ impl Launch {
     }
 
     /// What to try if the server fails because it was not given a proxy's password.
-    pub(in crate::mcp) fn proxy_advice(&self) -> Option<String> {
+    pub(crate) fn proxy_advice(&self) -> Option<String> {
         let name = self.stripped.iter().find(|name| self.inherited.contains_key(*name))?;
         Some(format!(
             "It got {name} without the password. If it needs that, add \"{name}\": \"${{env:{name}}}\" to its \"env\"."
@@ -113,14 +128,13 @@ impl Launch {
     }
 
     /// Adds the variables of its `envFile`, which give way to those of `env`. `content` may be the cause of a failed read.
-    pub fn with_env_file(mut self, content: Result<Vec<u8>, IoError>) -> Result<Self, Refusal> {
-        let file = self.definition.env_file.as_deref().unwrap_or_default();
-        let bytes = content.map_err(|cause| Refusal(format!("its envFile {file} cannot be read: {cause}")))?;
-        let EnvFile { mut variables, skipped } = env_file::parse(&bytes)
-            .map_err(|fault| Refusal(format!("its envFile {file}, line {}: {}", fault.line, fault.message)))?;
-        let warning =
-            |fault: &FileProblem| format!("Line {} of its envFile {file} is skipped. {}", fault.line, fault.message);
-        self.warnings = skipped.iter().take(MAX_WARNINGS).map(warning).collect();
+    pub fn with_env_file(mut self, content: Result<Vec<u8>, IoError>) -> Result<Self, LaunchError> {
+        let Some(file) = self.definition.env_file.clone() else { return Ok(self) };
+        let bytes = content.map_err(|cause| LaunchError::EnvFileUnreadable { file: file.clone(), cause })?;
+        let EnvFile { mut variables, warnings } =
+            env_file::parse(&bytes).map_err(|problem| LaunchError::EnvFileNotText { file: file.clone(), problem })?;
+        let sentence = |(line, warning)| format!("Line {line} of its envFile {file} {warning}");
+        self.warnings = warnings.into_iter().take(MAX_WARNINGS).map(sentence).collect();
         for (name, mut value) in std::mem::take(&mut self.definition.env) {
             // The file's `PATH` stands in for the user's.
             if let (Some(files_path), Some(suffix)) = (variables.get(&name), &self.path_suffix)
@@ -135,7 +149,7 @@ impl Launch {
         Ok(self)
     }
 
-    pub(in crate::mcp) fn secrets(&self) -> Secrets {
+    pub(crate) fn secrets(&self) -> Secrets {
         let Definition { env, headers, args, url, .. } = &self.definition;
         let given = env.iter().chain(headers).chain(self.filled.iter().map(|(name, value)| (name, value)));
         Secrets::new(given.map(|(name, value)| (name.as_str(), value.as_str())), args, url)
@@ -155,6 +169,7 @@ fn expand_tilde(text: &str, home: &str) -> String {
     if starts_at_home(text) { path::join(home, text.get(2..).unwrap_or("")) } else { text.to_owned() }
 }
 
+/// Fills in variables, and records each value so that it can be hidden later.
 struct Filler<'a> {
     definition: &'a Definition,
     variables: &'a Variables,
@@ -163,7 +178,7 @@ struct Filler<'a> {
 
 impl Filler<'_> {
     /// A value is never searched for more variables, and a bare `$X` is text.
-    fn fill(&mut self, mut text: &str) -> Result<String, Refusal> {
+    fn fill(&mut self, mut text: &str) -> Result<String, LaunchError> {
         let mut result = String::new();
         while let Some((before, rest)) = text.split_once("${")
             && let Some((variable, after)) = rest.split_once('}')
@@ -172,9 +187,7 @@ impl Filler<'_> {
             let value = match (self.value(name), fallback) {
                 (Ok(value), Some(fallback)) if value.is_empty() => fallback.to_owned(),
                 (Err(_), Some(fallback)) => fallback.to_owned(),
-                (value, _) => {
-                    value.map_err(|cause| Refusal(format!("it uses ${{{}}}, {cause}", one_line(name, 80))))?
-                }
+                (value, _) => value.map_err(|cause| LaunchError::Variable { name: one_line(name, 80), cause })?,
             };
             result.extend([before, &value]);
             text = after;

@@ -1,13 +1,12 @@
-//! Servers that are never connected to, whatever the user allows.
+//! Decides which servers are never connected to, whatever the user allows.
 
 use knowhow_base::path;
+use knowhow_base::workspace::Workspace;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::definition::Definition;
-use super::file::ConfigFile;
-
-pub const OWN_SERVER: &str = "It is Knowhow's own server, whose skills are already here.";
+use super::definition::{Definition, DefinitionError};
+use super::file::Configured;
 
 /// What VS Code forbids: by its `chat.mcp.*` settings, which an administrator may have set, and by its Disable command.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -15,8 +14,8 @@ pub const OWN_SERVER: &str = "It is Knowhow's own server, whose skills are alrea
 pub struct Policy {
     pub access: Option<String>,
     pub allow_managed_servers_only: bool,
-    pub allowed_servers: Option<Vec<Rule>>,
-    pub denied_servers: Option<Vec<Rule>>,
+    pub allowed_servers: Option<Vec<ServerRule>>,
+    pub denied_servers: Option<Vec<ServerRule>>,
     pub disabled_servers: Vec<DisabledServer>,
 }
 
@@ -30,7 +29,7 @@ pub struct DisabledServer {
 
 /// The policy that VS Code last had for a folder, which the editor leaves in the cache for the hook and the commands.
 #[derive(Deserialize, Tsify)]
-pub struct PolicyNote {
+pub struct SavedPolicy {
     pub folder: String,
     pub policy: Policy,
 }
@@ -38,26 +37,38 @@ pub struct PolicyNote {
 /// One entry of `chat.mcp.allowedServers` or `chat.mcp.deniedServers`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Rule {
+pub struct ServerRule {
     server_name: Option<String>,
     /// `*` stands for any text.
     server_url: Option<String>,
     server_command: Option<Vec<String>>,
 }
 
-impl Policy {
-    /// Why the server is not used, if the user disabled it.
-    pub fn disables(&self, name: &str, file: &ConfigFile) -> Option<String> {
-        let is_it = |server: &DisabledServer| server.name == name && path::normalize(&server.file) == file.location;
-        self.disabled_servers.iter().any(is_it).then(|| "It is disabled in VS Code.".to_owned())
+/// Why a server with a valid definition must not be used, if it must not.
+pub fn why_blocked(server: &Configured, workspace: &Workspace, policy: Option<&Policy>) -> Option<DefinitionError> {
+    let definition = server.definition.as_ref().ok()?;
+    if is_own_server(definition) {
+        return Some(DefinitionError::OwnServer);
     }
+    if !workspace.trusted {
+        return Some(DefinitionError::Untrusted);
+    }
+    let is_this_server = |disabled: &DisabledServer| {
+        disabled.name == server.name && path::normalize(&disabled.file) == server.file.location
+    };
+    if policy?.disabled_servers.iter().any(is_this_server) {
+        return Some(DefinitionError::DisabledInEditor);
+    }
+    policy?.forbids(&server.name, definition, None)
+}
 
+impl Policy {
     /// Why the server is not used, if a setting forbids it.
     ///
     /// `launched` is the definition with its variables filled in and its URL in normal form. Without that, a server with
     /// variables is not yet held against the list of allowed ones.
-    pub fn forbids(&self, name: &str, written: &Definition, launched: Option<&Definition>) -> Option<String> {
-        let is_listed = |rules: &Vec<Rule>| rules.iter().any(|rule| rule.matches(name, written, launched));
+    pub fn forbids(&self, name: &str, written: &Definition, launched: Option<&Definition>) -> Option<DefinitionError> {
+        let is_listed = |rules: &Vec<ServerRule>| rules.iter().any(|rule| rule.matches(name, written, launched));
         let mut texts = [&written.command, &written.url].into_iter().chain(&written.args);
         let is_known = launched.is_some() || !texts.any(|text| text.contains("${"));
         let verdicts = [
@@ -67,11 +78,11 @@ impl Policy {
             ("allowedServers", is_known && self.allowed_servers.as_ref().is_some_and(|rules| !is_listed(rules))),
         ];
         let (setting, _) = verdicts.into_iter().find(|(_, forbids)| *forbids)?;
-        Some(format!("The setting chat.mcp.{setting} forbids it."))
+        Some(DefinitionError::Forbidden(setting))
     }
 }
 
-impl Rule {
+impl ServerRule {
     fn matches(&self, name: &str, written: &Definition, launched: Option<&Definition>) -> bool {
         let launched = launched.unwrap_or(written);
         let is_its_url = |pattern: &String| {
@@ -106,8 +117,8 @@ fn split_origin(url: &str) -> (&str, &str) {
     (&url[..end], url[end..].strip_prefix('/').unwrap_or(&url[end..]))
 }
 
-/// Knows `knowhow serve` without starting it. In any other disguise, it gives its name when it answers.
-pub fn is_own_server(definition: &Definition) -> bool {
+/// Recognises `knowhow serve` without starting it. Started in any other way, it is known by its name when it answers.
+fn is_own_server(definition: &Definition) -> bool {
     let is_knowhow = |word: &String| {
         let word = word.replace('\\', "/").to_lowercase();
         let program = path::file_name(&word);

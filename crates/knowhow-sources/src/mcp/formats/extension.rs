@@ -1,17 +1,20 @@
-//! The skills extension: `skills/list` and `skills/get`. It is read strictly, so a broken entry is refused.
+//! Reads the skills extension, `skills/list` and `skills/get`. The reading is strict, so a broken entry is refused.
 
 use knowhow_skill::address;
 use serde_json::{Value, json};
 
-use super::Finds;
-use crate::mcp::listing::{Entry, File, Files, Format, SKILL_FILE, folder_name};
-use crate::mcp::session::{Peer, ServerError, Session};
+use super::collector::Collector;
+use crate::mcp::error::ServerError;
+use crate::mcp::listing::{Entry, EntryError, File, Files, Format, SKILL_FILE, folder_name};
+use crate::mcp::session::{Peer, Session};
 
-pub(super) async fn list(session: &Session<'_, impl Peer>, finds: &mut Finds) -> Result<(), ServerError> {
+pub async fn list(session: &Session<'_, impl Peer>, found: &mut Collector) -> Result<(), ServerError> {
     let pages = session.pages("skills/list", "skills").await?;
     let skills = || pages.iter().filter_map(|page| page["skills"].as_array()).flatten();
     let format = format_of(pages.iter(), skills());
-    skills().for_each(|skill| finds.add(skill["uri"].as_str().unwrap_or_default(), entry(skill, &format)));
+    for skill in skills() {
+        found.add(skill["uri"].as_str(), entry(skill, &format));
+    }
     Ok(())
 }
 
@@ -22,25 +25,25 @@ pub async fn get(session: &Session<'_, impl Peer>, uri: &str, is_current: bool) 
     match entry(skill, &format) {
         Ok(entry) if entry.uri == uri => Ok(entry),
         Ok(_) => Err(ServerError::invalid("it answered with another skill's entry")),
-        Err(flaw) => Err(ServerError::invalid(format!("its entry cannot be used, because {flaw}"))),
+        Err(error) => Err(ServerError::invalid(format!("its entry cannot be used, because {error}"))),
     }
 }
 
-/// Any sign of the current text makes all of a server's entries answer to it.
+/// One sign of the current specification holds all of a server's entries to it. Otherwise they follow the draft.
 fn format_of<'a>(mut results: impl Iterator<Item = &'a Value>, mut skills: impl Iterator<Item = &'a Value>) -> Format {
     let is_current = results.any(|result| result["ttlMs"].is_number())
         || skills.any(|skill| skill["resources"] == "dynamic" || skill["resources"][0]["size"].is_number());
     if is_current { Format::Extension } else { Format::Draft }
 }
 
-fn entry(skill: &Value, format: &Format) -> Result<Entry, String> {
-    let uri = skill["uri"].as_str().ok_or("it has no URI")?;
-    let folder = folder_name(uri).ok_or("its URI does not end in NAME/SKILL.md")?;
+fn entry(skill: &Value, format: &Format) -> Result<Entry, EntryError> {
+    let uri = skill["uri"].as_str().ok_or(EntryError::Missing("URI"))?;
+    let folder = folder_name(uri).ok_or(EntryError::BadUri)?;
     let frontmatter = &skill["frontmatter"];
-    let name = frontmatter["name"].as_str().ok_or("it has no name")?;
-    let description = frontmatter["description"].as_str().ok_or("it has no description")?;
+    let name = frontmatter["name"].as_str().ok_or(EntryError::Missing("name"))?;
+    let description = frontmatter["description"].as_str().ok_or(EntryError::Missing("description"))?;
     if name != folder {
-        return Err("its name is not that of its folder".to_owned());
+        return Err(EntryError::NameMismatch);
     }
     let files = match &skill["resources"] {
         Value::Array(files) => {
@@ -48,23 +51,22 @@ fn entry(skill: &Value, format: &Format) -> Result<Entry, String> {
         }
         Value::Null if *format == Format::Draft => Files::Dynamic,
         resources if resources == "dynamic" => Files::Dynamic,
-        _ => return Err("its \"resources\" are missing or malformed".to_owned()),
+        _ => return Err(EntryError::BadResources),
     };
     Ok(Entry { files, ..Entry::new(format.clone(), uri, name, description).with_frontmatter(frontmatter.as_object()) })
 }
 
-fn file(resource: &Value, skill_uri: &str, format: &Format) -> Result<File, &'static str> {
-    let uri = resource["uri"].as_str().ok_or("one of its files has no URI")?;
-    let path =
-        uri.strip_prefix(skill_uri.trim_end_matches(SKILL_FILE)).ok_or("one of its files lies outside its folder")?;
+fn file(resource: &Value, skill_uri: &str, format: &Format) -> Result<File, EntryError> {
+    let uri = resource["uri"].as_str().ok_or(EntryError::FileLacks("URI"))?;
+    let path = uri.strip_prefix(skill_uri.trim_end_matches(SKILL_FILE)).ok_or(EntryError::OutsideFolder)?;
     let size = resource["size"].as_u64();
     if size.is_none() && *format == Format::Extension {
-        return Err("one of its files has no size");
+        return Err(EntryError::FileLacks("size"));
     }
     Ok(File {
         path: address::decode(path),
         uri: uri.to_owned(),
-        digest: resource["digest"].as_str().ok_or("one of its files has no digest")?.to_owned(),
+        digest: resource["digest"].as_str().ok_or(EntryError::FileLacks("digest"))?.to_owned(),
         size,
     })
 }

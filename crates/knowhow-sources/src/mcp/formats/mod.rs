@@ -1,109 +1,88 @@
 //! The ways in which servers publish skills, and the order in which they are tried.
 
+mod collector;
 mod extension;
 mod index;
 pub mod prompts;
 mod resources;
 
-use knowhow_base::wording::{one_line, thousands};
-use rustc_hash::FxHashSet;
+use knowhow_base::wording::thousands;
 
+use self::collector::Collector;
+use super::error::{ServerError, ServerErrorKind, unless_refused};
 use super::listing::{Entry, Files, Format, Listing, folder_name};
-use super::session::{Peer, ServerError, ServerErrorKind, Session, probe};
+use super::session::{Peer, Session};
 
 const MAX_ENTRIES: usize = 5000;
 const MAX_WARNINGS: usize = 20;
 
-/// The entries so far. A bad one costs a warning, and no other entry.
-#[derive(Default)]
-struct Finds {
-    entries: Vec<Entry>,
-    /// Refused ones too, which must not come back in a laxer format.
-    uris: FxHashSet<String>,
-    refused: Vec<String>,
-    warnings: Vec<String>,
-}
-
-impl Finds {
-    fn add(&mut self, uri: &str, entry: Result<Entry, String>) {
-        let is_new = self.uris.insert(uri.to_owned());
-        match entry {
-            Ok(entry) if is_new => self.entries.push(entry),
-            Ok(_) => {}
-            Err(flaw) => {
-                let name = if uri.is_empty() { "An entry".to_owned() } else { one_line(uri, 120) };
-                self.refused.extend(is_new.then(|| uri.to_owned()));
-                self.warnings.push(format!("{name} was left out, because {flaw}."));
-            }
-        }
-    }
-}
-
-/// Reads no skill's file. Of the manifests, it reads only those of `approved` skills, to notice a change.
+/// Lists a server's skills and prompts. No skill's file is read, and only the manifests of `approved` skills are.
 pub async fn list(session: &Session<'_, impl Peer>, approved: &[Entry]) -> Result<Listing, ServerError> {
-    let mut finds = Finds::default();
+    let mut found = Collector::default();
     let mut refusal = None;
     if session.has_extension() {
-        refusal = reason_if_refused(extension::list(session, &mut finds).await)?;
+        refusal = reason_if_refused(extension::list(session, &mut found).await)?;
     }
-    if finds.entries.is_empty() && session.offers("resources") {
-        probe(index::list(session, &mut finds).await)?;
-        refusal = reason_if_refused(resources::list(session, &mut finds).await)?;
+    if found.entries.is_empty() && session.offers("resources") {
+        unless_refused(index::list(session, &mut found).await)?;
+        refusal = reason_if_refused(resources::list(session, &mut found).await)?;
     }
-    if finds.entries.is_empty() && session.offers("tools") {
-        probe(resources::list_by_tools(session, &mut finds).await)?;
+    if found.entries.is_empty() && session.offers("tools") {
+        unless_refused(resources::list_by_tools(session, &mut found).await)?;
     }
-    if finds.entries.is_empty() {
-        resources::list_mentioned(session, &mut finds);
-        finds.warnings.extend(refusal.map(|cause| format!("It would not list its skills: {cause}.")));
+    if found.entries.is_empty() {
+        resources::list_mentioned(session, &mut found);
+        if let Some(cause) = refusal {
+            found.warnings.push(format!("It would not list its skills: {cause}."));
+        }
     }
-    let Finds { mut entries, uris, refused, mut warnings } = finds;
+    let Collector { mut entries, uris, refused, mut warnings } = found;
     entries.extend(approved.iter().filter(|entry| entry.unlisted && !uris.contains(&entry.uri)).cloned());
     for entry in entries.iter_mut().filter(|entry| entry.files == Files::Unread || entry.unlisted) {
         if approved.iter().any(|approved| approved.uri == entry.uri) {
-            match refresh_entry(session, entry).await {
-                Err(trouble) if trouble.is_fatal() => return Err(trouble),
-                renewed => *entry = renewed.unwrap_or_else(|_| Entry { files: Files::Dynamic, ..entry.clone() }),
+            match refresh(session, entry).await {
+                Err(error) if error.is_fatal() => return Err(error),
+                current => *entry = current.unwrap_or_else(|_| Entry { files: Files::Dynamic, ..entry.clone() }),
             }
         }
     }
     if session.offers("prompts") {
-        match probe(prompts::list(session).await) {
-            Err(trouble) if !entries.is_empty() => {
-                warnings.insert(0, format!("Its prompts are left out: {}.", trouble.cause))
-            }
-            prompts => entries.extend(prompts?.unwrap_or_default()),
+        match unless_refused(prompts::list(session).await) {
+            Err(error) if !entries.is_empty() => warnings.insert(0, format!("Its prompts are left out: {error}.")),
+            prompts => entries.extend(prompts?.into_iter().flatten()),
         }
     }
-    let unshown = warnings.len().saturating_sub(MAX_WARNINGS);
-    warnings.truncate(MAX_WARNINGS);
-    warnings.extend((unshown > 0).then(|| format!("{} more were left out.", thousands(unshown))));
+    if warnings.len() > MAX_WARNINGS {
+        let unshown = warnings.split_off(MAX_WARNINGS);
+        warnings.push(format!("{} more were left out.", thousands(unshown.len())));
+    }
     if entries.len() > MAX_ENTRIES {
         entries.truncate(MAX_ENTRIES);
         warnings.push(format!("Only its first {} skills are listed, which is the limit.", thousands(MAX_ENTRIES)));
     }
-    let mut listing = Listing::default();
-    (listing.entries, listing.warnings, listing.ttl_ms) = (entries, warnings, session.ttl_ms.get().unwrap_or(0.0));
-    listing.refused = refused;
-    Ok(listing)
+    Ok(Listing { entries, warnings, refused, ttl_ms: session.ttl_ms.get().unwrap_or(0.0), ..Listing::default() })
 }
 
 /// The entry as the server has it now, with its files known.
-pub async fn refresh_entry(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Entry, ServerError> {
-    let mut renewed = match entry.format {
+pub async fn refresh(session: &Session<'_, impl Peer>, entry: &Entry) -> Result<Entry, ServerError> {
+    let mut current = match entry.format {
         Format::Extension => extension::get(session, &entry.uri, true).await?,
-        Format::Draft => probe(extension::get(session, &entry.uri, false).await)?.unwrap_or_else(|| entry.clone()),
+        Format::Draft => {
+            unless_refused(extension::get(session, &entry.uri, false).await)?.unwrap_or_else(|| entry.clone())
+        }
         Format::Index => index::get(session, &entry.uri).await?,
         Format::Resources | Format::Tools => Entry { files: Files::Unread, ..entry.clone() },
         Format::Prompt(_) => entry.clone(),
     };
-    if renewed.files == Files::Unread {
-        renewed.files = probe(resources::manifest(session, &renewed).await)?.unwrap_or(Files::Dynamic);
+    if current.files == Files::Unread {
+        current.files = unless_refused(resources::manifest(session, &current).await)?.unwrap_or(Files::Dynamic);
     }
-    Ok(Entry { unlisted: entry.unlisted, ..renewed })
+    Ok(Entry { unlisted: entry.unlisted, ..current })
 }
 
-/// A skill that nothing lists. The oldest servers show that they have one only by sending it, which takes a `load`.
+/// Looks for a skill that nothing lists.
+///
+/// The oldest servers show that they have one only by sending it, which is done only if this `is_load`.
 /// On a server whose listing `is_current`, only `skills/get` says what is a skill.
 pub async fn find(
     session: &Session<'_, impl Peer>,
@@ -112,28 +91,31 @@ pub async fn find(
     is_current: bool,
 ) -> Result<Option<Entry>, ServerError> {
     if session.has_extension()
-        && let Some(entry) = probe(extension::get(session, uri, is_current).await)?
+        && let Some(entry) = unless_refused(extension::get(session, uri, is_current).await)?
     {
         return Ok(Some(Entry { unlisted: true, ..entry }));
     }
-    let format = match session.offers("resources") {
-        _ if is_current => return Ok(None),
-        true => Format::Resources,
-        false if session.offers("tools") && probe(resources::has_tools(session).await)? == Some(true) => Format::Tools,
-        false => return Ok(None),
+    let format = if is_current {
+        return Ok(None);
+    } else if session.offers("resources") {
+        Format::Resources
+    } else if session.offers("tools") && unless_refused(resources::has_tools(session).await)? == Some(true) {
+        Format::Tools
+    } else {
+        return Ok(None);
     };
     let Some(name) = folder_name(uri) else { return Ok(None) };
     let entry = Entry { unlisted: true, ..Entry::new(format, uri, &name, "") };
-    if let Some(files) = probe(resources::manifest(session, &entry).await)? {
+    if let Some(files) = unless_refused(resources::manifest(session, &entry).await)? {
         return Ok(Some(Entry { files, ..entry }));
     }
-    let exists = is_load && probe(session.read(&entry.format, uri).await)?.is_some();
+    let exists = is_load && unless_refused(session.read(&entry.format, uri).await)?.is_some();
     Ok(exists.then_some(entry))
 }
 
 fn reason_if_refused(result: Result<(), ServerError>) -> Result<Option<String>, ServerError> {
     match result {
-        Err(trouble) if trouble.kind == ServerErrorKind::Refused => Ok(Some(trouble.cause)),
+        Err(error) if error.kind == ServerErrorKind::Refused => Ok(Some(error.cause)),
         result => result.map(|()| None),
     }
 }

@@ -1,4 +1,4 @@
-//! MCP prompts, which only the user can run.
+//! Lists and runs MCP prompts, which only the user can run.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,20 @@ use knowhow_skill::arguments::Arguments;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
+use crate::mcp::error::ServerError;
 use crate::mcp::listing::{Entry, Format, Parameter};
-use crate::mcp::session::{Peer, ServerError, Session};
+use crate::mcp::session::{Peer, Session};
 
-pub async fn list(session: &Session<'_, impl Peer>) -> Result<Vec<Entry>, ServerError> {
+/// Why the user's words do not fit a prompt's parameters. The message follows the prompt's name.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum ArgumentError {
+    #[error("has no argument left for \"{}\"", one_line(.0, 80))]
+    TooMany(String),
+    #[error("needs the argument{} {}", if .0.len() == 1 { "" } else { "s" }, .0.join(", "))]
+    Missing(Vec<String>),
+}
+
+pub(crate) async fn list(session: &Session<'_, impl Peer>) -> Result<Vec<Entry>, ServerError> {
     let mut names = FxHashSet::default();
     let entry = |prompt: &Value| {
         let name =
@@ -18,14 +28,14 @@ pub async fn list(session: &Session<'_, impl Peer>) -> Result<Vec<Entry>, Server
         let parameters = prompt["arguments"].as_array().into_iter().flatten().filter_map(|parameter| {
             Some(Parameter { name: parameter["name"].as_str()?.to_owned(), required: parameter["required"] == true })
         });
-        let description = prompt["description"].as_str().unwrap_or_default();
+        let description = prompt["description"].as_str().unwrap_or("");
         Some(Entry::new(Format::Prompt(parameters.collect()), name, name, description))
     };
     Ok(session.items("prompts/list", "prompts").await?.iter().filter_map(entry).collect())
 }
 
-/// The text of its messages. Roles are named only where some are not the user's.
-pub async fn get(
+/// Runs a prompt, and gives the text of its messages. Roles are named only where some are not the user's.
+pub(crate) async fn get(
     session: &Session<'_, impl Peer>,
     name: &str,
     arguments: &BTreeMap<String, String>,
@@ -42,8 +52,9 @@ pub async fn get(
     Ok(messages.iter().map(text).collect::<Vec<_>>().join("\n").into_bytes())
 }
 
-/// `name=value` goes to that parameter. Other words go to the rest in order, and the last takes all that are left.
-pub fn fill(parameters: &[Parameter], arguments: &Arguments) -> Result<BTreeMap<String, String>, String> {
+/// Matches words to parameters. `name=value` goes to that parameter.
+/// Other words go to the rest in order, and the last takes all that are left.
+pub fn fill(parameters: &[Parameter], arguments: &Arguments) -> Result<BTreeMap<String, String>, ArgumentError> {
     let (mut filled, mut loose) = (BTreeMap::new(), Vec::new());
     for word in arguments.words_with_quoted_values() {
         match word.split_once('=').filter(|(name, _)| parameters.iter().any(|parameter| parameter.name == *name)) {
@@ -53,21 +64,18 @@ pub fn fill(parameters: &[Parameter], arguments: &Arguments) -> Result<BTreeMap<
     }
     let open: Vec<&Parameter> = parameters.iter().filter(|parameter| !filled.contains_key(&parameter.name)).collect();
     if open.is_empty() && !loose.is_empty() && !parameters.is_empty() {
-        return Err(format!("has no argument left for \"{}\"", one_line(&loose.join(" "), 80)));
+        return Err(ArgumentError::TooMany(loose.join(" ")));
     }
     for (position, parameter) in open.iter().enumerate().take(loose.len()) {
         let end = if position + 1 == open.len() { loose.len() } else { position + 1 };
         filled.insert(parameter.name.clone(), loose[position..end].join(" "));
     }
     let missing = open.iter().skip(loose.len()).filter(|parameter| parameter.required);
-    match missing.map(|parameter| one_line(&parameter.name, 80)).collect::<Vec<_>>().as_slice() {
-        [] => Ok(filled),
-        [name] => Err(format!("needs the argument {name}")),
-        names => Err(format!("needs the arguments {}", names.join(", "))),
-    }
+    let missing: Vec<String> = missing.map(|parameter| one_line(&parameter.name, 80)).collect();
+    if missing.is_empty() { Ok(filled) } else { Err(ArgumentError::Missing(missing)) }
 }
 
-/// Such as `language=… [focus=…]`.
+/// The parameters as a user would type them, such as `language=… [focus=…]`.
 pub fn usage(parameters: &[Parameter]) -> String {
     let word = |Parameter { name, required }: &Parameter| {
         if *required { format!("{name}=…") } else { format!("[{name}=…]") }
@@ -79,7 +87,7 @@ pub fn usage(parameters: &[Parameter]) -> String {
 mod tests {
     use super::*;
 
-    fn filled(line: &str) -> Result<String, String> {
+    fn filled(line: &str) -> Result<String, ArgumentError> {
         let parameters = [("language", true), ("focus", false)];
         let parameters = parameters.map(|(name, required)| Parameter { name: name.to_owned(), required });
         fill(&parameters, &Arguments::Line(line.to_owned())).map(|filled| format!("{filled:?}"))
@@ -94,6 +102,6 @@ mod tests {
 
     #[test]
     fn a_missing_argument_is_named() {
-        assert_eq!(filled("focus=speed"), Err("needs the argument language".to_owned()));
+        assert_eq!(filled("focus=speed"), Err(ArgumentError::Missing(vec!["language".to_owned()])));
     }
 }

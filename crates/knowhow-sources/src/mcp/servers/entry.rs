@@ -1,4 +1,4 @@
-//! A server as the user sees it.
+//! Describes a server and its state to the user.
 
 use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::visible::visible_line;
@@ -6,18 +6,19 @@ use knowhow_base::wording::counted;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Input, Server};
+use super::server::Server;
+use crate::mcp::config::definition::Input;
 use crate::mcp::config::launch::{is_path_variable, starts_at_home};
-use crate::mcp::store;
 
+/// A server as `knowhow servers` and the editor list it.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ServerEntry {
     pub label: String,
     pub state: ServerState,
-    /// Knowhow may connect to it.
+    /// Knowhow may connect to the server.
     pub is_allowed: bool,
-    /// What it offers or what is wrong, in a sentence or two.
+    /// What the server offers or what is wrong, in a sentence or two.
     pub detail: String,
     /// The file that configures it, as users know it.
     pub source: String,
@@ -26,19 +27,20 @@ pub struct ServerEntry {
     pub line: u32,
     /// What allowing it does, in a few lines.
     pub actions: Vec<String>,
-    /// Changes with its definition.
+    /// Identifies the server's definition, and changes with it.
     pub key: String,
     pub inputs: Vec<Input>,
     /// What was left out of its listing, and why.
     pub warnings: Vec<String>,
 }
 
+/// Whether a server is in use, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum ServerState {
     NeedsConsent,
     Denied,
-    /// It cannot be used, whatever the user allows.
+    /// The server cannot be used, whatever the user allows.
     Blocked,
     /// Allowed, and not yet listed, or slow to answer the last request for its listing.
     Waiting,
@@ -48,12 +50,14 @@ pub enum ServerState {
 
 impl Server {
     pub fn state(&self) -> ServerState {
+        if self.configured.definition.is_err() {
+            return ServerState::Blocked;
+        }
         match (self.consent.valid(), &self.listing) {
-            _ if self.configured.definition.is_err() => ServerState::Blocked,
             (None, _) => ServerState::NeedsConsent,
             (Some(consent), _) if !consent.allowed => ServerState::Denied,
             (_, None) => ServerState::Waiting,
-            _ if self.is_overdue() => ServerState::Waiting,
+            (_, Some(_)) if self.is_overdue() => ServerState::Waiting,
             (_, Some(listing)) if listing.failure.is_some() => ServerState::Failed,
             (_, Some(_)) => ServerState::Ready,
         }
@@ -69,7 +73,7 @@ impl Server {
             source: visible_line(&self.configured.file.source),
             location: self.configured.file.location.clone(),
             line: self.configured.line,
-            actions: definition.map(|definition| definition.describe()).unwrap_or_default(),
+            actions: definition.iter().flat_map(|definition| definition.describe()).collect(),
             key: self.key.clone(),
             inputs: definition.iter().flat_map(|definition| &definition.inputs).map(Input::shown).collect(),
             warnings: self.warnings(),
@@ -78,15 +82,16 @@ impl Server {
 
     pub fn problems(&self) -> Vec<Problem> {
         let (file, line) = (&self.configured.file, self.configured.line);
-        let fault = |warning| FileProblem::new(Code::InvalidValue, self.says(warning)).on_line(line);
-        self.warnings().iter().map(|warning| fault(warning).at(&file.source, &file.location)).collect()
+        let problem = |warning| FileProblem::new(Code::InvalidValue, self.says(warning)).on_line(line);
+        self.warnings().iter().map(|warning| problem(warning).at(&file.source, &file.location)).collect()
     }
 
-    /// A sentence about it, led by its name.
+    /// A sentence about the server, led by its label.
     pub fn says(&self, sentence: &str) -> String {
         format!("MCP server {}: {sentence}", self.label)
     }
 
+    /// What the server offers or what is wrong, in a sentence or two.
     pub fn detail(&self) -> String {
         let prompts = self.entries().iter().filter(|entry| entry.is_prompt()).count();
         let mut offer = counted(self.entries().len() - prompts, "skill");
@@ -97,7 +102,7 @@ impl Server {
         let advice = self.bare_variable_advice().into_iter().chain(self.consent_advice());
         let failure = failure.into_iter().chain(advice).collect::<Vec<_>>().join(" ");
         match self.state() {
-            ServerState::Blocked => self.configured.definition.clone().err().unwrap_or_default(),
+            ServerState::Blocked => self.configured.definition.as_ref().err().iter().map(ToString::to_string).collect(),
             ServerState::NeedsConsent => "It is not used until you allow it.".to_owned(),
             ServerState::Denied => "You denied it.".to_owned(),
             ServerState::Waiting if self.is_overdue() => {
@@ -117,13 +122,12 @@ impl Server {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let consent = self.consent.flaw(&store::consent_location(&self.setting, &self.key));
-        let approvals = self.approvals.iter().filter_map(|(location, approval)| approval.flaw(location));
+        let records = self.consent.error(&self.locations.consent()).into_iter().chain(self.approvals.errors());
         let listing = self.listing.iter().flat_map(|listing| listing.warnings.iter().cloned());
         // A failure's own message has this advice, and a denied server needs none.
         let is_open = !matches!(self.state(), ServerState::Failed | ServerState::Denied);
         let advice = self.bare_variable_advice().filter(|_| is_open);
-        consent.into_iter().chain(approvals).chain(advice).chain(listing).collect()
+        records.map(|error| error.to_string()).chain(advice).chain(listing).collect()
     }
 
     fn bare_variable_advice(&self) -> Option<String> {
