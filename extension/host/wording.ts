@@ -11,8 +11,11 @@ export function counted(count: number, noun: string): string {
 
 /** On one line, without control characters, and cut with an ellipsis after `maxLength`. */
 export function oneLine(text: string, maxLength = Infinity): string {
-  const characters = Array.from(text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim());
-  return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : characters.join("");
+  const line = text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
+  if (line.length <= maxLength) return line;
+  // A character takes at most two units, so this is enough to tell whether there are more than `maxLength`.
+  const characters = Array.from(line.slice(0, 2 * maxLength + 1));
+  return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : line;
 }
 
 const STATUS: Record<Status, string> = {
@@ -42,9 +45,10 @@ const PRESENCE: Partial<Record<Presence, string>> = {
   offered: "offered",
 };
 
-export function verdictHeadline({ status, presence, reason, tokens }: Verdict): string {
+/** The first count is the one that lists give. A skill that is sent costs more, as a header names and describes it. */
+export function verdictHeadline({ status, presence, reason, tokens, cost }: Verdict): string {
   const state = `${PRESENCE[presence] ?? STATUS[status]}${reason ? ` (${reason})` : ""}`;
-  return presence === "held" ? state : `${state} · ${counted(tokens, "token")}`;
+  return `${state} · ${counted(tokens, "token")}${cost > 0 ? `, ${thousands(cost)} with its header` : ""}`;
 }
 
 export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -6,7 +6,6 @@ use knowhow_sources::config::CONFIG_FILE;
 
 use super::remedy::Remedies;
 use super::verdict::{Presence, Status, Verdict};
-use crate::frame;
 use crate::library::{Skill, SkillId, State};
 use crate::message::{Reason, Requester};
 use crate::prompt::notices::{Quoting, unreadable_sentence};
@@ -42,19 +41,19 @@ impl Judge<'_> {
     pub fn verdict(&self, id: SkillId) -> Verdict {
         let library = self.selection.library;
         let (skill, workspace) = (&library[id], &library.workspace);
-        let remedies = Remedies { selection: self.selection, id };
+        let remedies = Remedies { selection: self.selection, packed: self.packed, id };
         let choices = self.selection.choices.list.iter();
         let chosen = choices.zip(&self.packed.outcomes).find(|(choice, _)| choice.skill == id);
         let Ruling { status, because, remedy } = match chosen {
             Some((choice, outcome)) => self.chosen(choice, outcome, &remedies),
             None => self.barred(id, &remedies).unwrap_or_else(|| self.missed(id, &remedies)),
         };
-        let (presence, tokens) = match chosen.map(|(_, outcome)| outcome) {
+        let (presence, cost) = match chosen.map(|(_, outcome)| outcome) {
             Some(Outcome::Sent { tokens }) => (Presence::Sent, *tokens),
             Some(Outcome::Held) => (Presence::Held, 0),
-            Some(outcome) if outcome.is_pointer() => (Presence::PointedTo, frame::tokens(skill, workspace)),
-            _ if self.packed.offered.contains(&id) => (Presence::Offered, frame::tokens(skill, workspace)),
-            _ => (Presence::Absent, frame::tokens(skill, workspace)),
+            Some(outcome) if outcome.is_pointer() => (Presence::PointedTo, 0),
+            _ if self.packed.offered.contains(&id) => (Presence::Offered, 0),
+            _ => (Presence::Absent, 0),
         };
         Verdict {
             name: skill.name().to_owned(),
@@ -65,7 +64,8 @@ impl Judge<'_> {
             status,
             presence,
             reason: chosen.map(|(choice, _)| choice.reason),
-            tokens,
+            tokens: skill.file.body_tokens,
+            cost,
             because,
             remedy,
         }
@@ -96,16 +96,22 @@ impl Judge<'_> {
                 format!("Fetch it with knowhow load {}", skill.uri(&self.selection.library.workspace)),
             ),
             Outcome::TooLarge { excess, has_line } => {
-                let over = match *excess {
-                    Excess::Chars(chars) => format!("what this agent accepts by {} characters", thousands(chars)),
-                    Excess::Tokens(tokens) if choice.is_asked_for() => {
-                        format!("what the model accepts by {} tokens", thousands(tokens))
+                let budget = self.selection.budget;
+                let limit = match *excess {
+                    Excess::Chars(_) => "it does not fit in what this agent's hook can carry".to_owned(),
+                    Excess::Tokens(_) if choice.is_asked_for() => {
+                        "it does not fit in what the model accepts".to_owned()
                     }
-                    Excess::Tokens(tokens) => format!("budget by {} tokens", thousands(tokens)),
+                    Excess::Tokens(_) if skill.file.body_tokens > budget => {
+                        format!("it is larger than the whole budget of {} tokens", thousands(budget))
+                    }
+                    Excess::Tokens(_) => {
+                        format!("it does not fit in what is left of the budget of {} tokens", thousands(budget))
+                    }
                 };
                 let instead = if *has_line { ", so the model is told to read it first" } else { "" };
                 let remedy = remedies.for_size(*excess, choice.is_asked_for(), self.ceiling);
-                Ruling::new(Status::OverBudget, format!("{why} But it is over {over}{instead}."), remedy)
+                Ruling::new(Status::OverBudget, format!("{why} But {limit}{instead}."), remedy)
             }
         }
     }
@@ -162,7 +168,8 @@ impl Judge<'_> {
         }
         if skill.file.user_only {
             let because = "It is manual only (disable-model-invocation: true).";
-            return Some(Ruling::new(Status::ManualOnly, because, format!("Remove that line, or {}.", remedies.ask())));
+            let edit = if remedies.is_editable() { "Remove that line, or" } else { "To have it sent," };
+            return Some(Ruling::new(Status::ManualOnly, because, format!("{edit} {}.", remedies.ask())));
         }
         None
     }

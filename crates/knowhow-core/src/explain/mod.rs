@@ -1,6 +1,7 @@
 //! Why a message got what it got, and what would change that.
 
 mod judge;
+mod outside_roots;
 mod remedy;
 mod verdict;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub(crate) use self::judge::Judge;
+pub use self::outside_roots::OutsideRoots;
 pub use self::verdict::{Presence, Status, Verdict};
 use crate::library::SkillId;
 use crate::prompt::Prompt;

@@ -16,8 +16,11 @@ pub struct Verdict {
     pub presence: Presence,
     /// Why it was chosen, if it was.
     pub reason: Option<Reason>,
-    /// Its size in its frame, or 0 if an earlier message paid for it.
+    /// The estimated tokens in its body, as every list gives them.
     pub tokens: usize,
+    /// What it added to this message: its body and the header around that. 0 unless it was sent.
+    #[serde(default)]
+    pub cost: usize,
     pub because: String,
     /// What would get it sent.
     pub remedy: Option<String>,

@@ -1,9 +1,8 @@
-use knowhow_authoring::eval::evaluate;
 use knowhow_core::explain::{Status, Verdict};
 use knowhow_core::message::Message;
 use pollster::block_on;
 
-use crate::project::{Project, say};
+use crate::project::{Project, say, say_with};
 use crate::selecting::{INVOICE, large_library};
 
 fn why(project: &mut Project, message: &Message, skill: &str) -> Result<Vec<Verdict>, String> {
@@ -42,39 +41,43 @@ fn the_budget_that_a_remedy_names_is_the_least_that_works() {
     assert!(project.sent(with_budget(needed - 20)).is_empty());
 }
 
+/// Each way that a remedy names is tried, with skills that leave more or less room beside a pin.
 #[test]
-fn trigger_tests_name_their_misses() {
-    let mut project = large_library();
-    project.refresh();
-    let run = |tests: &str, percent| block_on(evaluate(&project.fs, &project.engine, tests.as_bytes(), percent));
-    let tests = format!(
-        "{{\"query\": \"{INVOICE}\", \"gold\": [\"invoice-totals\"]}}\r\n\r\n{{\"query\": \"hello\", \"gold\": []}}\r\n\
-         {{\"query\": \"{INVOICE}\", \"gold\": []}}\r\n{{\"query\": \"hello\", \"gold\": \"photo-resise\"}}"
-    );
-    let misses: Vec<_> =
-        run(&tests, 100.0).unwrap().results.into_iter().map(|result| result.miss.unwrap_or_default()).collect();
-    let typo = "Wanted photo-resise, got no match. No skill is named \"photo-resise\". Did you mean photo-resize?";
-    assert_eq!(misses, ["", "", "Wanted no skill, got invoice-totals.", typo]);
-    assert!(run(&tests, 50.0).unwrap().passed && !run(&tests, 51.0).unwrap().passed);
-    assert!(run("\n{\"query\": \"no gold\"}", 0.0).unwrap_err().0.starts_with("Line 2 "));
-    assert!(run("\n", 0.0).is_err());
+fn only_what_would_work_is_advised() {
+    for tokens in [100, 1500, 2500, 5000] {
+        let project = |config: &str| {
+            let mut project = Project::new();
+            project.skill("skills/style", "alwaysApply: true", 2000).skill("skills/sql", "paths: '*.sql'", tokens);
+            project.file("knowhow.json", format!(r#"{{"budget": 4000, {config}}}"#));
+            project
+        };
+        let remedy = why(&mut project(""), &say("zap the widgets"), "sql").unwrap().remove(0).remedy.unwrap();
+        let gets = |config, message| {
+            let sent = project(config).sent(message);
+            sent.len() == 2 && sent.iter().any(|skill| skill.starts_with("sql "))
+        };
+        let taught = gets(r#""triggers": {"sql": ["zap the widgets"]}"#, say("zap the widgets"));
+        assert_eq!(remedy.contains("knowhow teach sql"), taught, "{tokens}: {remedy}");
+        assert_eq!(remedy.contains("knowhow pin sql"), gets(r#""pinned": ["sql"]"#, say("hi")), "{tokens}: {remedy}");
+        assert_eq!(remedy.contains("open or name"), gets("", say_with("hi", "a.sql")), "{tokens}: {remedy}");
+        assert!(remedy.contains("$sql") && project("").sent(say("$sql")).contains(&"sql Named".to_owned()));
+    }
 }
 
 #[test]
-fn a_trigger_test_counts_as_sent_only_what_the_prompt_sends() {
-    let tests = [r#"["invoice-totals"]"#, "[]"].map(|gold| format!("{{\"query\": \"{INVOICE}\", \"gold\": {gold}}}\n"));
-    let run = |budget: usize| {
-        let mut project = large_library();
-        let prompt = project.file("knowhow.json", format!("{{\"budget\": {budget}}}")).prompt(say(INVOICE));
-        let sent: Vec<String> = prompt.injected.into_iter().map(|skill| skill.name).collect();
-        let results = block_on(evaluate(&project.fs, &project.engine, tests.concat().as_bytes(), 0.0)).unwrap().results;
-        assert_eq!(results[0].injected, sent);
-        results.into_iter().map(|result| result.miss.unwrap_or_default()).collect::<Vec<_>>()
-    };
-    let unwanted = "Wanted no skill, got invoice-totals.";
-    assert_eq!(run(6000), ["", unwanted]);
-    // The body alone is within this budget, and in its frame it is not.
-    let misses = run(5050);
-    assert!(misses[0].contains("But it is over budget by "));
-    assert_eq!(misses[1], unwanted);
+fn a_huge_skill_gets_no_advice_to_raise_the_budget() {
+    let mut project = Project::new();
+    project.skill("skills/huge", "alwaysApply: true", 400_000);
+    let verdict = why(&mut project, &say("hi"), "huge").unwrap().remove(0);
+    assert!(verdict.because.contains("larger than the whole budget of 16,000 tokens"), "{}", verdict.because);
+    assert!(!verdict.remedy.unwrap().contains("budget"));
+}
+
+#[test]
+fn a_verdict_counts_tokens_as_the_list_does_and_gives_the_cost_apart() {
+    let mut project = Project::new();
+    project.skill("skills/a", "description: Says hello.", 10);
+    let verdict = why(&mut project, &say("hi"), "a").unwrap().remove(0);
+    assert_eq!(verdict.tokens, project.catalog("").skills[0].tokens);
+    assert_eq!(verdict.cost, project.prompt(say("hi")).injected[0].tokens);
 }
