@@ -8,6 +8,8 @@ pub mod config_edit;
 pub mod eval;
 pub mod init;
 pub mod outline;
+pub mod overlap;
 pub mod rewrite;
+pub mod spelling;
 pub mod teach;
 mod yaml;

@@ -26,13 +26,16 @@ mod terms;
 mod tokenize;
 mod trigger_hits;
 mod triggers;
+mod vocabulary;
 mod words;
 
 pub use document::{Candidate, Document, DocumentId, Recency};
 pub use index::Index;
 pub use message::{ParsedMessage, Stance, without_joining_words};
 pub use ranking::{GateRejection, Match, Ranking};
+pub use terms::Term;
 pub use triggers::{MAX_TRIGGERS, Triggers};
+pub use vocabulary::Vocabulary;
 
 #[cfg(test)]
 mod tests;

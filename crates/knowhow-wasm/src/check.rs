@@ -1,14 +1,17 @@
-//! What an author's tools ask of a refreshed library: checks, repairs, pins and new skills.
+//! What an author's tools ask of a refreshed library: checks, repairs, tests, pins and new skills.
 
 use knowhow_authoring::check::new_skill::{self, NewSkill};
 use knowhow_authoring::check::{self, CheckRequest, fix};
-use knowhow_authoring::{config_edit, outline};
+use knowhow_authoring::eval::{self, EvalOptions};
+use knowhow_authoring::{config_edit, outline, rewrite, spelling};
 use knowhow_base::problem::Refusal;
 use knowhow_core::catalog::actions::Change;
+use knowhow_core::explain::OutsideRoots;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, to_js};
-use crate::{Core, from_js};
+use crate::{Core, from_ts};
 
 #[wasm_bindgen]
 impl Core {
@@ -17,21 +20,40 @@ impl Core {
         self.task(async move |engine, _| to_js(&check::targets(engine)))
     }
 
+    #[wasm_bindgen(js_name = checkTargetsAt, unchecked_return_type = "Task<PathTargets>")]
+    pub fn check_targets_at(&self, paths: Vec<String>) -> Job {
+        self.task(async move |engine, fs| to_js(&check::targets_at(fs, engine, &paths).await))
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Task<Finding[]>")]
-    pub fn check(&self, #[wasm_bindgen(unchecked_param_type = "CheckRequest")] request: JsValue) -> Job {
-        let request: CheckRequest = from_js(request);
+    pub fn check(&self, request: Ts<CheckRequest>) -> Job {
+        let request = from_ts(request);
         self.task(async move |engine, fs| to_js(&check::run(fs, engine, request).await))
     }
 
     #[wasm_bindgen(js_name = planFixes, unchecked_return_type = "Task<Rewrite[]>")]
-    pub fn plan_fixes(&self) -> Job {
-        self.task(async move |engine, fs| to_js(&fix::rewrites(fs, &engine.scan).await))
+    pub fn plan_fixes(&self, request: Ts<CheckRequest>) -> Job {
+        let request = from_ts(request);
+        self.task(async move |engine, fs| to_js(&fix::rewrites(fs, &engine.scan, &request).await))
+    }
+
+    #[wasm_bindgen(js_name = outsideRoots, unchecked_return_type = "Task<OutsideRoots | undefined>")]
+    pub fn outside_roots(&self) -> Job {
+        self.task(async move |engine, fs| to_js(&OutsideRoots::find(fs, &engine.scan).await))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]
+    pub fn evaluate(&self, tests: Vec<u8>, min_percent: f64) -> Job {
+        let options = EvalOptions { min_percent, hook: None };
+        self.task(async move |engine, fs| {
+            to_js(&eval::evaluate(fs, engine, &tests, &options).await.map_err(Refusal::from))
+        })
     }
 
     #[wasm_bindgen(js_name = planChange, unchecked_return_type = "Task<{ Ok: Rewrite[] } | { Err: EditError }>")]
-    pub fn plan_change(&self, uri: String, #[wasm_bindgen(unchecked_param_type = "Change")] change: JsValue) -> Job {
-        let change: Change = from_js(change);
-        self.task(async move |engine, fs| to_js(&config_edit::plan(fs, engine, &uri, change).await))
+    pub fn plan_change(&self, name_or_uri: String, change: Ts<Change>) -> Job {
+        let change = from_ts(change);
+        self.task(async move |engine, fs| to_js(&config_edit::plan(fs, engine, &name_or_uri, change).await))
     }
 
     #[wasm_bindgen(js_name = skillPlaces, unchecked_return_type = "Task<Place[]>")]
@@ -40,8 +62,8 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = draftSkill, unchecked_return_type = "Task<Refusable<Draft>>")]
-    pub fn draft_skill(&self, #[wasm_bindgen(unchecked_param_type = "NewSkill")] skill: JsValue) -> Job {
-        let skill: NewSkill = from_js(skill);
+    pub fn draft_skill(&self, skill: Ts<NewSkill>) -> Job {
+        let skill = from_ts(skill);
         self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill).map_err(Refusal::from)))
     }
 
@@ -54,4 +76,20 @@ impl Core {
     pub fn supporting_files(&self, uri: String) -> Job {
         self.task(async move |engine, fs| to_js(&outline::supporting_files(fs, &engine.library, &uri).await))
     }
+}
+
+#[wasm_bindgen(js_name = parseCode, unchecked_return_type = "Refusable<Code>")]
+pub fn parse_code(name: &str) -> JsValue {
+    to_js(&check::parse_code(name).map_err(Refusal::from))
+}
+
+/// The word that `typed` was probably meant to be.
+#[wasm_bindgen(js_name = nearestWord)]
+pub fn nearest_word(typed: &str, words: Vec<String>) -> Option<String> {
+    spelling::nearest(typed, words.iter().map(String::as_str)).map(str::to_owned)
+}
+
+#[wasm_bindgen(js_name = unifiedDiff)]
+pub fn unified_diff(before: &[u8], after: &[u8]) -> String {
+    rewrite::diff(before, after)
 }

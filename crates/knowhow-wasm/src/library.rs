@@ -1,6 +1,5 @@
 //! What a front end can ask of a refreshed library.
 
-use knowhow_authoring::eval;
 use knowhow_core::catalog;
 use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{self, LoadRequest, output};
@@ -71,10 +70,5 @@ impl Core {
     pub fn load_for_model(&self, request: Ts<LoadRequest>) -> Job {
         let request = from_ts(request);
         self.task(async move |engine, fs| refusable(load::for_model(fs, &engine.library, &request).await))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]
-    pub fn evaluate(&self, tests: Vec<u8>, min_percent: f64) -> Job {
-        self.task(async move |engine, fs| to_js(&eval::evaluate(fs, engine, &tests, min_percent).await))
     }
 }

@@ -5,7 +5,7 @@ use knowhow_base::files::{FileSystem, read_one};
 use knowhow_base::lines::{Line, lines};
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_core::engine::Engine;
-use knowhow_core::library::{Skill, State};
+use knowhow_core::library::{Library, SkillId, State};
 use knowhow_skill::skill_file::MAX_SKILL_BYTES;
 use knowhow_sources::local::FoundFile;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,33 +13,51 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::finding::RawFinding;
 use crate::checked_file::CheckedFile;
 
-/// Of the longer file's lines, in percent. With fewer in common, two files are different skills.
-const MIN_SHARED_BY_COPIES: usize = 50;
+/// Two files that share less than this percentage of the longer one's lines are different skills.
+const MIN_SHARED_PERCENT: usize = 50;
 
+/// The library's skills, indexed so that a check of one file takes constant time.
 pub struct Names<'a> {
-    holders: FxHashMap<&'a str, &'a Skill>,
-    /// By digest, which covers a disabled skill's identical copies.
+    library: &'a Library,
+    /// The first skill of each name. Disabled skills come last, so it is disabled only if all of that name are.
+    by_name: FxHashMap<&'a str, SkillId>,
+    by_real_path: FxHashMap<&'a str, SkillId>,
+    /// The digests of the disabled skills, which cover their identical copies.
     disabled: FxHashSet<u64>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(engine: &'a Engine) -> Self {
-        let in_state = |state| engine.library.skills.iter().filter(move |skill| skill.state == state);
+        let library = &engine.library;
+        let disabled = library.skills.iter().filter(|skill| skill.state == State::Disabled);
         Self {
-            holders: in_state(State::Active).map(|skill| (skill.name(), skill)).collect(),
-            disabled: in_state(State::Disabled).map(|skill| skill.file.digest).collect(),
+            library,
+            by_name: library.iter().rev().map(|(id, skill)| (skill.name(), id)).collect(),
+            by_real_path: library.iter().filter_map(|(id, skill)| Some((skill.local()?.found.real(), id))).collect(),
+            disabled: disabled.map(|skill| skill.file.digest).collect(),
         }
     }
 
+    /// The skill of that name, even if it is disabled.
+    pub fn any(&self, name: &str) -> Option<SkillId> {
+        self.by_name.get(name).copied()
+    }
+
     /// The skill that answers to a name.
-    pub fn holder(&self, name: &str) -> Option<&'a Skill> {
-        self.holders.get(name).copied()
+    pub fn holder(&self, name: &str) -> Option<SkillId> {
+        self.any(name).filter(|&id| self.library[id].state == State::Active)
+    }
+
+    /// The skill that was loaded from this file. A mere copy has none.
+    pub fn skill_of(&self, checked: &CheckedFile) -> Option<SkillId> {
+        self.by_real_path.get(checked.found.real()).copied()
     }
 
     pub fn is_disabled(&self, checked: &CheckedFile) -> bool {
         checked.saved.is_some_and(|file| self.disabled.contains(&file.digest))
     }
 
+    /// The finding on a file whose `name` another skill holds.
     pub async fn rival(
         &self,
         fs: &impl FileSystem,
@@ -47,7 +65,7 @@ impl<'a> Names<'a> {
         name: &str,
         text: &str,
     ) -> Option<RawFinding> {
-        let holder = self.holder(name)?;
+        let holder = &self.library[self.holder(name)?];
         let local = holder.local().filter(|local| local.found.real() != checked.found.real())?;
         // An unsaved edit may give it a name that it will take from the present holder.
         let place = |found: &FoundFile| (found.root, found.location.matches('/').count(), found.location.clone());
@@ -64,7 +82,7 @@ impl<'a> Names<'a> {
     }
 }
 
-/// Nothing where the two differ only in blank lines, trailing spaces, line ends or encoding.
+/// Says how a file differs from its namesake. `None` if the two differ only in blank lines, trailing spaces, line ends or encoding.
 fn compare(text: &str, other: &str, other_label: &str) -> Option<FileProblem> {
     let written = |text| lines(text, 0).filter(|line| !line.is_blank()).collect::<Vec<Line>>();
     let (ours, theirs) = (written(text), written(other));
@@ -74,11 +92,11 @@ fn compare(text: &str, other: &str, other_label: &str) -> Option<FileProblem> {
         return None;
     }
     // Any two skills of one name have their fences and that name in common.
-    let tells = |line: &&Line| line.text.trim() != "---" && !line.text.starts_with("name:");
-    let known: FxHashSet<&str> = theirs.iter().filter(tells).map(|line| line.text.trim()).collect();
+    let is_own = |line: &&Line| line.text.trim() != "---" && !line.text.starts_with("name:");
+    let known: FxHashSet<&str> = theirs.iter().filter(is_own).map(|line| line.text.trim()).collect();
     let shared = ours.iter().filter(|line| known.contains(line.text.trim())).count();
-    let telling = ours.iter().filter(tells).count().max(theirs.iter().filter(tells).count());
-    Some(match ours.get(agreeing).or(ours.last()).filter(|_| shared * 100 >= telling * MIN_SHARED_BY_COPIES) {
+    let own_lines = ours.iter().filter(is_own).count().max(theirs.iter().filter(is_own).count());
+    Some(match ours.get(agreeing).or(ours.last()).filter(|_| shared * 100 >= own_lines * MIN_SHARED_PERCENT) {
         Some(line) => {
             let message = format!(
                 "This copy differs from {other_label} from here on, and Knowhow uses that one. Make them the same, or \

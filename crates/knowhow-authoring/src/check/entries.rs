@@ -1,4 +1,6 @@
-//! Entries of `knowhow.json` that are valid and name nothing.
+//! Entries of `knowhow.json` that are valid, but have no effect.
+
+use std::ops::Range;
 
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::glob::{self, Pattern};
@@ -7,117 +9,175 @@ use knowhow_base::wording::one_line;
 use knowhow_base::workspace::Scope;
 use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::engine::Engine;
-use knowhow_core::library::{Library, Skill, State};
+use knowhow_core::library::{Skill, State};
 use knowhow_skill::address;
-use knowhow_sources::config::{CONFIG_FILE, Config, List, Selector, is_personal_root};
+use knowhow_sources::config::{CONFIG_FILE, Config, Identity, List, Selector, Selectors, is_personal_root};
 use knowhow_sources::local::Scan;
 use knowhow_sources::local::rules::root_parts;
 use knowhow_sources::mcp::servers::ServerState;
-
 use rustc_hash::FxHashSet;
 
+use super::copies::Names;
+use super::finding::RawFinding;
+use super::triggers::TriggerTrial;
 use crate::checked_file::CheckedFile;
 
-/// `folder` is the workspace folder whose file it is; none for the user's.
-pub async fn unmatched(
-    fs: &impl FileSystem,
-    engine: &Engine,
-    scope: Scope,
-    config: &Config,
-    text: &str,
-) -> Vec<FileProblem> {
-    let problem = |message, range| FileProblem::new(Code::MatchesNothing, message).within(text, range);
-    let mut problems = Vec::new();
-    let local = CheckedFile::all(&engine.scan).map(|checked| checked.identity(&engine.scan));
-    let remote = engine.library.skills.iter().filter_map(Skill::remote).map(|remote| remote.identity());
-    let skills: Vec<_> =
-        if config.pinned.is_empty() && config.disabled.is_empty() { Vec::new() } else { local.chain(remote).collect() };
-    for (list, selectors) in [(List::Pinned, &config.pinned), (List::Disabled, &config.disabled)] {
+const MAX_QUOTED_CHARS: usize = 80;
+/// Finding the nearest name reads every name, so only the first few findings of a list get a "Did you mean".
+const MAX_SUGGESTIONS: usize = 20;
+
+/// One `knowhow.json`, whose entries are held against the library.
+pub struct Entries<'a> {
+    pub engine: &'a Engine,
+    pub names: &'a Names<'a>,
+    /// Whose file it is.
+    pub scope: Scope,
+    pub config: &'a Config,
+    pub text: &'a str,
+}
+
+impl Entries<'_> {
+    pub async fn check(&self, fs: &impl FileSystem, trial: &TriggerTrial<'_>) -> Vec<RawFinding> {
+        let mut findings = self.roots(fs).await;
+        findings.extend(self.triggers(trial));
+        if !self.config.pinned.is_empty() || !self.config.disabled.is_empty() {
+            let Engine { scan, library, .. } = self.engine;
+            let local = CheckedFile::all(scan).map(|checked| checked.identity(scan));
+            let remote = library.skills.iter().filter_map(Skill::remote).map(|remote| remote.identity());
+            let skills: Vec<Identity> = local.chain(remote).collect();
+            findings.extend(self.list(List::Pinned, &self.config.pinned, &skills));
+            findings.extend(self.list(List::Disabled, &self.config.disabled, &skills));
+        }
+        findings
+    }
+
+    fn list(&self, list: List, selectors: &Selectors, skills: &[Identity]) -> Vec<RawFinding> {
         let start = |selector: &Selector| selector.range.start;
         let effective: FxHashSet<usize> =
-            skills.iter().flat_map(|skill| config.selecting(scope, list, skill)).map(start).collect();
+            skills.iter().flat_map(|skill| self.config.selecting(self.scope, list, skill)).map(start).collect();
         let matching: FxHashSet<usize> =
             skills.iter().flat_map(|skill| selectors.selecting(skill)).map(start).collect();
+        let mut findings = Vec::new();
         for selector in selectors.entries() {
-            let why = if !effective.contains(&start(selector)) {
-                unmatched_skill(&engine.library, scope, selector, matching.contains(&start(selector)))
-            } else if list == List::Pinned {
-                futile_pin(&engine.library, selector)
-            } else {
+            let message = if effective.contains(&start(selector)) {
+                if list == List::Pinned { self.pin_without_effect(&selector.text) } else { None }
+            } else if self.may_be_unlisted(&selector.text) {
                 None
+            } else if matching.contains(&start(selector)) {
+                Some(self.not_governed(&selector.text))
+            } else {
+                Some(self.not_found(&selector.text, findings.len()))
             };
-            problems.extend(why.map(|why| problem(why, selector.range.clone())));
+            findings.extend(message.map(|message| self.finding(message, &selector.range)));
+        }
+        findings
+    }
+
+    fn triggers(&self, trial: &TriggerTrial) -> Vec<RawFinding> {
+        let library = &self.engine.library;
+        let mut findings = Vec::new();
+        for (key, entry) in self.config.triggers.iter() {
+            let skill = self.names.holder(key).or_else(|| library.resolve(key).ok().map(|(id, _)| id));
+            match skill {
+                Some(id) if library[id].file.user_only => {
+                    let message = format!("These triggers have no effect, as {} is manual only.", library[id].name());
+                    findings.push(self.finding(message, &entry.range));
+                }
+                Some(id) => findings.extend(trial.conflict(id, entry.phrases.texts()).map(|finding| RawFinding {
+                    problem: finding.problem.within(self.text, entry.range.clone()),
+                    ..finding
+                })),
+                // The user's file also serves workspaces with other skills.
+                None if self.scope.is_user() || self.may_be_unlisted(key) => {}
+                None => findings.push(self.finding(self.not_found(key, findings.len()), &entry.range)),
+            }
+        }
+        findings
+    }
+
+    async fn roots(&self, fs: &impl FileSystem) -> Vec<RawFinding> {
+        if self.config.roots.is_empty() {
+            return Vec::new();
+        }
+        let saved: FxHashSet<&String> = self.engine.scan.configs.of(self.scope).roots.iter().collect();
+        let existing = self.existing_roots(fs).await;
+        let mut findings = Vec::new();
+        for (root, range) in self.config.roots.iter().zip(&self.config.root_ranges) {
+            // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
+            let is_searched = saved.contains(root) && (!self.scope.is_user() || is_personal_root(root));
+            if is_searched && !matches_any(root, &existing) {
+                let message = format!("The root \"{}\" matches no folder.", one_line(root, MAX_QUOTED_CHARS));
+                findings.push(self.finding(message, range));
+            }
+        }
+        findings
+    }
+
+    /// The roots that exist, each in the ways that this file could spell it.
+    async fn existing_roots(&self, fs: &impl FileSystem) -> FxHashSet<String> {
+        let Scan { workspace, walked, .. } = &self.engine.scan;
+        let locations: Vec<&str> = walked.roots.iter().map(|root| root.location.as_str()).collect();
+        let existing = locations.iter().zip(fs.stat(&locations).await).filter(|(_, stat)| stat.kind != Kind::Missing);
+        let spellings = |at: &str| [workspace.source(self.scope, at), at.trim_start_matches('/').to_owned()];
+        existing.flat_map(|(location, _)| spellings(location)).collect()
+    }
+
+    /// Only for a pin of one skill by its name. A glob may well cover some that cannot be pinned.
+    fn pin_without_effect(&self, name: &str) -> Option<String> {
+        let skill = Some(&self.engine.library[self.names.any(name)?]).filter(|skill| skill.local().is_some())?;
+        let cause = if skill.state == State::Disabled {
+            skill.refusal_as_disabled().to_string()
+        } else {
+            why_no_effect(skill, Change::Pin)?
+        };
+        Some(format!("This pin has no effect. {cause}"))
+    }
+
+    /// The message for an entry that matches only skills over which this file has no say.
+    fn not_governed(&self, entry: &str) -> String {
+        let shown = one_line(entry, MAX_QUOTED_CHARS);
+        if self.scope.is_user() {
+            format!(
+                "\"{shown}\" is none of your personal skills, and your pins do not pass to a workspace's. Pin it in the \
+                 workspace's {CONFIG_FILE}, or here by its full path."
+            )
+        } else {
+            format!(
+                "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
+            )
         }
     }
-    let saved = engine.scan.configs.of(scope);
-    let existing = if config.roots.is_empty() { Vec::new() } else { existing_roots(fs, engine, scope).await };
-    for (root, range) in config.roots.iter().zip(&config.root_ranges) {
-        // A root is searched only once it is saved. The user's relative ones may be meant for other workspaces.
-        let is_searched = saved.roots.contains(root) && (!scope.is_user() || is_personal_root(root));
-        if is_searched && !matches_any(root, &existing) {
-            problems.push(problem(format!("The root \"{}\" matches no folder.", one_line(root, 80)), range.clone()));
+
+    /// The message for an entry that matches nothing, after `earlier` findings in its list.
+    fn not_found(&self, entry: &str, earlier: usize) -> String {
+        if entry.contains('/') || !glob::is_literal(entry) || earlier >= MAX_SUGGESTIONS {
+            return format!("\"{}\" matches no skill.", one_line(entry, MAX_QUOTED_CHARS));
         }
+        let is_governed = |skill: &Skill| self.scope.is_user() || skill.roots().any(|root| root.scope == self.scope);
+        self.engine.library.not_found(entry, is_governed).to_string()
     }
-    problems
-}
 
-/// For a pin of one skill by its name. A glob may well cover some that cannot be pinned.
-fn futile_pin(library: &Library, selector: &Selector) -> Option<String> {
-    let skill = Some(&library[library.find(&selector.text)?]).filter(|skill| skill.local().is_some())?;
-    let cause = if skill.state == State::Disabled {
-        Some(skill.refusal_as_disabled().to_string())
-    } else {
-        why_no_effect(skill, Change::Pin)
-    };
-    Some(format!("This pin has no effect. {}", cause?))
-}
-
-/// For an entry that selects no skill. It `is_ungoverned` if it matches one that this file has no say over.
-fn unmatched_skill(library: &Library, scope: Scope, selector: &Selector, is_ungoverned: bool) -> Option<String> {
-    let is_governed = |other: Scope| scope.is_user() || other == scope;
-    if may_be_unlisted(library, scope, selector) {
-        return None;
+    /// Whether an entry may mean a skill of a server whose skills are not known here and now.
+    fn may_be_unlisted(&self, entry: &str) -> bool {
+        let servers = &self.engine.library.servers;
+        let Some((label, _)) = address::provider(entry).filter(|(label, _)| label != address::LOCAL) else {
+            return servers.iter().any(|server| server.state() == ServerState::Waiting);
+        };
+        // The user's file also serves workspaces with other servers.
+        let server = servers.iter().find(|server| server.label == label);
+        server.map_or(self.scope.is_user(), |server| server.state() != ServerState::Ready)
     }
-    let shown = one_line(&selector.text, 80);
-    Some(if is_ungoverned && scope.is_user() {
-        format!(
-            "\"{shown}\" is none of your personal skills, and your pins do not pass to a workspace's. Pin it in the \
-             workspace's {CONFIG_FILE}, or here by its full path."
-        )
-    } else if is_ungoverned {
-        format!(
-            "\"{shown}\" is no skill of this folder, and this file governs no others. Put it in your own {CONFIG_FILE}."
-        )
-    } else if selector.text.contains('/') || !glob::is_literal(&selector.text) {
-        format!("\"{shown}\" matches no skill.")
-    } else {
-        library
-            .not_found(&selector.text, |skill| is_governed(skill.local().map_or(Scope::User, |local| local.root.scope)))
-            .to_string()
-    })
+
+    fn finding(&self, message: String, range: &Range<usize>) -> RawFinding {
+        FileProblem::new(Code::MatchesNothing, message).within(self.text, range.clone()).into()
+    }
 }
 
-/// Whether it may mean a skill of a server whose skills are not known here and now.
-fn may_be_unlisted(library: &Library, scope: Scope, selector: &Selector) -> bool {
-    let Some((label, _)) = address::provider(&selector.text).filter(|(label, _)| label != address::LOCAL) else {
-        return library.servers.iter().any(|server| server.state() == ServerState::Waiting);
-    };
-    // The user's file also serves workspaces with other servers.
-    let server = library.servers.iter().find(|server| server.label == label);
-    server.map_or(scope.is_user(), |server| server.state() != ServerState::Ready)
-}
-
-/// Each in the ways that this file could spell it. The scan takes a root's literal parts on trust, hence the stat.
-async fn existing_roots(fs: &impl FileSystem, engine: &Engine, scope: Scope) -> Vec<String> {
-    let Scan { workspace, walked, .. } = &engine.scan;
-    let locations: Vec<&str> = walked.roots.iter().map(|root| root.location.as_str()).collect();
-    let existing = locations.iter().zip(fs.stat(&locations).await).filter(|(_, stat)| stat.kind != Kind::Missing);
-    let spellings = |location: &str| [workspace.source(scope, location), location.trim_start_matches('/').to_owned()];
-    existing.flat_map(|(location, _)| spellings(location)).collect()
-}
-
-fn matches_any(root: &str, existing: &[String]) -> bool {
-    let parts = Some(root_parts(root)).filter(|parts| !parts.is_empty());
-    let pattern = parts.and_then(|parts| Pattern::new(&parts.join("/")).ok());
-    pattern.is_none_or(|pattern| existing.iter().any(|spelling| pattern.matches(spelling)))
+fn matches_any(root: &str, existing: &FxHashSet<String>) -> bool {
+    let root = root_parts(root).join("/");
+    if root.is_empty() || existing.contains(&root) {
+        return true;
+    }
+    // A pattern that does not parse has a problem of its own.
+    Pattern::new(&root).ok().is_none_or(|pattern| existing.iter().any(|spelling| pattern.matches(spelling)))
 }

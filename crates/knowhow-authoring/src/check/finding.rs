@@ -65,11 +65,6 @@ impl RawFinding {
     pub fn repairable(problem: FileProblem, repair: Option<Repair>) -> Self {
         Self { problem, repair, related: None }
     }
-
-    /// Lets `place` give it a range, if it has none.
-    pub fn or_placed(self, place: impl FnOnce(FileProblem) -> FileProblem) -> Self {
-        if self.problem.range.is_some() { self } else { Self { problem: place(self.problem), ..self } }
-    }
 }
 
 /// Marks the whole line, for a problem whose file's text is not at hand.

@@ -7,13 +7,19 @@ mod entries;
 mod finding;
 pub mod fix;
 mod frontmatter;
+mod library;
 mod links;
 pub mod new_skill;
 mod paths;
 mod repair;
+mod request;
 mod run;
 mod specification;
 mod syntax;
+mod triggers;
 
 pub use self::finding::{Edit, Finding, Fix, Position, Span};
-pub use self::run::{CheckRequest, CheckTarget, Unsaved, run, targets};
+pub use self::request::{
+    CheckRequest, CheckTarget, HookLimit, PathTargets, UnknownCode, Unsaved, parse_code, targets, targets_at,
+};
+pub use self::run::run;

@@ -32,6 +32,8 @@ pub struct Place {
     pub location: String,
     /// A sentence or two on which workspaces and agents it serves.
     pub detail: String,
+    /// It is in the home folder, and serves every workspace.
+    pub personal: bool,
 }
 
 /// What the user has said about a skill to create.
@@ -90,7 +92,12 @@ pub fn places(library: &Library) -> Vec<Place> {
     let place = |(location, RootFacts { scope, agents, .. }): (String, RootFacts)| {
         let reach = if scope.is_user() { "For all your workspaces." } else { "For this workspace." };
         let others = agents.map_or_else(String::new, |agents| format!(" {agents} can also find it here."));
-        Place { label: workspace.label(scope, &location), detail: format!("{reach}{others}"), location }
+        Place {
+            label: workspace.label(scope, &location),
+            detail: format!("{reach}{others}"),
+            personal: scope.is_user(),
+            location,
+        }
     };
     roots.into_iter().map(place).collect()
 }

@@ -33,10 +33,11 @@ impl Repair {
         let Ok(Some(after)) = Frontmatter::find(&text) else { return false };
         let meaning = |frontmatter: &Frontmatter| {
             let file = SkillFile::described_by(frontmatter);
-            let name = file.name.unwrap_or_else(|| default_name.to_owned());
+            let name = file.name.clone().unwrap_or_else(|| default_name.to_owned());
             let body = frontmatter.text[file.body_start..].to_owned();
             let flags = [file.always_apply, file.user_only, file.model_only];
-            (name, file.description, file.when_to_use, file.argument_hint, file.paths, flags, body)
+            let triggers: Vec<String> = file.triggers().map(str::to_owned).collect();
+            (name, triggers, file.description, file.when_to_use, file.argument_hint, file.paths, flags, body)
         };
         meaning(before) == meaning(&after) && (is_mapping(&after) || !is_mapping(before))
     }

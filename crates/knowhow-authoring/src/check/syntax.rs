@@ -50,7 +50,9 @@ pub fn near_misses(frontmatter: &Frontmatter) -> Vec<RawFinding> {
                 && field.key.len().abs_diff(key.spelling().len()) <= MAX_TYPOS
                 && strsim::osa_distance(field.key, key.spelling()) <= MAX_TYPOS
         };
-        let meant = Key::ALL.into_iter().find(is_near)?;
+        // Some agents' rules have a `trigger` that says when they apply, as in `trigger: always_on`.
+        let is_mode = field.key == "trigger" && !frontmatter.text[field.value.clone()].trim().contains([' ', ',', '[']);
+        let meant = Key::ALL.into_iter().find(is_near).filter(|_| !is_mode)?;
         let message = format!("\"{}\" is ignored. Did you mean {}?", field.key, meant.spelling());
         Some(
             FileProblem::new(Code::MisspelledKey, message)
@@ -92,7 +94,8 @@ fn irregular_fences(frontmatter: &Frontmatter) -> Vec<RawFinding> {
 
 fn respelled_key(frontmatter: &Frontmatter, key: Key) -> Option<RawFinding> {
     let spelling = key.spelling();
-    let field = frontmatter.field(key).filter(|field| field.key != spelling)?;
+    // No other agent reads triggers, so their spelling matters to none.
+    let field = frontmatter.field(key).filter(|field| field.key != spelling && key != Key::Triggers)?;
     let range = field.key_range(frontmatter.text);
     let message = format!("Knowhow reads \"{}\" as {spelling}. Other agents may not.", field.key);
     let problem = FileProblem::new(Code::MisspelledKey, message).within(frontmatter.text, range.clone());

@@ -6,7 +6,7 @@ use knowhow_base::workspace::Scope;
 use knowhow_base::{glob, path};
 use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::engine::Engine;
-use knowhow_core::library::Skill;
+use knowhow_core::library::{Skill, State};
 use knowhow_skill::address;
 use knowhow_sources::config::{Config, Identity, List, Selector, selector_text};
 
@@ -27,7 +27,10 @@ pub async fn plan(
     let Ok((id, _)) = library.resolve(name_or_uri) else {
         return Err(EditError { message: library.missing(name_or_uri, |_| true).to_string(), location: None });
     };
-    let skill = &library[id];
+    // A disabled skill gives up its name, so the name alone would find the one that took it.
+    let is_disabled_namesake = |skill: &&Skill| skill.name() == name_or_uri && skill.state == State::Disabled;
+    let to_enable = library.skills.iter().find(is_disabled_namesake).filter(|_| change == Change::Enable);
+    let skill = to_enable.unwrap_or(&library[id]);
     if let Some(message) = why_no_effect(skill, change) {
         return Err(EditError { message, location: skill.location().map(str::to_owned) });
     }
@@ -102,7 +105,7 @@ impl<'a> ListEdit<'a> {
         let shown = one_line(&entry, MAX_QUOTED_CHARS);
         file.add(&[self.key], &entry)?;
         match self.selector_in(&Config::parse(file.text(), scope), scope) {
-            Some(_) => Ok(format!("Add \"{shown}\" to \"{}\"", self.key)),
+            Some(_) => Ok(format!("added \"{shown}\" to \"{}\"", self.key)),
             None => Err(file.error(Cause::UnwritableEntry(shown))),
         }
     }
@@ -124,7 +127,7 @@ impl<'a> ListEdit<'a> {
             Some(left) => {
                 Err(file.error(Cause::SharedEntry { entry: one_line(&left.text, MAX_QUOTED_CHARS), key: self.key }))
             }
-            None => Ok(format!("Take {} out of \"{}\"", self.skill.name(), self.key)),
+            None => Ok(format!("took {} out of \"{}\"", self.skill.name(), self.key)),
         }
     }
 }

@@ -1,7 +1,8 @@
-use knowhow_authoring::check::{self, CheckRequest, Finding, Position, Unsaved};
+use knowhow_authoring::check::{self, CheckRequest, Finding, HookLimit, Position, Unsaved};
+use knowhow_base::problem::{Code, Severity};
 use pollster::block_on;
 
-use crate::project::{NONE, Project, USER_CONFIG, absolute};
+use crate::project::{NONE, Project, USER_CONFIG, absolute, say};
 
 const SKILL: &str = "skills/a/SKILL.md";
 
@@ -127,8 +128,11 @@ fn a_shared_name_is_told_from_a_copy_that_drifted() {
     project.file(SKILL, skill("Tag.")).file("web/.claude/skills/a/SKILL.md", skill("Upload."));
     assert_eq!(codes(&mut project), NONE, "a package's own skill wins there");
     project.file("/home/.claude/skills/a/SKILL.md", skill("Rest."));
-    assert_eq!(codes(&mut project), ["~/.claude/skills/a/SKILL.md DriftedCopy"]);
-    assert_eq!(codes(project.file(USER_CONFIG, r#"{"disabled": ["~/.claude/skills/a"]}"#)), NONE);
+    assert_eq!(codes(&mut project), ["~/.claude/skills/a/SKILL.md DriftedCopy", "skills/a/SKILL.md AgentChoosesOther"]);
+    assert_eq!(
+        codes(project.file(USER_CONFIG, r#"{"disabled": ["~/.claude/skills/a"]}"#)),
+        ["skills/a/SKILL.md AgentChoosesOther"]
+    );
 }
 
 #[test]
@@ -181,11 +185,139 @@ fn unsaved_text_stands_in_for_the_file() {
     project.skill("skills/a", "name: a\ndescription: b: c", 0).skill("skills/b", "name: b\ndescription: d", 0);
     let mut typed = |file: &str, text: &str| {
         let unsaved = vec![Unsaved { location: absolute(file), text: text.to_owned() }];
-        let found = run(&mut project, CheckRequest { locations: Some(vec![absolute(file)]), unsaved });
+        let found = run(
+            &mut project,
+            CheckRequest { locations: Some(vec![absolute(file)]), unsaved, ..CheckRequest::default() },
+        );
         found.iter().map(|finding| format!("{:?}", finding.problem.code)).collect::<Vec<_>>()
     };
     assert_eq!(typed(SKILL, "---\nname: a\ndescription: b\n---\n"), NONE);
     assert_eq!(typed("skills/b/SKILL.md", "---\nname: a\ndescription: d\n---\n"), ["NameMismatch", "ShadowedName"]);
     assert_eq!(typed("knowhow.json", "{\"pinned\": ["), ["InvalidConfig"]);
     assert_eq!(typed("README.md", "[a](gone.md)"), NONE);
+}
+
+const REVIEW: &str = "Review a pull request for bugs, missing tests and style problems.";
+
+fn described(project: &mut Project, name: &str, description: &str) {
+    project.skill(&format!("skills/{name}"), &format!("name: {name}\ndescription: {description}"), 0);
+}
+
+#[test]
+fn a_copy_under_a_new_name_overlaps_and_a_sibling_does_not() {
+    let second = |name: &str, description: &str| {
+        let mut project = Project::new();
+        described(&mut project, "a-review", REVIEW);
+        described(&mut project, "a-java-client", "Call the billing API from Java, with retries and paging.");
+        described(&mut project, name, description);
+        codes(&mut project)
+    };
+    assert_eq!(second("critique", REVIEW), ["skills/critique/SKILL.md Overlap"]);
+    let reworded = "Reviews pull requests and finds style problems, bugs or tests that are missing.";
+    assert_eq!(second("critique", reworded), ["skills/critique/SKILL.md Overlap"]);
+    assert_eq!(second("critique", &format!("{REVIEW}\ndisable-model-invocation: true")), NONE);
+    assert_eq!(second("open", "Open a pull request with a title and a summary."), NONE);
+    assert_eq!(second("python-client", "Call the billing API from Python, with retries and paging."), NONE);
+}
+
+#[test]
+fn many_copies_give_one_finding_each() {
+    let mut project = Project::new();
+    for number in 0..200 {
+        described(&mut project, &format!("copy-{number}"), REVIEW);
+    }
+    assert_eq!(codes(&mut project).len(), 199);
+}
+
+#[test]
+fn a_trigger_that_does_not_get_its_skill_is_marked() {
+    let mut project = Project::new();
+    described(&mut project, "deploy", "Deploy to production.\ntriggers: [go live, push the button]");
+    described(&mut project, "stream", "Start a video broadcast.\ntriggers: [roll camera]");
+    assert_eq!(codes(&mut project), NONE);
+
+    let config = r#"{"triggers": {"stream": ["Go live!"], "straem": ["on air"]}}"#;
+    let found = findings(project.file("knowhow.json", config));
+    let in_config: Vec<_> = found.iter().filter(|it| it.problem.path == "knowhow.json").map(|it| &it.problem).collect();
+    assert_eq!(in_config[0].code, Code::MatchesNothing);
+    assert!(in_config[0].message.ends_with("Did you mean stream?"));
+    for name in ["deploy", "stream"] {
+        let is_sent =
+            project.file("knowhow.json", config.replacen('{', r#"{"sendAll": false, "#, 1)).sent(say("go live"));
+        let is_marked = found.iter().any(|Finding { problem, .. }| {
+            problem.code == Code::TriggerConflict
+                && [format!("select {name},"), format!("instead of {name}")]
+                    .iter()
+                    .any(|it| problem.message.contains(it))
+        });
+        assert_eq!(is_marked, !is_sent.contains(&format!("{name} Ranked")), "{found:?}");
+    }
+    assert!(found.iter().any(|finding| finding.problem.code == Code::TriggerConflict));
+}
+
+#[test]
+fn pins_that_together_exceed_the_budget_are_marked() {
+    let mut project = Project::new();
+    for name in ["a", "b"] {
+        project.skill(&format!("skills/{name}"), &format!("name: {name}\ndescription: c"), 9000);
+    }
+    assert_eq!(codes(project.file("knowhow.json", r#"{"pinned": ["a"]}"#)), NONE);
+    assert_eq!(codes(project.file("knowhow.json", r#"{"pinned": ["a", "b"]}"#)), ["skills/b/SKILL.md OverBudget"]);
+}
+
+#[test]
+fn a_standing_skill_that_a_hook_cannot_carry_gets_a_note() {
+    let mut project = Project::new();
+    project.skill("skills/a", "name: a\ndescription: b", 3000);
+    let notes = |project: &mut Project| {
+        let hook_limits = vec![HookLimit { agent: "Cursor", max_chars: 10_000 }];
+        let found = run(project, CheckRequest { hook_limits, ..CheckRequest::default() });
+        found.iter().map(|Finding { problem, .. }| (problem.code, problem.severity)).collect::<Vec<_>>()
+    };
+    let expected = [(Code::OverHookLimit, Severity::Note)];
+    assert_eq!(notes(&mut project), [], "it is not pinned, and Cursor is not here");
+    assert_eq!(notes(project.reopened().file("knowhow.json", r#"{"pinned": ["a"]}"#)), expected);
+    assert_eq!(notes(project.file("/home/.cursor/hooks.json", "{}")), expected);
+}
+
+#[test]
+fn a_personal_skill_that_claude_code_prefers_is_named() {
+    let with_personal = |root: &str, description: &str| {
+        let mut project = Project::new();
+        project.file(".claude/skills/a/SKILL.md", "---\nname: a\ndescription: Ours.\n---\n");
+        project.file(&format!("/home/{root}/a/SKILL.md"), format!("---\nname: a\ndescription: {description}\n---\n"));
+        codes(&mut project).contains(&".claude/skills/a/SKILL.md AgentChoosesOther".to_owned())
+    };
+    assert!(with_personal(".claude/skills", "Mine."));
+    assert!(!with_personal(".claude/skills", "Ours.") && !with_personal(".copilot/skills", "Mine."));
+}
+
+#[test]
+fn skills_outside_the_roots_are_a_warning_only_if_they_are_most() {
+    let mut project = Project::new();
+    let found = |project: &mut Project| {
+        let [Finding { problem, .. }] = findings(project).try_into().unwrap();
+        assert!(problem.code == Code::OutsideRoots && problem.message.contains("knowhow init"));
+        problem.severity
+    };
+    assert_eq!(found(project.skill("plugins/x/skills/b", "name: b\ndescription: c", 0)), Severity::Warning);
+    assert_eq!(found(project.skill("skills/a", "name: a\ndescription: d", 0)), Severity::Note);
+}
+
+#[test]
+fn a_path_stands_for_the_skills_at_it_below_it_or_around_it() {
+    let mut project = Project::new();
+    project.skill("skills/a", "", 0).skill("skills/ab", "", 0).file("skills/a/notes/x.md", "").file("README.md", "");
+    project.link(".agents/skills/a", "skills/a").refresh();
+    let at = |path: &str| {
+        let found = block_on(check::targets_at(&project.fs, &project.engine, &[absolute(path)]));
+        assert_eq!(found.matched, [!found.locations.is_empty()], "{path}");
+        found.locations
+    };
+    for path in ["skills/a", "skills/a/", "skills/a/SKILL.md", "skills/a/notes/x.md", ".agents/skills/a"] {
+        assert_eq!(at(path), ["/repo/skills/a/SKILL.md"], "{path}");
+    }
+    assert_eq!(at("skills").len(), 2);
+    assert_eq!(at("knowhow.json"), ["/repo/knowhow.json"]);
+    assert_eq!(at("README.md"), NONE);
 }

@@ -12,7 +12,7 @@ const SKILL: &str = "skills/a/SKILL.md";
 
 fn rewrites(project: &mut Project) -> Vec<Rewrite> {
     project.refresh();
-    block_on(fix::rewrites(&project.fs, &project.engine.scan))
+    block_on(fix::rewrites(&project.fs, &project.engine.scan, &Default::default()))
 }
 
 /// The file after `--fix`, which must read as before and need no second run.

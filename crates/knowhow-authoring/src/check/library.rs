@@ -1,0 +1,128 @@
+//! The findings that depend on the other skills in the library, and not on one file alone.
+
+use knowhow_base::files::{FileSystem, Kind};
+use knowhow_base::problem::{Code, FileProblem};
+use knowhow_base::wording::thousands;
+use knowhow_core::delivery::Delivery;
+use knowhow_core::engine::Engine;
+use knowhow_core::frame;
+use knowhow_core::library::{Skill, State};
+use knowhow_core::message::{Message, Reason};
+use knowhow_core::prompt::{Excess, Outcome};
+use knowhow_skill::frontmatter::Key;
+use knowhow_sources::local::agents::{AGENTS, CLAUDE};
+use rustc_hash::FxHashMap;
+
+use super::finding::RawFinding;
+use super::request::HookLimit;
+use crate::checked_file::CheckedFile;
+use crate::overlap;
+
+/// Findings by the real path of their skill's file, each with the key to mark there.
+#[derive(Default)]
+pub struct LibraryFindings(FxHashMap<String, Vec<(Key, RawFinding)>>);
+
+impl LibraryFindings {
+    pub async fn new(fs: &impl FileSystem, engine: &Engine, hook_limits: &[HookLimit]) -> Self {
+        let mut findings = Self::default();
+        findings.add_overlaps(engine);
+        findings.add_claude_code_choices(engine);
+        findings.add_pins_over_budget(fs, engine).await;
+        findings.add_over_hook_limits(fs, engine, hook_limits).await;
+        findings
+    }
+
+    /// Hands over the findings on the file at this real path.
+    pub fn take(&mut self, real: &str) -> impl Iterator<Item = (Key, RawFinding)> + use<> {
+        self.0.remove(real).into_iter().flatten()
+    }
+
+    fn add(&mut self, skill: &Skill, key: Key, problem: FileProblem, related: Option<&str>) {
+        if let Some(local) = skill.local() {
+            let finding = RawFinding { related: related.map(str::to_owned), ..problem.into() };
+            self.0.entry(local.found.real().to_owned()).or_default().push((key, finding));
+        }
+    }
+
+    fn add_overlaps(&mut self, engine: &Engine) {
+        let library = &engine.library;
+        for overlap in overlap::find(library) {
+            let other = &library[overlap.other];
+            let message = format!(
+                "This description is {:.0}% the same as that of {} ({}), so the two compete for the same messages. \
+                 Remove one, or say in each what sets it apart.",
+                overlap.similarity * 100.0,
+                other.name(),
+                other.label(&library.workspace)
+            );
+            let problem = FileProblem::new(Code::Overlap, message);
+            self.add(&library[overlap.skill], Key::Description, problem, other.location());
+        }
+    }
+
+    /// Claude Code prefers a personal skill to the workspace's, and Knowhow does the opposite.
+    fn add_claude_code_choices(&mut self, engine: &Engine) {
+        let workspace = &engine.library.workspace;
+        let mut personal = FxHashMap::default();
+        for checked in CheckedFile::all(&engine.scan) {
+            if checked.root.scope.is_user() && CLAUDE.finds(workspace, &checked.scanned) {
+                // Claude Code knows a skill by its folder's name.
+                personal.entry(checked.found.default_name()).or_insert(checked);
+            }
+        }
+        for skill in engine.library.skills.iter().filter(|skill| skill.state == State::Active) {
+            let Some(local) = skill.local().filter(|local| !local.root.scope.is_user()) else { continue };
+            let Some(rival) = personal.get(local.found.default_name()).or(personal.get(skill.name())) else { continue };
+            if rival.saved.is_some_and(|file| file.digest != skill.file.digest) {
+                let message = format!(
+                    "Knowhow sends this skill, but /{} in Claude Code runs {}, because it prefers a personal skill. \
+                     Rename one of them.",
+                    rival.found.default_name(),
+                    rival.label()
+                );
+                let problem = FileProblem::new(Code::AgentChoosesOther, message);
+                self.add(skill, Key::Name, problem, Some(&rival.found.location));
+            }
+        }
+    }
+
+    /// A pin that is over the budget even alone is found by the check of its own file.
+    async fn add_pins_over_budget(&mut self, fs: &impl FileSystem, engine: &Engine) {
+        let answer = engine.answer(fs, &Message::default(), &Delivery::default()).await;
+        let tokens = |skill: &Skill| frame::tokens(skill, &engine.library.workspace);
+        let pins = || answer.chosen().filter(|chosen| chosen.reason == Reason::Pinned);
+        let (total, budget) = (pins().map(|pin| tokens(pin.skill)).sum(), answer.prompt.budget);
+        for pin in pins().filter(|pin| matches!(pin.outcome, Outcome::TooLarge { .. }) && tokens(pin.skill) <= budget) {
+            let message = format!(
+                "The pinned skills take about {} tokens together and the budget is {}, so the text of {} is not sent. \
+                 Unpin or shorten one, or raise the budget.",
+                thousands(total),
+                thousands(budget),
+                pin.skill.name()
+            );
+            self.add(pin.skill, Key::Name, FileProblem::new(Code::OverBudget, message), None);
+        }
+    }
+
+    /// A pin is reported for every agent. A small library that goes whole is reported only for those on this machine.
+    async fn add_over_hook_limits(&mut self, fs: &impl FileSystem, engine: &Engine, limits: &[HookLimit]) {
+        for &HookLimit { agent, max_chars } in limits {
+            let folder =
+                AGENTS.iter().find(|known| known.name == agent).map(|it| it.user_folder(&engine.scan.workspace));
+            let is_here =
+                fs.stat(&Vec::from_iter(folder.as_deref())).await.iter().any(|stat| stat.kind == Kind::Folder);
+            let delivery = Delivery { max_chars: Some(max_chars), ..Delivery::default() };
+            for chosen in engine.answer(fs, &Message::default(), &delivery).await.chosen() {
+                let is_too_long = matches!(chosen.outcome, Outcome::TooLarge { excess: Excess::Chars(_), .. });
+                if is_too_long && (is_here || chosen.reason == Reason::Pinned) {
+                    let message = format!(
+                        "This skill goes with every message, but does not fit in the {} characters that {agent}'s hook \
+                         can carry. There the model is only told to read it. Move detail into supporting files.",
+                        thousands(max_chars)
+                    );
+                    self.add(chosen.skill, Key::Name, FileProblem::new(Code::OverHookLimit, message), None);
+                }
+            }
+        }
+    }
+}
