@@ -1,13 +1,10 @@
+// Reads the command line. The hook starts through here on every message, so a mistake is explained only once it is made.
 import { parseArgs } from "node:util";
-import { EXIT, Failure, type Command, type Invocation } from "./command";
+import { COMMON_OPTIONS, EXIT, Failure, nameOf, type Command, type Invocation } from "./command";
 import { commands } from "./commands";
+import { optionMistake, unknownCommand } from "./mistakes";
 
-const COMMON_OPTIONS = {
-  directory: { type: "string", short: "C", multiple: true },
-  json: { type: "boolean" },
-  help: { type: "boolean", short: "h" },
-  version: { type: "boolean" },
-} as const;
+export { help } from "./help";
 
 export interface CommandLine {
   command: Command | undefined;
@@ -17,38 +14,28 @@ export interface CommandLine {
 
 export function parse(args: string[]): CommandLine {
   const everyOption = commands.reduce((options, command) => ({ ...options, ...command.options }), COMMON_OPTIONS);
-  const [name] = parseArgs({ args, options: everyOption, strict: false }).positionals;
-  const command = commands.find(({ usage }) => usage.split(" ")[0] === name);
-  if (!command && name !== undefined && name !== "help") {
-    throw new Failure(`There is no command "${name}". Try knowhow --help.`, EXIT.misuse);
-  }
+  const [name, topic] = parseArgs({ args, options: everyOption, strict: false }).positionals;
+  if (name === "help") return { command: commandNamed(topic), operands: [], options: { help: true } };
+  const command = commandNamed(name);
   try {
     const options = { ...COMMON_OPTIONS, ...command?.options };
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-    return { command, operands: positionals.slice(1), options: { help: name === "help", ...values } };
+    return { command, operands: positionals.slice(1), options: values };
   } catch (error) {
-    const hint = ". Put -- before an argument that starts with a dash.";
-    throw new Failure((error as Error).message.replace(/\. To specify a positional.*/s, hint), EXIT.misuse);
+    throw new Failure(optionMistake(args, command) ?? (error as Error).message, EXIT.misuse);
   }
 }
 
 export function checkOperands({ usage, operands: [least, most] }: Command, operands: string[]): void {
   if (operands.length < least || operands.length > most) {
-    const hint = operands.length > most ? " (put quotes around an argument that has spaces)" : "";
+    const hint = operands.length > most && most > 0 ? " (put quotes around an argument that has spaces)" : "";
     throw new Failure(`Usage: knowhow ${usage}${hint}`, EXIT.misuse);
   }
 }
 
-export function help(command: Command | undefined): string {
-  return [
-    "Usage: knowhow [-C DIR]... COMMAND [--json]",
-    "",
-    ...(command ? [command] : commands).flatMap(({ usage, summary }) => [`  ${usage}`, `      ${summary}`]),
-    "",
-    "  -C, --directory DIR  A workspace folder; by default, the repository around the working directory",
-    "  --json               Print JSON",
-    "  --version            Print the version",
-    "",
-    "Exits with 0 on success, 1 on findings or not found, and 2 on misuse.",
-  ].join("\n");
+function commandNamed(name: string | undefined): Command | undefined {
+  if (name === undefined || name === "help") return undefined;
+  const command = commands.find((command) => nameOf(command) === name);
+  if (!command) throw new Failure(unknownCommand(name), EXIT.misuse);
+  return command;
 }

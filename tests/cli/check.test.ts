@@ -62,6 +62,35 @@ test("--fix leaves a read-only file, and says so", async () => {
   expect(readFileSync(path.join(folder, SKILL), "utf8")).toBe(COLON);
 });
 
+test("--fix --dry-run shows the change and writes nothing", async () => {
+  const folder = scratchFolder({ [SKILL]: COLON });
+  const { stdout } = await knowhow(["-C", folder, "check", "--fix", "--dry-run"]);
+  expect(stdout).toContain('-description: Use when: asked 🐞\n+description: "Use when: asked 🐞"\n');
+  expect(stdout).toContain("Would fix 1 file; nothing was written.");
+  expect(readFileSync(path.join(folder, SKILL), "utf8")).toBe(COLON);
+});
+
+test("paths and ignored codes limit both the report and --fix", async () => {
+  const other = "skills/b/SKILL.md";
+  const cwd = scratchFolder({ [SKILL]: COLON, [other]: "---\ndescription: Other: words\n---\n", "README.md": "" });
+  const run = (...args: string[]) => knowhow(["check", "--strict", ...args], { cwd });
+  expect(await run("README.md")).toEqual({ status: 0, stdout: "No problems.\n", stderr: "" });
+  expect((await run("--ignore", "invalid-yaml,missing-name")).status).toBe(0);
+  expect((await run("skills/b", "--fix", "--ignore", "missing-name")).status).toBe(0);
+  expect([SKILL, other].map((file) => readFileSync(path.join(cwd, file), "utf8"))).toEqual([
+    COLON,
+    '---\ndescription: "Other: words"\n---\n',
+  ]);
+});
+
+test("--format github writes one annotation for each problem, whatever its text", async () => {
+  const cwd = scratchFolder({ "app/skills/a,b%/SKILL.md": skillText("a", "Fine.", "") });
+  const { stdout } = await knowhow(["-C", "app", "check", "--format", "github"], { cwd });
+  expect(stdout).toMatch(
+    /^::warning file=app\/skills\/a%2Cb%25\/SKILL.md,line=2,title=knowhow%3A name-mismatch::.*"a,b%25".*\n0 errors/,
+  );
+});
+
 test("the examples pass a strict check", async () => {
   expect((await knowhow(["-C", path.join(ROOT, "examples"), "check", "--strict"])).stdout).toBe("No problems.\n");
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import type { Catalog, Prompt } from "#core";
@@ -9,8 +9,12 @@ import { filler, list, prompt, skillText } from "../support/skills";
 
 const examples = ["-C", path.join(ROOT, "examples")];
 
-test("list shows each skill with when it applies", async () => {
-  expect((await knowhow([...examples, "list"])).stdout).toMatch(/house-style · \d+ tokens · every message \(pinned\)/);
+test("list gives each skill one line with when it applies, and a total", async () => {
+  const { skills } = await knowhowJson<Catalog>([...examples, "list"]);
+  const lines = (await knowhow([...examples, "list"])).stdout.trimEnd().split("\n");
+  expect(lines.filter((line) => line.startsWith(" "))).toHaveLength(skills.length);
+  expect(lines).toContainEqual(expect.stringMatching(/house-style +\d+ tokens +every message \(pinned\)/));
+  expect(lines.at(-1)).toContain(`${String(skills.length)} skills`);
   expect((await knowhowJson<Catalog>([...examples, "list", "database", "migration"])).skills[0]).toMatchObject({
     name: "sql-migrations",
     uri: "skill://local/sql-migrations",
@@ -63,7 +67,7 @@ test("load fills in arguments, and passes a binary file on intact", async () => 
 test("why gives the reason and the remedy", async () => {
   const { stdout } = await knowhow([...examples, "why", "ship it", "deploy"]);
   expect(stdout).toContain("deploy: manual only");
-  expect(stdout).toContain("/use deploy");
+  expect(stdout).toContain("$deploy");
 });
 
 test("eval fails on a miss, and names it", async () => {
@@ -79,10 +83,23 @@ test("eval fails on a miss, and names it", async () => {
 test.for([
   [1, "Did you mean deploy?", ["load", "deplyo"]],
   [1, "Did you mean deploy?", ["prompt", "/use deplyo"]],
-  [2, "no command", ["lsit"]],
+  [2, "Did you mean knowhow list?", ["lsit"]],
+  [2, "Did you mean knowhow check?", ["help", "lint"]],
+  [2, "Did you mean --strict?", ["check", "--stirct"]],
+  [2, "Did you mean --dry-run?", ["check", "--dry"]],
+  [2, "Did you mean --json?", ["list", "-json"]],
+  [2, "Did you mean overlap?", ["check", "--ignore", "overlaps"]],
+  [2, "Did you mean github?", ["check", "--format=gihub"]],
+  [2, "--file needs a value", ["prompt", "hello", "--file"]],
+  [2, "Put -- before", ["prompt", "- fix this"]],
+  [2, "no such file or folder", ["check", "nowhere"]],
+  [2, "not a root", ["new", "a", "--root", "docs"]],
+  [1, "has that name", ["new", "deploy"]],
+  [1, "Did you mean deploy?", ["pin", "deplyo"]],
+  [1, "only when you name it", ["pin", "deploy"]],
   [2, "Usage", ["prompt"]],
   [2, "whole number", ["prompt", "hello", "--budget", "lots"]],
-  [2, "Unknown option", ["list", "--budget", "1"]],
+  [2, "It belongs to: prompt, why", ["list", "--budget", "1"]],
   [2, "no such folder", ["-C", "nowhere", "list"]],
   [2, "cannot be read", ["eval", "nowhere.jsonl"]],
 ] as const)("exits with %i and says %s", async ([status, message, args]) => {
@@ -91,6 +108,82 @@ test.for([
     stdout: "",
     stderr: expect.stringContaining(message),
   });
+});
+
+test("every command's help explains each option and has an example", async () => {
+  const overview = (await knowhow(["help"])).stdout;
+  const names = /^Commands:\n(.*?)\n\n/ms.exec(overview)?.[1].match(/(?<=^ {2})\w+/gm) ?? [];
+  expect(names).toEqual(expect.arrayContaining(["check", "new", "hook"]));
+  const manual = readFileSync(path.join(ROOT, "docs/configuration.md"), "utf8");
+  for (const name of names) {
+    const { stdout } = await knowhow(["help", name]);
+    expect.soft(stdout, name).toMatch(new RegExp(`^Examples:\n {2}knowhow .*${name}`, "m"));
+    expect.soft(stdout.match(/^ +(-\w, )?--[\w-]+( [A-Z]+)?$/gm), name).toBeNull();
+    expect.soft(manual, name).toMatch(new RegExp(`\`${name}[ \`]`));
+  }
+  expect(await knowhow(["check", "--help"])).toEqual(await knowhow(["help", "check"]));
+});
+
+test("new creates a skill that passes a strict check, in the workspace or at home", async () => {
+  const [folder, home] = [scratchFolder(), scratchFolder()];
+  const run = (...args: string[]) => knowhow(["-C", folder, ...args], { home });
+  expect((await run("new", "notes", "Write notes: briefly")).stdout).toContain(".claude/skills/notes/SKILL.md");
+  await run("new", "tone", "--personal");
+  await run("new", "shared", "--root", ".agents/skills", "-d", "For every agent");
+  expect((await list(folder, { home })).skills.map(({ source }) => source).sort()).toEqual([
+    ".agents/skills/shared/SKILL.md",
+    ".claude/skills/notes/SKILL.md",
+    "~/.claude/skills/tone/SKILL.md",
+  ]);
+  expect((await run("check", "--strict")).stdout).toBe("No problems.\n");
+});
+
+test("pin, disable and their reverses keep the file's comments, and say which agent still offers a skill", async () => {
+  const config = '{\n  // Ours.\n  "pinned": [],\n  "disabled": []\n}\n';
+  const folder = scratchFolder({
+    ".claude/skills/a/SKILL.md": skillText("a", "First.", ""),
+    ".agents/skills/b/SKILL.md": skillText("b", "Second.", ""),
+    "knowhow.json": config,
+  });
+  const home = scratchFolder({ ".claude/skills/a/SKILL.md": skillText("a", "Personal.", "") });
+  const run = (...args: string[]) => knowhow(["-C", folder, ...args], { home });
+  expect((await run("pin", "b")).stdout).toContain("every message (pinned)");
+  expect((await run("pin", "b")).stdout).toContain("Nothing to change.");
+  expect(await run("disable", "a")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("a (~/.claude/skills/a/SKILL.md): when it matches"),
+    stderr: expect.stringContaining("still in the catalog of Claude Code"),
+  });
+  await run("enable", "a");
+  await run("unpin", "b");
+  expect(readFileSync(path.join(folder, "knowhow.json"), "utf8")).toBe(config);
+});
+
+test("prompt, why and check say that skills lie outside the roots", async () => {
+  const folder = scratchFolder({ "plugins/x/skills/a/SKILL.md": skillText("a", "First.", "") });
+  for (const args of [["prompt", "hi"], ["why", "hi"], ["why", "hi", "a"], ["check"], ["check", "plugins"]]) {
+    const { stdout, stderr } = await knowhow(["-C", folder, ...args]);
+    expect(stdout + stderr, args.join(" ")).toMatch(/outside the roots.*knowhow init/);
+  }
+});
+
+test("prompt says nothing of a library that is too large to send whole", async () => {
+  const folder = scratchFolder({ "skills/a/SKILL.md": filler(20_000) });
+  expect((await knowhow(["-C", folder, "prompt", "hello"])).stderr).toBe("");
+});
+
+test("eval leaves personal skills out unless asked, and tells what its tests do not show", async () => {
+  const home = scratchFolder({ ".claude/skills/mine/SKILL.md": skillText("mine", "Mine.\nalwaysApply: true", "") });
+  const cwd = scratchFolder({
+    "skills/a/SKILL.md": skillText("a", "First.", ""),
+    "skills/b/SKILL.md": skillText("b", "Second.", ""),
+    "tests.jsonl": '{"query": "hi", "gold": ["a"]}\n{"query": "hi", "gold": ["mine"]}',
+  });
+  const { status, stdout } = await knowhow(["eval", "tests.jsonl", "--format", "github"], { cwd, home });
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/^::error file=tests.jsonl,line=2,title=hi::Wanted mine.*--personal/);
+  expect(stdout).toContain("1 test passed only because the library is sent whole: line 1.\n1 skill with no test: b.");
+  expect((await knowhow(["eval", "tests.jsonl", "--personal"], { cwd, home })).status).toBe(0);
 });
 
 test("a skill cannot send control sequences to the terminal", async () => {
@@ -113,6 +206,6 @@ test("the cache is private, and may be damaged or unwritable", async () => {
   expect(await prompt(folder, "hello", { home: scratchFolder({ ".cache": "not a folder" }) })).toEqual(first);
 
   writeFiles(folder, { "app/.claude/skills/new.md": "" });
-  expect((await prompt(folder, "hello", { home })).listed[0].name).toBe("new");
+  expect((await list(folder, { home })).skills.map(({ name }) => name)).toEqual(["a", "new"]);
   expect(readdirSync(folder).sort()).toEqual(["app", "skills"]);
 });

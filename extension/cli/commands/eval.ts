@@ -1,35 +1,63 @@
 import { readFileSync } from "node:fs";
-import type { TestResult } from "#core";
-import { causeOf } from "../../host/disk";
-import { oneLine } from "../../host/wording";
+import { resolve } from "node:path";
+import type { Evaluation, TestResult } from "#core";
+import { causeOf, disk } from "../../host/disk";
+import { Knowhow } from "../../host/knowhow";
+import { describeWorkspace } from "../../host/places";
+import { counted, oneLine, thousands } from "../../host/wording";
+import { annotationLine, formatOf, formatOption } from "../annotations";
 import { EXIT, Failure, numberOption, type Command } from "../command";
 import { print, warn } from "../output";
+import { startStep, withProgress } from "../progress";
 import { listUnlisted } from "./servers";
 
 const MAX_QUERY_LENGTH = 100;
+const MAX_NAMES_SHOWN = 20;
 
 export const evaluate: Command = {
-  usage: "eval FILE [--min-pass PERCENT]",
-  summary: "Run trigger tests, and fail if too few pass",
+  usage: "eval FILE [--personal] [--min-pass PERCENT] [--format FORMAT]",
+  summary: "Test that sample messages get the right skills",
+  details:
+    'FILE has one test on each line, such as {"query": "ship it", "gold": ["deploy"], "not": ["rollback"]}. ' +
+    'With "gold": [], no skill may match. "turns": [...] gives the messages of a conversation.',
   operands: [1, 1],
-  options: { "min-pass": { type: "string" } },
+  options: {
+    personal: { type: "boolean", help: "Include your personal skills and settings, which CI does not have" },
+    "min-pass": { type: "string", value: "PERCENT", help: "Fail only if fewer tests pass; the default is 100" },
+    format: formatOption,
+  },
+  examples: ["eval skills.test.jsonl", "eval skills.test.jsonl --min-pass 90"],
   async run(invocation) {
-    const file = invocation.operands[0] ?? "";
+    const { operands, options, folders } = invocation;
+    const file = operands[0] ?? "";
+    const format = formatOf(invocation);
     const minPercent = numberOption(invocation, "min-pass", 100) ?? 100;
     const tests = readTests(file);
-    await listUnlisted(invocation);
-    const evaluation = await invocation.knowhow.runUnrefreshed((core) => core.evaluate(tests, minPercent));
+    const knowhow = options.personal ? invocation.knowhow : openWithoutPersonal(folders);
+    await listUnlisted({ ...invocation, knowhow });
+    startStep("Running tests");
+    const evaluation = await knowhow.runUnrefreshed((core) => core.evaluate(tests, minPercent));
     if ("Err" in evaluation) throw new Failure(`${file}: ${evaluation.Err}`, EXIT.misuse);
-    const { results, summary, passed } = evaluation.Ok;
-    if (invocation.json) {
-      print(results.map(({ id, ranked, injected, miss }) => JSON.stringify({ id, ranked, injected, miss })).join("\n"));
-      warn(summary);
+
+    const { results, passed } = evaluation.Ok;
+    if (format === "json") {
+      const fields = ["id", "ranked", "injected", "miss", "onlySentWhole"] as const;
+      const line = (result: TestResult) => JSON.stringify(Object.fromEntries(fields.map((key) => [key, result[key]])));
+      print(results.map(line).join("\n"));
+      closingLines(evaluation.Ok).forEach(warn);
     } else {
-      print([...results.flatMap(describeMiss), summary].join("\n"));
+      const describe = format === "github" ? (result: TestResult) => annotate(file, result) : describeMiss;
+      print([...results.filter(({ miss }) => miss).map(describe), ...closingLines(evaluation.Ok)].join("\n"));
     }
     return passed ? EXIT.success : EXIT.findings;
   },
 };
+
+/** Nothing saves this library, so the cache keeps the one that the hook needs. */
+function openWithoutPersonal(folders: string[]): Knowhow {
+  const workspace = () => ({ ...describeWorkspace(folders, true), withoutPersonal: true });
+  return new Knowhow({ workspace, files: withProgress(disk) });
+}
 
 function readTests(file: string): Buffer {
   try {
@@ -39,8 +67,31 @@ function readTests(file: string): Buffer {
   }
 }
 
-function describeMiss({ id, query, miss }: TestResult): string[] {
-  if (!miss) return [];
-  const label = typeof id === "string" ? id : JSON.stringify(id);
-  return [`${oneLine(label)}: ${oneLine(query, MAX_QUERY_LENGTH)}`, `  ${oneLine(miss)}`, ""];
+function labelOf({ id, line }: TestResult): string {
+  if (id === line) return `line ${String(line)}`;
+  return typeof id === "string" ? id : JSON.stringify(id);
+}
+
+function describeMiss(result: TestResult): string {
+  return `${oneLine(labelOf(result))}: ${oneLine(result.query, MAX_QUERY_LENGTH)}\n  ${oneLine(result.miss ?? "")}\n`;
+}
+
+function annotate(path: string, { line, query, miss = "" }: TestResult): string {
+  const title = oneLine(query, MAX_QUERY_LENGTH);
+  return annotationLine({ severity: "error", location: resolve(path), path, line, title, message: miss });
+}
+
+function closingLines({ results, untested, summary }: Evaluation): string[] {
+  const lines = [];
+  const lucky = results.filter(({ onlySentWhole }) => onlySentWhole).map(labelOf);
+  if (lucky.length > 0) {
+    lines.push(`${counted(lucky.length, "test")} passed only because the library is sent whole: ${some(lucky)}.`);
+  }
+  if (untested.length > 0) lines.push(`${counted(untested.length, "skill")} with no test: ${some(untested)}.`);
+  return [...lines, summary].map((line) => oneLine(line));
+}
+
+function some(names: string[]): string {
+  const more = names.length > MAX_NAMES_SHOWN ? ` and ${thousands(names.length - MAX_NAMES_SHOWN)} more` : "";
+  return names.slice(0, MAX_NAMES_SHOWN).join(", ") + more;
 }

@@ -1,5 +1,5 @@
 import type { Command } from "../command";
-import { checkCommands } from "./check";
+import { check } from "./check";
 import { serverCommands } from "./servers";
 import { agentCommands } from "./agents";
 import { approvalCommands } from "./approval";
@@ -9,6 +9,8 @@ import { initCommands } from "./init";
 import { statusCommands } from "./status";
 import { list } from "./list";
 import { load } from "./load";
+import { newSkill } from "./new";
+import { switchCommands } from "./switches";
 import { prompt } from "./prompt";
 import { why } from "./why";
 
@@ -21,7 +23,9 @@ export const commands: Command[] = [
   prompt,
   why,
   ...teachCommands,
-  ...checkCommands,
+  newSkill,
+  ...switchCommands,
+  check,
   evaluate,
   ...agentCommands,
   ...serverCommands,

@@ -1,16 +1,24 @@
-import type { Catalog, CatalogEntry } from "#core";
-import { groupBy, oneLine, skillFacts } from "../../host/wording";
+import type { Catalog, CatalogEntry, Problem } from "#core";
+import { counted, groupBy, oneLine, thousands } from "../../host/wording";
 import { EXIT, type Command } from "../command";
-import { print, printJson, problemLine } from "../output";
+import { print, printJson, problemLine, terminalWidth } from "../output";
 import { onSlow, serverLine } from "./servers";
 
-const MAX_DESCRIPTION_LENGTH = 110;
+const DEFAULT_WIDTH = 160;
+/** A longer value pushes its own line out of the columns, and not every line. */
+const MAX_COLUMN_WIDTH = 32;
+const MIN_DESCRIPTION_LENGTH = 12;
 const MAX_MATCHES_SHOWN = 20;
+const MAX_PROBLEMS_SHOWN = 10;
 
 export const list: Command = {
   usage: "list [QUERY]",
-  summary: "List the skills by source, or the best matches first",
+  summary: "List the skills, or search them",
+  details:
+    "Gives each skill's name, its size, when it is sent and what it is for, under the folder or server that it comes " +
+    "from. With a QUERY, the best matches come first.",
   operands: [0, Infinity],
+  examples: ["list", "list database migration", "list --json"],
   async run({ knowhow, operands, json }) {
     const query = operands.join(" ").trim();
     await knowhow.servers.list("doubtful-unless-hung", undefined, { onSlow });
@@ -22,17 +30,20 @@ export const list: Command = {
 };
 
 function sections({ skills, servers, problems, suggestions, summary }: Catalog, isSearch: boolean): string[] {
-  const unshown = skills.length - MAX_MATCHES_SHOWN;
+  const shown = isSearch ? skills.slice(0, MAX_MATCHES_SHOWN) : skills;
+  const row = rowWriter(shown);
+  const more =
+    shown.length < skills.length ? [`  … and ${thousands(skills.length - shown.length)} more, with --json.`] : [];
   const groups = isSearch
-    ? [skills.slice(0, MAX_MATCHES_SHOWN).flatMap(describe), unshown > 0 ? ["  … and more, with --json."] : []]
-    : [...groupBy(skills, (skill) => skill.group)].map(([group, own]) => [oneLine(group), ...own.flatMap(describe)]);
-  const shown = isSearch ? servers.filter(({ state }) => state === "failed") : servers;
-  const serverLines = shown.length > 0 ? ["MCP servers", ...shown.map((server) => `  ${serverLine(server)}`)] : [];
-  if (shown.some(({ state }) => state === "failed")) serverLines.push("  To ask them again: knowhow servers");
+    ? [[...shown.map(row), ...more]]
+    : [...groupBy(shown, (skill) => skill.group)].map(([group, own]) => [oneLine(group), ...own.map(row)]);
+  const shownServers = isSearch ? servers.filter(({ state }) => state === "failed") : servers;
+  const serverLines = shownServers.map((server) => `  ${serverLine(server)}`);
+  if (shownServers.some(({ state }) => state === "failed")) serverLines.push("  To ask them again: knowhow servers");
   return [
     ...groups,
-    serverLines,
-    problems.map(problemLine),
+    serverLines.length > 0 ? ["MCP servers", ...serverLines] : [],
+    problemLines(isSearch ? problems.filter(({ severity }) => severity === "error") : problems),
     suggestions.map(({ message }) => oneLine(message)),
     [summary],
   ]
@@ -40,10 +51,32 @@ function sections({ skills, servers, problems, suggestions, summary }: Catalog, 
     .map((lines) => lines.join("\n"));
 }
 
-function describe(skill: CatalogEntry): string[] {
-  const facts = [skill.name, ...skillFacts(skill)].join(" · ");
-  const local = skill.state === "shadowed" ? `${skill.source} · ${skill.uri}` : skill.source;
-  const place = skill.server === undefined ? local : skill.uri;
-  const details = [oneLine(skill.description, MAX_DESCRIPTION_LENGTH), oneLine(place)].filter(Boolean);
-  return [`  ${oneLine(facts)}`, ...details.map((line) => `      ${line}`)];
+function cells({ name, tokens, server, applies, state, uri }: CatalogEntry): [string, string, string] {
+  // A server may not say how long a skill is.
+  const size = server !== undefined && tokens === 0 ? "" : counted(tokens, "token");
+  return [oneLine(name), size, oneLine(state === "shadowed" ? `${applies}; name it as ${uri}` : applies)];
+}
+
+/** Writes a skill's line in columns that suit all of `skills`. The description gets the room that is left. */
+function rowWriter(skills: CatalogEntry[]): (skill: CatalogEntry) => string {
+  const rows = new Map(skills.map((skill) => [skill, cells(skill)]));
+  const widthOf = (column: number): number => {
+    const lengths = Array.from(rows.values(), (row) => row[column]?.length ?? 0);
+    return lengths.reduce((widest, length) => (length > MAX_COLUMN_WIDTH ? widest : Math.max(widest, length)), 0);
+  };
+  const [nameWidth, sizeWidth, appliesWidth] = [widthOf(0), widthOf(1), widthOf(2)];
+  const width = terminalWidth() ?? DEFAULT_WIDTH;
+  return (skill) => {
+    const [name, size, applies] = rows.get(skill) ?? cells(skill);
+    const start = `  ${name.padEnd(nameWidth)}  ${size.padStart(sizeWidth)}  ${applies.padEnd(appliesWidth)}  `;
+    const room = width - start.length;
+    return (room < MIN_DESCRIPTION_LENGTH ? start : start + oneLine(skill.description, room)).trimEnd();
+  };
+}
+
+function problemLines(problems: Problem[]): string[] {
+  const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map(problemLine);
+  if (problems.length > lines.length)
+    lines.push(`… and ${thousands(problems.length - lines.length)} more: knowhow check`);
+  return lines;
 }
