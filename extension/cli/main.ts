@@ -1,44 +1,7 @@
 #!/usr/bin/env node
-import { version } from "../../package.json";
-import { preferQuickStart } from "../host/wasm";
-import { EXIT, Failure, type ExitCode } from "./command";
-import { isHookCall, logFailure } from "./hook/failure";
-import { print, warn } from "./output";
-import { checkOperands, help, parse } from "./parse";
-import { openWorkspace, workspaceFolders } from "./workspace";
+import { isHookCall } from "./hook/arguments";
 
-async function main(args: string[]): Promise<ExitCode> {
-  const { command, operands, options } = parse(args);
-  if (options.version) {
-    print(version);
-    return EXIT.success;
-  }
-  if (options.help || !command) {
-    print(help(command));
-    return options.help ? EXIT.success : EXIT.misuse;
-  }
-  checkOperands(command, operands);
-  if (!command.isLongLived) preferQuickStart();
-  const folders = workspaceFolders((options.directory ?? []) as string[]);
-  const knowhow = openWorkspace(folders);
-  const invocation = { knowhow, folders, operands, options, json: options.json === true };
-  let exitCode: ExitCode;
-  try {
-    exitCode = await command.run(invocation);
-  } finally {
-    // Without a cache the next run is slower, and no worse than that.
-    await knowhow.save();
-  }
-  // A short command has written all of its output by now, and Node would only go on to free memory.
-  return command.isLongLived ? exitCode : process.exit(exitCode);
-}
-
-main(process.argv.slice(2)).then(
-  (exitCode) => (process.exitCode = exitCode),
-  (error: unknown) => {
-    // A hook's exit code can block the user's message, so it is 0 whatever went wrong.
-    if (isHookCall(process.argv.slice(2))) return logFailure(error);
-    warn(error instanceof Failure ? error.message : `Internal error: ${String(error)}`);
-    process.exitCode = error instanceof Failure ? error.exitCode : EXIT.findings;
-  },
-);
+// An agent starts the hook for every message and file, so the hook loads none of the other commands.
+const args = process.argv.slice(2);
+if (isHookCall(args)) void import("./hook/main").then(({ runHook }) => runHook(args));
+else void import("./run-command").then(({ runCommand }) => runCommand(args));

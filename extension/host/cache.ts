@@ -19,6 +19,10 @@ import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER, writeCacheFile, type Content 
 
 /** Without O_NONBLOCK, a pipe in the file's place would hang the process. */
 const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | constants.O_NONBLOCK;
+const SMALL_FILE_BYTES = 64 * 1024;
+const LOCK = ".lock";
+const EMPTY_LOCK_MS = 1000;
+const MAX_LOCK_AGE_MS = 10 * 60_000;
 
 export interface CacheLimits {
   files: number;
@@ -52,13 +56,21 @@ export class Cache {
 
   /** A reader sees the old content or the new, never a part. Returns the error if nothing could be written. */
   write(key: string, content: Content): Error | undefined {
+    // Pruning looks at every file, and a small file that replaces another changes little.
+    const mustPrune = content.length > SMALL_FILE_BYTES || this.writtenAt(key) === undefined;
+    const error = this.put(key, content);
+    if (mustPrune && !error) this.prune();
+    return error;
+  }
+
+  /** Writes without pruning, for a file that will soon be removed. */
+  put(key: string, content: Content): Error | undefined {
     try {
       writeCacheFile(join(this.folder, key), content);
+      return undefined;
     } catch (error) {
       return error as Error;
     }
-    this.prune();
-    return undefined;
   }
 
   /** Adds to a log if it can. Several processes may do so at once. A full log is set aside under a name of its own. */
@@ -79,18 +91,43 @@ export class Cache {
     }, key);
   }
 
-  /** Creates a file as a lock, which `remove` releases. Returns false only if another running process holds it. */
-  claim(key: string): boolean {
-    try {
+  /** Takes the lock of this name. Returns false only if another running process holds it. */
+  lock(name: string): boolean {
+    const create = (): void => {
       makeFolder(this.folder, PRIVATE_FOLDER);
-      writeFileSync(join(this.folder, key), String(process.pid), { flag: "wx", mode: PRIVATE_FILE });
-      return true;
-    } catch (error) {
-      const { code, syscall } = error as NodeJS.ErrnoException;
-      if (code !== "EEXIST" || syscall !== "open") return true;
-      // The file is empty for a moment, and gone once its holder has finished.
-      const holder = this.read(key)?.toString();
-      return holder ? !isRunning(holder) : false;
+      writeFileSync(join(this.folder, name + LOCK), String(process.pid), { flag: "wx", mode: PRIVATE_FILE });
+    };
+    for (const isRetry of [false, true]) {
+      try {
+        create();
+        break;
+      } catch (error) {
+        const { code, syscall } = error as NodeJS.ErrnoException;
+        if (code !== "EEXIST" || syscall !== "open") break;
+        const state = this.lockState(name);
+        if (state === "held" || (state === "free" && isRetry)) return false;
+        if (state === "abandoned") this.remove(name + LOCK);
+      }
+    }
+    return true;
+  }
+
+  isLocked(name: string): boolean {
+    return this.lockState(name) === "held";
+  }
+
+  /** Makes another process the holder of a lock that this one holds. */
+  handOver(name: string, processId: number): void {
+    this.put(name + LOCK, String(processId));
+  }
+
+  unlock(name: string): void {
+    this.remove(name + LOCK);
+  }
+
+  removeOlderThan(ageMs: number): void {
+    for (const name of this.ifPossible((folder) => readdirSync(folder), ".") ?? []) {
+      if (Date.now() - (this.writtenAt(name) ?? Infinity) > ageMs) this.remove(name);
     }
   }
 
@@ -99,6 +136,15 @@ export class Cache {
     this.ifPossible((file) => {
       rmSync(file);
     }, key);
+  }
+
+  private lockState(name: string): "free" | "held" | "abandoned" {
+    const [writtenAt, holder] = [this.writtenAt(name + LOCK), this.read(name + LOCK)?.toString()];
+    if (writtenAt === undefined || holder === undefined) return "free";
+    const age = Date.now() - writtenAt;
+    // The file is empty for a moment, and a holder's id may pass to another process.
+    const isHeld = holder === "" ? age < EMPTY_LOCK_MS : age < MAX_LOCK_AGE_MS && isRunning(holder);
+    return isHeld ? "held" : "abandoned";
   }
 
   private ifPossible<T>(use: (file: string, maxBytes: number) => T, key: string): T | undefined {

@@ -2,13 +2,10 @@
 // repository could supply its own configuration, consent and caches.
 import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
-import type { HookHost, Workspace } from "#core";
+import type { Workspace } from "#core";
 
 /** The variable that moves each agent's own folder. */
-export const AGENT_FOLDER_VARIABLES: Record<HookHost, string> = {
-  copilot: "COPILOT_HOME",
-  claude: "CLAUDE_CONFIG_DIR",
-};
+const AGENT_FOLDER_VARIABLES = { copilot: "COPILOT_HOME" };
 
 /** The user's home folder. An empty or relative HOME (USERPROFILE on Windows) counts as unset. */
 export function homeFolder(): string {
@@ -26,7 +23,7 @@ export function folderFromVariable(variable: string): string | undefined {
 }
 
 /** The folder where an agent keeps the user's settings, such as `~/.claude`. */
-export function agentFolder(host: HookHost): string {
+export function agentFolder(host: keyof typeof AGENT_FOLDER_VARIABLES): string {
   return folderFromVariable(AGENT_FOLDER_VARIABLES[host]) ?? join(homeFolder(), `.${host}`);
 }
 

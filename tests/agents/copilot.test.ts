@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { copilotCli } from "../../scripts/lib/copilot-cli.mjs";
+import { copilotCli } from "../../scripts/lib/agent-clis.mjs";
 import { knowhow } from "../support/cli";
 import { Copilot } from "../support/copilot";
 import { copies, prose, skill } from "../support/hook";

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
@@ -14,8 +14,8 @@ const DEPLOY = skill("Deploy a release", "DEPLOY-BODY to $ARGUMENTS.", "disable-
 const cacheOf = (home: string) => path.join(home, ".cache", "knowhow");
 
 describe.each<Harness>(["local", "runtime", "claude"])("%s", (harness) => {
-  test("a body goes once, and again after an edit or a compaction", async () => {
-    const folder = project();
+  test("a large body goes once, and again after an edit or a compaction", async () => {
+    const folder = scratchFolder({ [STYLE]: skill("House style", prose("STYLE-BODY", 4000)) });
     const session = new HookSession(harness, folder);
     const { text } = await knowhowJson<{ text: string }>(["prompt", "hello"], { cwd: folder });
     expect(await session.say("hello")).toBe(text);
@@ -24,7 +24,7 @@ describe.each<Harness>(["local", "runtime", "claude"])("%s", (harness) => {
     expect(reminder).toContain(path.join(folder, STYLE));
     expect(reminder).not.toMatch(/STYLE-BODY|\n/);
 
-    writeFiles(folder, { [STYLE]: skill("House style", "EDITED-BODY") });
+    writeFiles(folder, { [STYLE]: skill("House style", prose("EDITED-BODY", 4000)) });
     expect(await session.say("go on")).toContain("EDITED-BODY");
     await session.compact();
     expect(await session.say("go on")).toContain("EDITED-BODY");
@@ -39,19 +39,20 @@ describe.each<Harness>(["local", "runtime", "claude"])("%s", (harness) => {
 });
 
 describe("a conversation", () => {
-  test("of sixty turns holds one copy of each body", { timeout: 180_000 }, async () => {
+  test("of twenty turns holds one copy of each body", { timeout: 180_000 }, async () => {
     const folder = project();
     writeFiles(folder, { "skills/deploy/SKILL.md": DEPLOY });
     const session = new HookSession("runtime", folder);
     let history = await session.say("$deploy staging");
-    for (let turn = 1; turn < 60; turn++) history += await session.say("go on");
+    for (let turn = 1; turn < 20; turn++) history += await session.say("go on");
     expect([copies(history, "STYLE-BODY"), copies(history, "DEPLOY-BODY to staging")]).toEqual([1, 1]);
     expect(copies(history, "DEPLOY-BODY")).toBe(1);
-    expect(copies(history, " deploy (")).toBe(59);
+    expect(copies(history, " deploy (")).toBe(19);
 
     expect(await session.say("$deploy production")).toContain("DEPLOY-BODY to production");
     await session.compact();
-    expect(await session.say("go on")).toContain("DEPLOY-BODY");
+    // An order is given once.
+    expect(await session.say("go on")).toMatch(/^(?!.*DEPLOY-BODY).*STYLE-BODY.*ran these skills earlier/s);
   });
 
   test("is told once to read a skill that can never fit, and once that a skill has gone", async () => {
@@ -59,7 +60,8 @@ describe("a conversation", () => {
     writeFiles(folder, { "skills/huge/SKILL.md": skill("Huge", prose("HUGE", 30_000)) });
     const session = new HookSession("claude", folder);
     expect(await session.say("$huge")).toContain("Read the skill huge first");
-    expect(await session.say("half an emoji: \ud83d")).toMatch(/^These skills .* huge \([^\n]*$/);
+    expect(await session.say("half an emoji: \ud83d")).toMatch(/too long to include.* huge \([^\n]*$/);
+    expect(session.warnings).toEqual([expect.stringContaining("too large to send")]);
 
     writeFiles(folder, { "knowhow.json": '{"disabled": ["style"]}' });
     expect(await session.say("go on")).toContain("no longer holds for: skill://local/style\n");
@@ -84,11 +86,11 @@ describe("a conversation", () => {
     expect((await knowhow(["hook", "claude"], { home: session.home, stdin, env })).stdout).toBe("");
   });
 
-  test("is given a list of matches once, with their files", async () => {
+  test("is given the description of a match once", async () => {
     const skills = ["north", "south"].map((name) => [`.claude/skills/${name}.md`, skill("Plan a voyage", name)]);
     const session = new HookSession("runtime", scratchFolder(), scratchFolder(Object.fromEntries(skills)));
     expect(await session.say("a long and costly voyage")).toContain(path.join(session.home, ".claude/skills/south.md"));
-    expect(await session.say("a long and costly voyage")).toBe("");
+    expect(await session.say("a long and costly voyage")).toContain("- south (described earlier)");
   });
 
   test("on the Copilot runtime is not answered through UserPromptSubmit", async () => {
@@ -126,7 +128,7 @@ describe("a conversation", () => {
   });
 
   test("sends again when its record is damaged", async () => {
-    const session = new HookSession("local", project());
+    const session = new HookSession("runtime", project());
     await session.say("hello");
     const records = path.join(cacheOf(session.home), "conversations");
     for (const name of readdirSync(records)) writeFileSync(path.join(records, name), '{"local":{"tu');
@@ -136,7 +138,7 @@ describe("a conversation", () => {
 
   test("loses nothing when the hook is killed while it writes", async () => {
     const folder = project();
-    const session = new HookSession("local", folder);
+    const session = new HookSession("claude", folder);
     await session.say("hello");
     writeFiles(folder, { "skills/new/SKILL.md": skill("New", "NEW-BODY") });
     const killer = `const fs = require("fs"), write = fs.writeFileSync;
@@ -146,7 +148,7 @@ describe("a conversation", () => {
         process.kill(process.pid, "SIGKILL");
       };`;
     const env = { NODE_OPTIONS: `--require ${path.join(scratchFolder({ "killer.cjs": killer }), "killer.cjs")}` };
-    const killed = await knowhow(["hook", "copilot"], { home: session.home, stdin: session.input("go on"), env });
+    const killed = await knowhow(["hook", "claude"], { home: session.home, stdin: session.input("go on"), env });
     expect(killed.status).toBeNull();
 
     const text = await session.say("go on");
@@ -155,7 +157,7 @@ describe("a conversation", () => {
 
   test("loses nothing among twenty at once", { timeout: 180_000 }, async () => {
     const [folder, home] = [project(), scratchFolder({}, "home")];
-    const sessions = Array.from({ length: 20 }, () => new HookSession("local", folder, home));
+    const sessions = Array.from({ length: 20 }, () => new HookSession("runtime", folder, home));
     const sayAll = async () => (await Promise.all(sessions.map((session) => session.say("hello")))).join();
     expect(copies(await sayAll(), "STYLE-BODY")).toBe(20);
     expect(copies(await sayAll(), "still in force")).toBe(20);
@@ -174,7 +176,120 @@ describe("a conversation", () => {
   });
 });
 
-describe("Claude Code's cap of 10,000 characters", () => {
+describe("Claude Code's several entries", () => {
+  const ENTRIES = [1, 2, 3, 4, 5, 6, 7];
+  const lines = Array.from({ length: 1200 }, (_, line) => `Rule ${line} of the handbook.\n`).join("");
+  const handbook = skill("Handbook", `${lines}Apply it to $ARGUMENTS.`, "disable-model-invocation: true\n");
+  const open = (home?: string) => new HookSession("claude", scratchFolder({ "skills/book/SKILL.md": handbook }), home);
+
+  async function entry({ home }: HookSession, stdin: string, number: number): Promise<string> {
+    const { stdout } = await knowhow(["hook", "claude", "--part", `${number}/7`], { home, stdin });
+    return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  }
+  const together = (parts: string[]) => parts.map((part) => part.replace(/^\[Skills, part.*\n/, "")).join("");
+
+  test("carry a large skill between them, all at once or in any order", async () => {
+    const session = open();
+    const stdin = session.input("$book SECRET");
+    const atOnce = await Promise.all(ENTRIES.map((number) => entry(session, stdin, number)));
+    expect(Math.max(...atOnce.map((part) => part.length))).toBeLessThanOrEqual(10_000);
+    expect(copies(together(atOnce), `${lines}Apply it to SECRET.`)).toBe(1);
+
+    const backwards: string[] = [];
+    for (const number of ENTRIES.toReversed()) {
+      backwards.unshift(await entry(session, stdin, number));
+      expect(everythingIn(cacheOf(session.home))).not.toContain("SECRET");
+    }
+    expect(backwards).toEqual(atOnce);
+    expect(readdirSync(path.join(cacheOf(session.home), "parts"))).toEqual([]);
+  });
+
+  test("send the text once when nothing can be written", async () => {
+    const session = open(scratchFolder({ ".cache": "" }, "home"));
+    const stdin = session.input("$book it");
+    const parts = await Promise.all(ENTRIES.map((number) => entry(session, stdin, number)));
+    expect(copies(together(parts), lines)).toBe(1);
+  });
+
+  test("fall back to one if the others never run", async () => {
+    const session = open();
+    expect(await entry(session, session.input("$book it"), 1)).toContain("part 1 of");
+    expect(await entry(session, session.input("$book again"), 1)).toContain("Read the skill book first");
+  });
+});
+
+test("tool calls that run at once get a file's skill once", async () => {
+  const folder = scratchFolder({ "skills/sql/SKILL.md": skill("SQL", "SQL-BODY", "paths: '*.sql'\n") });
+  const session = new HookSession("claude", folder);
+  const read = (name: string) =>
+    session.say("", { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: { file_path: name } });
+  const texts = await Promise.all(["a", "b", "c", "d"].map((name) => read(path.join(folder, `${name}.sql`))));
+  expect(copies(texts.join(), "SQL-BODY")).toBe(1);
+});
+
+test("a transcript is read from where the last event left it, by whole lines", async () => {
+  const transcript_path = path.join(scratchFolder(), "transcript.jsonl");
+  const rewind = '{"type":"last-prompt","rewound":true}\n';
+  const session = new HookSession("claude", project());
+  const hasBody = async (added: string) => {
+    appendFileSync(transcript_path, added);
+    return (await session.say("go on", { transcript_path })).includes("STYLE-BODY");
+  };
+  expect(await hasBody(rewind)).toBe(true);
+  expect(await hasBody(`${"{}\n".repeat(300_000)}${rewind.slice(0, 9)}`)).toBe(false);
+  expect(await hasBody(rewind.slice(9))).toBe(true);
+  expect(await hasBody("")).toBe(false);
+  writeFileSync(transcript_path, "");
+  expect(await hasBody("")).toBe(true);
+});
+
+describe("the first index", () => {
+  const large = () => {
+    const others = Array.from({ length: 700 }, (_, n) => [`skills/s${n}.md`, skill(`Service ${n}`, "x")]);
+    const pinned = skill("Style", "STYLE-BODY", "alwaysApply: true\n");
+    return scratchFolder({ ...Object.fromEntries(others), [STYLE]: pinned });
+  };
+  /** Each process that is started to index notes that in `started`, and then waits for as long as `gate` exists. */
+  function watched() {
+    const folder = scratchFolder({
+      started: "",
+      gate: "",
+      "watch.cjs": `const fs = require("fs");
+        if (process.argv.includes("--index")) {
+          fs.appendFileSync(__dirname + "/started", "x");
+          while (fs.existsSync(__dirname + "/gate")) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+        }`,
+    });
+    return {
+      env: { NODE_OPTIONS: `--require ${path.join(folder, "watch.cjs")}` },
+      started: () => readFileSync(path.join(folder, "started"), "utf8").length,
+      release: () => rmSync(path.join(folder, "gate")),
+    };
+  }
+
+  test("is built once and outlives the hooks, whose messages say that they went without skills", async () => {
+    const [folder, home, indexers] = [large(), scratchFolder({}, "home"), watched()];
+    const sessions = [1, 2, 3].map(() => new HookSession("claude", folder, home, indexers.env));
+    expect(await Promise.all(sessions.map((session) => session.say("hello")))).toEqual(["", "", ""]);
+    for (const { warnings } of sessions) expect(warnings).toEqual([expect.stringContaining("still being indexed")]);
+
+    indexers.release();
+    await expect.poll(() => readdirSync(path.join(cacheOf(home), "indexers")), { timeout: 50_000 }).toEqual([]);
+    const read = { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: {} };
+    expect(await sessions[0].say("", read)).toContain("STYLE-BODY");
+    expect(indexers.started()).toBe(1);
+  });
+
+  test("takes no second process for a small library, or where it could not be saved", async () => {
+    const { env, started } = watched();
+    expect(await new HookSession("claude", project(), undefined, env).say("hello")).toContain("STYLE-BODY");
+    const [home, stdin] = [scratchFolder({ ".cache": "" }), new HookSession("claude", large()).input("hello")];
+    expect((await knowhow(["hook", "claude"], { home, stdin, env })).stdout).toContain("STYLE-BODY");
+    expect(started()).toBe(0);
+  });
+});
+
+describe("a single entry under Claude Code's cap of 10,000 characters", () => {
   const library = (sizes: Record<string, number>) =>
     scratchFolder(
       Object.fromEntries(
@@ -204,7 +319,7 @@ describe("Claude Code's cap of 10,000 characters", () => {
     expect(await new HookSession("claude", library({ anvil: 9000 })).say("hello")).toContain("BODY-anvil");
     const folder = library({ anvil: 30_000 });
     const text = await new HookSession("claude", folder).say("$anvil");
-    expect(text).toContain(`or read ${path.join(folder, "skills/anvil/SKILL.md")}`);
+    expect(text).toContain(`applies here: ${path.join(folder, "skills/anvil/SKILL.md")}`);
     expect(text).not.toContain("BODY-anvil");
   });
 

@@ -2,9 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { UNKNOWN_WORKSPACE } from "../../extension/host/hook/records";
 import { which } from "../../scripts/lib/process.mjs";
-import { knowhow } from "../support/cli";
+import { CLI, knowhow } from "../support/cli";
 import { copies, HookSession, skill } from "../support/hook";
 import { homeEnvironment, ROOT, scratchFolder, writeFiles } from "../support/scratch";
 
@@ -13,14 +12,13 @@ const COPILOT_HOOKS = ".copilot/hooks/knowhow.json";
 const read = (home: string, file: string) => fs.readFileSync(path.join(home, file), "utf8");
 
 const SAVED_BY_HAND = `\ufeff{\r
-\t// Mine.\r
 \t"model": "opus",\r
 \t"hooks": {\r
 \t\t"UserPromptSubmit": [\r
-\t\t\t{ "hooks": [{ "type": "command", "command": "echo knowhow" }] }, /* first */\r
+\t\t\t{ "hooks": [{ "type": "command", "command": "echo knowhow" }] }\r
 \t\t],\r
-\t\t"Stop": [],\r
-\t},\r
+\t\t"Stop": []\r
+\t}\r
 }\r
 `;
 
@@ -79,7 +77,7 @@ test.for([
   await knowhow(["setup", "claude"], { home });
   await knowhow(["setup", "claude"], { home });
   const added = read(home, SETTINGS);
-  expect(copies(added, "hook.sh")).toBe(3);
+  expect(copies(added, "hook.sh")).toBe(23);
   expect(JSON.parse(added).hooks.PreCompact.at(-1).hooks[0].command).toContain("hook.sh");
   if (settings !== "{}") expect(added.trim().includes("\n")).toBe(settings.trim().includes("\n"));
   await knowhow(["setup", "claude", "--remove"], { home });
@@ -87,11 +85,11 @@ test.for([
 });
 
 test("the comments of a one-line file outlast the hook", async () => {
-  const settings = '{"hooks": {"PreCompact": [/* one */], "SessionStart": [{} /* two */],} /* three */}';
-  const home = scratchFolder({ [SETTINGS]: settings }, "home");
-  expect((await knowhow(["setup", "claude"], { home })).status).toBe(0);
-  await knowhow(["setup", "claude", "--remove"], { home });
-  expect(read(home, SETTINGS).replace(/\s/g, "")).toBe(settings.replace(/\s/g, ""));
+  const settings = '{"hooks": {"BeforeAgent": [/* one */], "AfterTool": [{} /* two */]} /* three */}';
+  const home = scratchFolder({ ".gemini/settings.json": settings }, "home");
+  expect((await knowhow(["setup", "gemini"], { home })).status).toBe(0);
+  await knowhow(["setup", "gemini", "--remove"], { home });
+  expect(read(home, ".gemini/settings.json").replace(/\s/g, "")).toBe(settings.replace(/\s/g, ""));
 });
 
 test.for([
@@ -158,6 +156,8 @@ test("a link and its file's mode are kept", async () => {
 
 test.each([
   ['{\n"model": ', "line 2"],
+  ['{\n// Mine.\n"model": "opus"}', "not strict JSON on line 2"],
+  ['{"model": "opus",}', "not strict JSON"],
   ["[]", "one JSON object"],
   ["{model: 1}", "not valid JSON"],
   ["{'model': 1}", "not valid JSON"],
@@ -175,12 +175,15 @@ test.each([
   expect(fs.existsSync(path.join(home, ".config"))).toBe(false);
 });
 
-test("Copilot's file has the plugin's events, and goes with the hook", async () => {
+test("Copilot's file loses the events that VS Code calls deprecated, and goes with the hook", async () => {
   const home = scratchFolder({}, "home");
   expect((await knowhow(["setup", "copilot", "--remove"], { home })).stdout).toContain("Nothing to change");
+  const earlier = [{ type: "command", bash: "sh '/c/knowhow/hook/hook.sh' copilot || true" }];
+  const hooks = { userPromptTransformed: earlier, UserPromptSubmit: earlier, PreCompact: earlier };
+  writeFiles(home, { [COPILOT_HOOKS]: JSON.stringify({ version: 1, hooks }) });
   await knowhow(["setup", "copilot"], { home });
-  const events = (json: string) => Object.keys(JSON.parse(json).hooks);
-  expect(events(read(home, COPILOT_HOOKS))).toEqual(events(read(ROOT, "dist/hooks/hooks.json")));
+  const events = Object.keys(JSON.parse(read(home, COPILOT_HOOKS)).hooks);
+  expect(events).toEqual(["userPromptTransformed", "postToolUse", "preCompact"]);
   await knowhow(["setup", "copilot", "--remove"], { home });
   expect(fs.readdirSync(path.join(home, ".copilot/hooks"))).toEqual([]);
 });
@@ -189,7 +192,7 @@ test.each([
   ["claude", SETTINGS],
   ["copilot", COPILOT_HOOKS],
 ])("setup %s warns for as long as %s disables all hooks", async (host, file) => {
-  const home = scratchFolder({ [file]: '\ufeff// Quiet.\n{"disableAllHooks": true}' }, "home");
+  const home = scratchFolder({ [file]: '\ufeff{"disableAllHooks": true}' }, "home");
   const stderr = `knowhow: The hook will not run while ${path.join(home, file)} has "disableAllHooks": true.\n`;
   for (const outcome of ["Changed", "Nothing to change"]) {
     expect(await knowhow(["setup", host], { home })).toEqual({
@@ -214,6 +217,66 @@ test("setup warns of a workspace's settings, if that agent reads them", async ()
   expect(await warnings(".github/copilot/settings.json")).toEqual([true, false]);
 });
 
+test("a project's settings override the user's, for Claude Code", async () => {
+  const home = scratchFolder({ [SETTINGS]: '{"disableAllHooks": true}' }, "home");
+  const cwd = scratchFolder({ [SETTINGS]: '{"disableAllHooks": false}' });
+  expect((await knowhow(["setup", "claude"], { home, cwd })).stderr).toBe("");
+  writeFiles(cwd, { ".claude/settings.local.json": '{"disableAllHooks": true}' });
+  expect((await knowhow(["setup", "claude"], { home, cwd })).stderr).toContain("settings.local.json has");
+});
+
+test.each([
+  ["codex", ".codex/config.toml", "[features]\nhooks = false"],
+  ["gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}} // Quiet.'],
+])("setup %s names the setting in %s that stops hooks", async (host, file, content) => {
+  const home = scratchFolder({ [file]: content }, "home");
+  expect((await knowhow(["setup", host], { home })).stderr).toContain(`will not run while ${path.join(home, file)}`);
+});
+
+test("a dry run writes nothing, and a relative folder is refused", async () => {
+  const home = scratchFolder({}, "home");
+  expect((await knowhow(["setup", "cursor", "--dry-run"], { home })).stdout).toContain("+ beforeSubmitPrompt");
+  const { status, stderr } = await knowhow(["setup", "codex"], { home, env: { CODEX_HOME: "here" } });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("CODEX_HOME is a relative path")]);
+  expect(fs.readdirSync(home)).toEqual([]);
+});
+
+describe("a project's entries", () => {
+  test("do nothing without Knowhow, and give way to the user's own", async () => {
+    const [home, cwd] = [scratchFolder({}, "home"), scratchFolder({ "skills/style.md": skill("Style", "STYLE-BODY") })];
+    await knowhow(["setup", "codex", "--project"], { home, cwd });
+    const settings = read(cwd, ".codex/hooks.json");
+    expect(settings).not.toContain(path.dirname(home));
+    const programs = scratchFolder({}, "bin");
+    const run = () =>
+      spawnSync("/bin/sh", ["-c", JSON.parse(settings).hooks.UserPromptSubmit[0].hooks[0].command], {
+        env: { ...homeEnvironment(home), PATH: programs },
+        encoding: "utf8",
+        input: new HookSession("claude", cwd).input("hi"),
+      });
+    expect(run()).toMatchObject({ status: 0, stdout: "", stderr: "" });
+
+    const script = `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"`;
+    fs.writeFileSync(path.join(programs, "knowhow"), script, { mode: 0o755 });
+    expect(run().stdout).toContain("STYLE-BODY");
+    await knowhow(["setup", "codex"], { home, cwd });
+    expect(run()).toMatchObject({ status: 0, stdout: "", stderr: "" });
+
+    await knowhow(["setup", "codex", "--project", "--remove"], { home, cwd });
+    expect(read(cwd, ".codex/hooks.json")).not.toContain("knowhow");
+    expect(read(home, ".codex/hooks.json")).toContain("hook.sh");
+  });
+
+  test("go neither in the user's own settings nor through a link out of the project", async () => {
+    const [home, cwd] = [scratchFolder({ ".claude/": "" }, "home"), scratchFolder()];
+    fs.symlinkSync(path.join(home, ".claude"), path.join(cwd, ".claude"));
+    for (const folder of [home, cwd]) {
+      expect((await knowhow(["setup", "claude", "--project"], { home, cwd: folder })).status).toBe(1);
+    }
+    expect(fs.readdirSync(path.join(home, ".claude"))).toEqual([]);
+  });
+});
+
 describe("the launcher", () => {
   const project = scratchFolder({ "skills/style/SKILL.md": skill("Style", "STYLE-BODY") });
   const runCommand = (command: string, env: NodeJS.ProcessEnv) =>
@@ -230,7 +293,7 @@ describe("the launcher", () => {
     const version = (number: string) => path.join(home, ".vscode/extensions", `knowhow.knowhow-${number}`);
     fs.cpSync(path.join(ROOT, "dist"), path.join(version("1.0.0"), "dist"), { recursive: true });
     execFileSync(process.execPath, [path.join(version("1.0.0"), "dist/cli.js"), "setup", "copilot"], { env });
-    const command = JSON.parse(read(home, COPILOT_HOOKS)).hooks.UserPromptSubmit[0].bash;
+    const command = JSON.parse(read(home, COPILOT_HOOKS)).hooks.userPromptTransformed[0].bash;
     expect(runCommand(command, env)).toMatchObject(delivers);
 
     fs.renameSync(version("1.0.0"), version("1.1.0"));
@@ -249,7 +312,7 @@ describe("the launcher", () => {
     fs.cpSync(path.join(ROOT, "dist"), other, { recursive: true });
     await knowhow(["setup", "copilot"], { home });
     execFileSync(process.execPath, [path.join(other, "cli.js"), "setup", "claude"], { env });
-    const copilot = JSON.parse(read(home, COPILOT_HOOKS)).hooks.UserPromptSubmit[0].bash;
+    const copilot = JSON.parse(read(home, COPILOT_HOOKS)).hooks.userPromptTransformed[0].bash;
     const claude = JSON.parse(read(home, SETTINGS)).hooks.UserPromptSubmit[0].hooks[0].command;
     expect(runCommand(claude, env)).toMatchObject(delivers);
 
@@ -265,7 +328,7 @@ describe("the launcher", () => {
     const command = JSON.parse(read(ROOT, "dist/hooks/hooks.json")).hooks.UserPromptSubmit[0].bash;
     expect(runCommand(command, env)).toMatchObject({ status: 0, stdout: "" });
     expect(read(home, ".cache/knowhow/logs/hook.log")).toContain("No Node was found");
-    expect(read(home, `.cache/knowhow/failures/${UNKNOWN_WORKSPACE}`)).toMatch(/^No Node was found/);
+    expect(read(home, ".cache/knowhow/failures/launcher-copilot")).toMatch(/^No Node was found/);
 
     writeFiles(home, { ".cache/knowhow/editor/node.txt": process.execPath });
     expect(runCommand(command, env)).toMatchObject(delivers);

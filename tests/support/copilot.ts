@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { copilotCli } from "../../scripts/lib/copilot-cli.mjs";
+import { copilotCli } from "../../scripts/lib/agent-clis.mjs";
 import type { MockModel } from "./model";
 import { homeEnvironment, scratchFolder } from "./scratch";
 

@@ -31,7 +31,9 @@ export function everythingIn(folder: string): string {
 }
 
 export class HookSession {
-  private readonly id = randomUUID();
+  readonly id = randomUUID();
+  /** What the hook has had to tell the user. */
+  readonly warnings: string[] = [];
 
   constructor(
     private readonly harness: Harness,
@@ -74,8 +76,7 @@ export class HookSession {
   }
 
   async compact(): Promise<void> {
-    const event = this.harness === "claude" ? { hook_event_name: "SessionStart", source: "compact" } : {};
-    const input = { hook_event_name: "PreCompact", session_id: this.id, cwd: this.folder, ...event };
+    const input = { hook_event_name: "PreCompact", trigger: "manual", session_id: this.id, cwd: this.folder };
     expect(await this.call(JSON.stringify(input))).toBe("");
   }
 
@@ -85,7 +86,10 @@ export class HookSession {
     const result = await knowhow(["hook", this.host], { home, stdin, env });
     expect(result).toMatchObject({ status: 0, stderr: "" });
     if (!result.stdout) return "";
-    const output = JSON.parse(result.stdout);
+    const lines = result.stdout.trimEnd().split("\n");
+    const { type, message, systemMessage, ...output } = Object.assign({}, ...lines.map((line) => JSON.parse(line)));
+    this.warnings.push(...[type === "progress" ? message : systemMessage].filter(Boolean));
+    if (Object.keys(output).length === 0) return "";
     expect(Object.keys(output)).toHaveLength(1);
     if (harness === "local") return output.additionalContext;
     if (harness === "claude") return output.hookSpecificOutput.additionalContext;

@@ -14,7 +14,7 @@ use crate::library::{Library, Skill, SkillId};
 use crate::message::{Message, Occasion, Reason};
 use crate::prompt::notices::{self, Quoting};
 use crate::prompt::pack::{Packed, pack};
-use crate::prompt::{Injected, Listed, Notice, NoticeKind, Outcome, Prompt};
+use crate::prompt::{Injected, Listed, Notice, NoticeKind, Outcome, Prompt, Referral};
 use crate::select::Selection;
 
 /// What a message gets, and all that went into that decision.
@@ -142,10 +142,16 @@ fn record(history: &mut History, selection: &Selection, packed: &Packed) {
     let library = selection.library;
     for (choice, outcome) in selection.choices.list.iter().zip(&packed.outcomes) {
         let skill = &library[choice.skill];
-        if matches!(outcome, Outcome::Sent { .. }) {
-            history.record(library, skill, Form::Body);
-        } else if outcome.is_pointer() && history.form_of(library, skill) != Some(Form::Pointer) {
-            history.record(library, skill, Form::Pointer);
+        let form = match outcome {
+            Outcome::Sent { .. } | Outcome::Referred(Referral::Expanded) => Form::Body,
+            Outcome::Referred(Referral::MustStart) => Form::Pointer,
+            // It stays in doubt, and so is sent once there is room.
+            Outcome::Referred(Referral::Crowded) => continue,
+            _ if outcome.is_pointer() => Form::Pointer,
+            _ => continue,
+        };
+        if form == Form::Body || history.form_of(library, skill) != Some(form) {
+            history.record(library, skill, form);
         }
     }
     for &skill in &packed.offered {

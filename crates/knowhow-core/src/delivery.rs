@@ -1,7 +1,10 @@
 //! How Knowhow's text reaches the model in one host: what the host remembers, accepts and can load.
 
+use knowhow_base::path;
+use knowhow_sources::local::agents::Agent;
+
 use crate::history::{Form, History};
-use crate::library::{Library, Skill};
+use crate::library::{Library, Skill, SkillId};
 
 /// The terms on which a host carries text to its model. The default is that of `@knowhow` and `knowhow prompt`.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +16,16 @@ pub struct Delivery<'a> {
     pub max_chars: Option<usize>,
     /// Rewrites text so that it survives the host's own markup. It is applied to each part of the prompt.
     pub escape: Option<&'a dyn Fn(&str) -> String>,
+    /// The agent that builds the model's request.
+    pub agent: Option<&'static Agent>,
+    /// The agent runs a skill's `!` commands, hooks and `context: fork`, provided that it starts the skill itself.
+    pub runs_skills: bool,
+    /// The skills that the agent puts in this message by itself, because the user typed their names.
+    pub expanded: &'a [SkillId],
+    /// The host can drop earlier text without saying so, so a few small skills go with every message.
+    pub repeats_small_skills: bool,
+    /// Sending large skills again has caused a compaction, so those that may be gone are only pointed to.
+    pub is_crowded: bool,
 }
 
 /// The way in which a host's model can load a skill for itself.
@@ -39,8 +52,25 @@ impl Loader {
 }
 
 impl Delivery<'_> {
+    /// Whether a skill works in full only if the agent starts it, and the agent can.
+    pub(crate) fn must_start(&self, library: &Library, skill: &Skill) -> bool {
+        let needs_agent = skill.file.runs_commands || skill.file.forks || skill.file.has_hooks;
+        self.runs_skills && needs_agent && self.agent.is_some_and(|agent| is_in_catalog_of(agent, library, skill))
+    }
+
     /// What the model already has of a skill.
     pub(crate) fn form_of(&self, library: &Library, skill: &Skill) -> Option<Form> {
         self.history?.form_of(library, skill)
     }
+}
+
+/// Whether an agent's own search finds a skill.
+pub fn is_in_catalog_of(agent: &Agent, library: &Library, skill: &Skill) -> bool {
+    let personal_roots = agent.personal_roots(&library.workspace);
+    let is_searched = |location: &String| {
+        personal_roots.contains(location)
+            || agent.project_roots.iter().any(|root| location.ends_with(&path::join("/", root)))
+    };
+    skill.local().is_some_and(|local| local.found.own_folder().is_some())
+        && skill.roots().any(|root| is_searched(&root.location))
 }

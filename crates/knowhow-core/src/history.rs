@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::library::{Library, Skill, State};
 use crate::message::Kept;
 
+/// A body of up to so many tokens is cheap enough to send again on a mere doubt.
+pub(crate) const MAX_SMALL_TOKENS: usize = 600;
+
 /// The record of what the model was given in earlier messages.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct History {
@@ -42,6 +45,12 @@ pub enum Form {
     Doubtful,
 }
 
+impl Given {
+    pub fn is_large(&self) -> bool {
+        self.tokens > MAX_SMALL_TOKENS
+    }
+}
+
 impl History {
     /// Records that the model has a skill's body without Knowhow having sent it, as after a `load_skill`.
     pub fn record_loaded(&mut self, library: &Library, skill: &Skill) {
@@ -64,7 +73,13 @@ impl History {
 
     /// Forgets all that was given, as after a compaction.
     pub fn clear(&mut self) {
-        *self = Self { turn: self.turn, ..Self::default() };
+        self.retain(|_| false);
+    }
+
+    /// Forgets every description, and each skill that is not `kept`.
+    pub fn retain(&mut self, mut kept: impl FnMut(&Given) -> bool) {
+        self.skills.retain(|_, given| kept(given));
+        self.forget_descriptions();
     }
 
     /// What was given of each skill.
@@ -73,7 +88,7 @@ impl History {
     }
 
     /// What the model has of the skill as it is today. `None` if it has only an earlier version, or nothing.
-    pub(crate) fn form_of(&self, library: &Library, skill: &Skill) -> Option<Form> {
+    pub fn form_of(&self, library: &Library, skill: &Skill) -> Option<Form> {
         let given = self.skills.get(&skill.uri(&library.workspace))?;
         (given.digest == skill.file.digest).then_some(given.form)
     }

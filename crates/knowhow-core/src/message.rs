@@ -58,7 +58,7 @@ pub struct Kept {
 }
 
 impl Kept {
-    /// The same, fit to be stored: with no word of any message.
+    /// This entry, fit to be stored: with no word of any message.
     pub fn without_arguments(self) -> Self {
         Self { lost_arguments: self.lost_arguments || !self.arguments.is_empty(), arguments: String::new(), ..self }
     }

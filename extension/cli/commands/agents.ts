@@ -1,31 +1,39 @@
-import type { HookHost } from "#core";
-import { setUp, type SetupResult } from "../../host/hook/setup";
+import { hookHosts } from "../../host/hook/hosts";
+import { setUp, type SetupAction, type SetupResult } from "../../host/hook/setup";
 import { oneLine } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
-import { runHook } from "../hook/run";
+import { HOOK_OPTIONS, HOOK_USAGE } from "../hook/arguments";
+import { runHook } from "../hook/main";
 import { print, printJson, warn } from "../output";
 import type * as Server from "../serve/server";
 
 const hook: Command = {
-  usage: "hook copilot|claude",
-  summary: "Answer that agent's prompt hook, on stdin and stdout",
+  usage: HOOK_USAGE,
+  summary: "Answer an agent's hook, on stdin and stdout",
   operands: [1, 1],
-  async run(invocation) {
-    await runHook(hostOf(invocation), invocation.options.directory ? invocation.folders : undefined);
-    return EXIT.success;
-  },
+  options: HOOK_OPTIONS,
+  examples: ["hook claude < event.json"],
+  run: () => runHook(process.argv.slice(2)),
 };
 
 const setup: Command = {
-  usage: "setup copilot|claude [--remove]",
-  summary: "Add the hook to that agent's settings, or remove it",
-  operands: [1, 1],
-  options: { remove: { type: "boolean" } },
+  usage: "setup HOST",
+  summary: "Add the hook to an agent's settings, or remove it",
+  details: "Without a HOST, it lists the agents that it knows.",
+  operands: [0, 1],
+  options: {
+    project: { type: "boolean", help: "Edit the project's settings, which a team can commit, and not your own" },
+    remove: { type: "boolean", help: "Remove the hook" },
+    "dry-run": { type: "boolean", help: "Show the changes, and make none" },
+  },
+  examples: ["setup claude", "setup codex --project", "setup copilot --remove"],
   run(invocation) {
-    const action = invocation.options.remove ? "remove" : "add";
-    const result = granted(setUp(hostOf(invocation), action, invocation.folders));
+    const { options, folders } = invocation;
+    const action = options.remove ? "remove" : "add";
+    const dryRun = options["dry-run"] === true;
+    const result = granted(setUp(hostOf(invocation), action, folders, { project: options.project === true, dryRun }));
     if (invocation.json) printJson(result);
-    else print(...describe(result, action));
+    else print(...describe(result, action, dryRun));
     if (result.warning) warn(result.warning);
     return EXIT.success;
   },
@@ -44,15 +52,22 @@ const serve: Command = {
 
 export const agentCommands: Command[] = [hook, setup, serve];
 
-function hostOf({ operands: [host] }: Invocation): HookHost {
-  if (host === "copilot" || host === "claude") return host;
-  throw new Failure(`There is no host "${host ?? ""}". The hosts are copilot and claude.`, EXIT.misuse);
+function hostOf({ operands: [host] }: Invocation): string {
+  const hosts = hookHosts([]).map(({ id }) => id);
+  if (host !== undefined && hosts.includes(host)) return host;
+  const fault = host === undefined ? "Usage: knowhow setup HOST." : `There is no host "${host}".`;
+  throw new Failure(`${fault} The hosts are ${hosts.join(", ")}.`, EXIT.misuse);
 }
 
-function describe({ file, changes }: SetupResult, action: "add" | "remove"): string[] {
+function describe({ file, changes, nextStep }: SetupResult, action: SetupAction, dryRun: boolean): string[] {
   if (changes.length === 0) {
     return [`Nothing to change: the hook is ${action === "add" ? "already" : "not"} in ${oneLine(file)}`];
   }
   const lines = changes.map(({ added, event, command }) => `  ${added ? "+" : "-"} ${oneLine(`${event}: ${command}`)}`);
-  return [`Changed ${oneLine(file)}`, ...lines, "Restart the agent for this to take effect."];
+  if (dryRun) return [`Would change ${oneLine(file)}`, ...lines];
+  return [
+    `Changed ${oneLine(file)}`,
+    ...lines,
+    action === "add" ? nextStep : "Restart the agent for this to take effect.",
+  ];
 }

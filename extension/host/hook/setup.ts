@@ -1,93 +1,112 @@
-// Adds the hook to an agent's own settings, or removes it. They name a launcher in the user's folder, which outlives
-// any one version of Knowhow.
+// Adds the hook to an agent's settings, or removes it. A user's own entries name a launcher in the user's folder, which
+// outlives any one version of Knowhow.
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, isAbsolute, join, normalize, relative, sep } from "node:path";
 import type { HookHost, Refusable, SetupChange, SetupEdit } from "#core";
-import { causeOf, readRegularFile } from "../disk";
+import { causeOf } from "../disk";
 import { removeAbandonedDrafts } from "../drafts";
-import { AGENT_FOLDER_VARIABLES, agentFolder, configFolder, folderFromVariable } from "../places";
 import { wasm } from "../wasm";
-import { checkWritable, followLinks, writeWholeFile, type Content } from "../write-file";
+import { checkWritable, followLinks, writeWholeFile } from "../write-file";
+import { hookHosts, launcherFolder, readSettings, whyBlocked } from "./hosts";
 
-const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
-/** Where each agent finds a project's own settings. */
-const PROJECT_FOLDERS: Record<HookHost, string[]> = { copilot: [".github/copilot", ".claude"], claude: [".claude"] };
-const PROJECT_SETTINGS = ["settings.json", "settings.local.json"];
+export { launcherFolder };
+
+export type SetupAction = "add" | "remove";
+
+export interface SetupOptions {
+  /** Edit the first workspace folder's settings, which a team can commit, and not the user's own. */
+  project?: boolean;
+  /** Write nothing. */
+  dryRun?: boolean;
+}
 
 export interface SetupResult {
   file: string;
   changes: SetupChange[];
+  /** A launcher or one of its notes was missing or out of date. */
+  launchersChanged: boolean;
   /** Why the outcome may not be what the user expects, such as a setting that stops the hook. */
   warning?: string;
+  /** What the user must do once the hook is added. */
+  nextStep: string;
 }
 
 /** A fault in one of Knowhow's own files. Its message names that file, which is not the agent's settings. */
 class OwnFileError extends Error {}
 
-export function setUp(host: HookHost, action: "add" | "remove", workspace: string[]): Refusable<SetupResult> {
-  const variable = AGENT_FOLDER_VARIABLES[host];
-  if (process.env[variable] && !folderFromVariable(variable)) {
-    return { Err: `Nothing was changed, because ${variable} is a relative path. Make it absolute, or unset it.` };
-  }
-  const file = settingsFile(host);
-  const launchers = action === "add" ? ownFolder() : undefined;
+export function setUp(
+  id: string,
+  action: SetupAction,
+  folders: string[],
+  { project = false, dryRun = false }: SetupOptions = {},
+): Refusable<SetupResult> {
+  const host = hookHosts(folders).find((host) => host.id === id);
+  if (!host) return { Err: `There is no host "${id}".` };
+  const place = project ? projectFile(host, folders[0]) : userFile(host);
+  if ("Err" in place) return { Err: `Nothing was changed, because ${place.Err}` };
+  const file = normalize(place.Ok);
   const refuse = (cause: string): Refusable<SetupResult> => ({ Err: `${file} was not changed. ${cause}` });
   try {
-    const settings = fs.existsSync(file) ? readRegularFile(file, MAX_SETTINGS_BYTES) : new Uint8Array();
-    const edit = wasm().editSetup(settings, { host, launchers, emptyBefore: readEmptyBefore(file) });
+    const request = { host: id, removes: action === "remove", isProject: project, launchers: launcherFolder() };
+    const edit = wasm().editSetup(readSettings(file), { ...request, emptyBefore: readEmptyBefore(file) });
     if ("Err" in edit) return refuse(edit.Err);
     const { changes, emptyBefore, customEvents } = edit.Ok;
-    if (launchers) {
-      installLaunchers(host);
-      noteEmptyBefore(file, emptyBefore);
+    const staleFiles = action === "add" && !project ? staleLauncherFiles(id) : [];
+    if (!dryRun) {
+      for (const [name, content] of staleFiles) writeOwnFile(name, content);
+      if (action === "add" && changes.length > 0) noteEmptyBefore(file, emptyBefore);
+      if (changes.length > 0) save(file, edit.Ok);
+      removeAbandonedDrafts(followLinks(file));
     }
-    if (changes.length > 0) save(file, edit.Ok);
-    removeAbandonedDrafts(followLinks(file));
-    const disabled = action === "add" ? whyDisabled(host, file, workspace) : undefined;
-    return { Ok: { file, changes, warning: disabled ?? describeCustomEntries(customEvents, action) } };
+    const blocked = action === "add" ? whyBlocked(host, folders) : undefined;
+    const warning = blocked ?? describeCustomEntries(customEvents, action);
+    return { Ok: { file, changes, launchersChanged: staleFiles.length > 0, warning, nextStep: host.nextStep } };
   } catch (error) {
     return refuse(error instanceof OwnFileError ? error.message : `Cause: ${causeOf(error)}.`);
   }
 }
 
-function settingsFile(host: HookHost): string {
-  return join(agentFolder(host), host === "copilot" ? join("hooks", "knowhow.json") : "settings.json");
+function userFile({ file, relativeVariable }: HookHost): Refusable<string> {
+  return relativeVariable
+    ? { Err: `${relativeVariable} is a relative path. Make it absolute, or unset it.` }
+    : { Ok: file };
 }
 
-/** Holds the launchers and their notes. */
-function ownFolder(): string {
-  return join(configFolder(), "hook");
+function projectFile({ file, projectFile }: HookHost, folder: string | undefined): Refusable<string> {
+  if (folder === undefined || projectFile === undefined) return { Err: "no folder is open." };
+  if (projectFile === file) return { Err: `${folder} is no project: the agent's settings there are your own.` };
+  try {
+    // A cloned repository must not choose which of the user's files is edited.
+    const route = relative(fs.realpathSync.native(folder), realPathOfNewFile(projectFile));
+    const leadsOut = isAbsolute(route) || route.split(sep)[0] === "..";
+    return leadsOut ? { Err: `a link leads ${projectFile} out of the project.` } : { Ok: projectFile };
+  } catch (error) {
+    return { Err: `${projectFile} cannot be reached: ${causeOf(error)}.` };
+  }
 }
 
-function describeCustomEntries(events: string[], action: "add" | "remove"): string | undefined {
+/** The real path of a file, or else of the nearest folder above it that exists. */
+function realPathOfNewFile(file: string): string {
+  const target = followLinks(file);
+  return fs.existsSync(target) || dirname(target) === target ? target : realPathOfNewFile(dirname(target));
+}
+
+function describeCustomEntries(events: string[], action: SetupAction): string | undefined {
   if (events.length === 0) return undefined;
   const effect = action === "add" ? "the hook may run twice" : "the hook may still run";
   return `An entry of your own under ${events.join(" and ")} names Knowhow's launcher. It was left alone, so ${effect}.`;
 }
 
-function whyDisabled(host: HookHost, file: string, workspace: string[]): string | undefined {
-  const inWorkspace = workspace.flatMap((top) =>
-    PROJECT_FOLDERS[host].flatMap((folder) => PROJECT_SETTINGS.map((name) => join(top, folder, name))),
-  );
-  const disabling = [file, ...inWorkspace].find(disablesHooks);
-  const where = disabling === file ? "" : " in this workspace";
-  return disabling && `The hook will not run${where} while ${disabling} has "disableAllHooks": true.`;
-}
-
-function disablesHooks(file: string): boolean {
-  try {
-    return wasm().disablesHooks(readRegularFile(file, MAX_SETTINGS_BYTES));
-  } catch {
-    return false;
-  }
-}
-
-/** Every bundle lies in the plugin's folder, beside the launchers. */
-function installLaunchers(host: HookHost): void {
-  for (const name of ["hook.sh", "hook.cmd"]) writeOwnFile(name, fs.readFileSync(join(__dirname, name)));
-  // One for each host, which may be set up from different installations.
-  writeOwnFile(`program-${host}.txt`, __dirname);
-  writeOwnFile("node.txt", process.execPath);
+/** The launchers and notes that are not as they should be. Every bundle lies beside the launchers. */
+function staleLauncherFiles(host: string): [name: string, content: Buffer][] {
+  const files: [string, Buffer][] = [
+    ["hook.sh", fs.readFileSync(join(__dirname, "hook.sh"))],
+    ["hook.cmd", fs.readFileSync(join(__dirname, "hook.cmd"))],
+    // One for each host, which may be set up from different installations.
+    [`program-${host}.txt`, Buffer.from(__dirname)],
+    ["node.txt", Buffer.from(process.execPath)],
+  ];
+  return files.filter(([name, content]) => !readOwnFile(name).equals(content));
 }
 
 /** Once the hook is in a list that the user had left empty, only this note tells it from a list that `setup` made. */
@@ -96,17 +115,25 @@ function emptyBeforeNote(settings: string): string {
 }
 
 function readEmptyBefore(settings: string): string[] {
-  const note = join(ownFolder(), emptyBeforeNote(settings));
-  return fs.existsSync(note) ? readRegularFile(note, MAX_SETTINGS_BYTES).toString().split("\n") : [];
+  return readOwnFile(emptyBeforeNote(settings)).toString().split("\n").filter(Boolean);
 }
 
 function noteEmptyBefore(settings: string, keys: string[]): void {
   if (keys.length > 0) writeOwnFile(emptyBeforeNote(settings), keys.join("\n"));
-  else fs.rmSync(join(ownFolder(), emptyBeforeNote(settings)), { force: true });
+  else fs.rmSync(join(launcherFolder(), emptyBeforeNote(settings)), { force: true });
 }
 
-function writeOwnFile(name: string, content: Content): void {
-  const file = join(ownFolder(), name);
+function readOwnFile(name: string): Buffer {
+  const file = join(launcherFolder(), name);
+  try {
+    return readSettings(file);
+  } catch (error) {
+    throw new OwnFileError(`${file} cannot be read: ${causeOf(error)}.`);
+  }
+}
+
+function writeOwnFile(name: string, content: string | Buffer): void {
+  const file = join(launcherFolder(), name);
   try {
     writeWholeFile(file, content);
   } catch (error) {

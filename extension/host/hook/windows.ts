@@ -1,35 +1,36 @@
 // How each editor window tells the hook what a hook's input does not say.
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { EditorWindow, HookCall } from "#core";
+import type { EditorWindow } from "#core";
 import { Cache } from "../cache";
 import { isRunning } from "../is-running";
 
 const LIMITS = { files: 64, bytes: 4 * 1024 * 1024 };
 
-/** Each record is named after the process that keeps it. */
+/** The id of this window, in the editor's process. Its record is named after that process. */
+export const WINDOW_ID = String(process.pid);
+
 const windows = new Cache("windows", LIMITS);
 /** Read by the launchers. */
 const editor = new Cache("editor", LIMITS);
 
 /** The variables reach the hooks that this process starts. The Copilot runtime's hooks have only the files. */
 export function recordWindow(window: EditorWindow): Error | undefined {
-  const record = JSON.stringify(window);
-  process.env.KNOWHOW_WINDOW = record;
+  process.env.KNOWHOW_WINDOW = JSON.stringify({ ...window, id: WINDOW_ID });
   process.env.KNOWHOW_NODE = process.execPath;
-  return windows.write(String(process.pid), record) ?? editor.write("node.txt", process.execPath);
+  return windows.write(WINDOW_ID, JSON.stringify(window)) ?? editor.write("node.txt", process.execPath);
 }
 
 export function forgetWindow(): void {
-  rmSync(join(windows.folder, String(process.pid)), { force: true });
+  rmSync(join(windows.folder, WINDOW_ID), { force: true });
 }
 
-export function openWindows(): Pick<HookCall, "ownWindow" | "windows"> {
+/** The record of each open window. */
+export function windowRecords(): string[] {
   // An editor that crashed leaves its record behind.
-  const records = recordNames()
+  return recordNames()
     .filter(isRunning)
     .flatMap((name) => windows.read(name)?.toString() ?? []);
-  return { ownWindow: process.env.KNOWHOW_WINDOW, windows: records };
 }
 
 function recordNames(): string[] {

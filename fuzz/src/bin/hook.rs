@@ -1,7 +1,7 @@
-//! Any text as the hook's input. What follows a NUL is the conversation's record.
+//! Any text as the hook's input. What follows a NUL is the conversation's record, and then its transcript.
 #![no_main]
 
-use knowhow_agents::hook::{self, HookCall, HookEvent, HookHost};
+use knowhow_agents::hook::{self, HOSTS, HookCall, HookMemory, TranscriptTail};
 use knowhow_fuzz::library;
 use knowhow_fuzz::project::Project;
 use pollster::block_on;
@@ -9,17 +9,18 @@ use pollster::block_on;
 thread_local!(static PROJECT: Project = library());
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let (input, record) = text.split_once('\0').unwrap_or((text, ""));
-    for host in [HookHost::Copilot, HookHost::Claude] {
-        let call =
-            HookCall { host, input: input.to_owned(), copilot_variable: false, own_window: None, windows: Vec::new() };
-        let Ok(HookEvent::Prompt { prompt, .. }) = HookEvent::read(&call) else { continue };
+    let mut pieces = text.split('\0').map(str::to_owned);
+    let (input, record) = (pieces.next().unwrap_or_default(), pieces.next());
+    let transcript = pieces.next().map(|text| TranscriptTail { bytes: text.len(), text, has_shrunk: false });
+    let memory = HookMemory { record, transcript, ..HookMemory::default() };
+    for host in HOSTS {
+        let call = HookCall { host: host.id.to_owned(), input: input.clone(), parts: 3, ..HookCall::default() };
+        let Ok(Some(event)) = hook::read_event(&call) else { continue };
         PROJECT.with(|Project { fs, engine, .. }| {
-            if let Some(output) = block_on(hook::answer(engine, fs, &prompt, record)).output {
-                assert!(serde_json::from_str::<serde_json::Value>(&output).unwrap().is_object());
+            for line in block_on(hook::answer(engine, fs, &event, &memory)).outputs.iter().flat_map(|it| it.lines()) {
+                assert!(serde_json::from_str::<serde_json::Value>(line).unwrap().is_object());
             }
             fs.reads.take();
         });
     }
-    hook::after_compaction(record);
 });

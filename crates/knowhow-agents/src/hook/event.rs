@@ -1,135 +1,146 @@
-//! What a host writes to the hook, in any of its spellings.
+//! What has happened in an agent, in terms that are the same for every agent.
 
-use knowhow_base::problem::Refusal;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use tsify::Tsify;
-use xxhash_rust::xxh3::xxh3_128;
 
-use super::{EditorWindow, Harness, HookHost};
+use super::call::Input;
+use super::tools::ToolUse;
+use super::window::EditorWindow;
 
-/// One run of the hook, as the process finds it.
-#[derive(Debug, Deserialize, Tsify)]
+/// An event that Knowhow answers, with what the process must look up for it.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct HookCall {
-    pub host: HookHost,
-    pub input: String,
-    /// The Copilot runtime's variable is set. It may only be inherited, by an editor that was started from there.
-    pub copilot_variable: bool,
-    /// The record of the editor window that started the process, if one did.
-    pub own_window: Option<String>,
-    /// The records of all open windows.
-    pub windows: Vec<String>,
-}
-
-#[derive(Debug, Serialize, Tsify)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum HookEvent {
-    /// `conversation` names its record, and is safe as a file name.
-    Prompt {
-        conversation: Option<String>,
-        prompt: Box<HookPrompt>,
-    },
-    Compaction {
-        conversation: String,
-    },
-    Ignored,
-}
-
-#[derive(Debug, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct HookPrompt {
-    pub host: HookHost,
-    pub harness: Harness,
-    pub text: String,
-    /// The user message as the host would send it.
-    pub transformed: Option<String>,
-    pub directory: Option<String>,
+pub struct HookEvent {
+    /// The host whose records it goes to. That is not the one on the command line if another agent runs its entries.
+    pub host: String,
+    /// The name that users know the agent by.
+    pub agent: String,
+    /// The name of its conversation's record, which is safe as a file name.
+    pub conversation: Option<String>,
+    /// For a subagent, the name of its parent's record.
+    pub parent: Option<String>,
+    /// The agent's transcript, if that can show what has left the context.
+    pub transcript: Option<String>,
+    /// The workspace folders. If there are none, the workspace is the repository around `project`.
+    pub folders: Vec<String>,
+    pub project: Option<String>,
+    /// The editor window that the chat is in.
     pub window: Option<EditorWindow>,
-    pub from_subagent: bool,
-    /// The editor's status bar tells what became of it, as it does of the messages that its user types.
-    pub is_shown: bool,
-    /// The same for every hook that is called for one message.
-    pub turn: Option<String>,
+    /// The user has sent a message.
+    pub is_message: bool,
+    /// The rest, which only the core reads.
+    #[tsify(type = "unknown")]
+    pub(super) details: Details,
 }
 
-struct Input(Map<String, Value>);
+/// The part of an event that only the core reads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Details {
+    pub harness: String,
+    /// The agent's own name for the event.
+    pub name: String,
+    pub kind: Kind,
+    /// The same for every hook that is called for this event, if the agent gives a way to tell.
+    pub id: Option<String>,
+    pub directory: Option<String>,
+    pub parts: usize,
+    /// About how much a tool call adds to the context.
+    pub tool_bytes: usize,
+    pub is_awaited: bool,
+}
 
-impl HookEvent {
-    pub fn read(call: &HookCall) -> Result<Self, Refusal> {
-        let input = Input::parse(&call.input)?;
-        let agent = input.text(&["agent_id", "agentId"]);
-        let session = input.text(&["session_id", "sessionId"]).filter(|id| !id.is_empty());
-        let conversation = session.map(|session| digest(&[session, agent.unwrap_or_default()]));
-        if input.is_compaction() {
-            return Ok(conversation.map_or(Self::Ignored, |conversation| Self::Compaction { conversation }));
+/// What an event means.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    /// The user, or a subagent's parent, has sent a message.
+    Prompt(Prompt),
+    /// The model has used a tool, on these files and skills.
+    Tool(Vec<ToolUse>),
+    /// The model is about to work without a message from the user, and needs the standing skills that it lacks.
+    Start,
+    /// The history is being replaced by a summary. Nothing can be added until a later event.
+    Compaction { is_manual: bool },
+    /// The history has been replaced by a summary, and text can be added now.
+    AfterCompaction,
+    /// The conversation starts over under the same id.
+    Restart,
+    /// The next prompt of this conversation is that of the subagent with this id, which will not say so.
+    SubagentAnnounced(String),
+    /// A subagent that was announced has finished.
+    SubagentEnded(String),
+}
+
+/// A message, as the agent shows it to the hook.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prompt {
+    pub text: String,
+    pub attachments: Vec<String>,
+    /// The names that the agent replaces with their skills' text, if it has such skills.
+    pub expanded: Vec<String>,
+    /// The whole user message, if the agent wants that back with the text added.
+    pub transformed: Option<String>,
+}
+
+/// An event as an adapter reads it, in the agent's own ids.
+pub struct Reading<'a> {
+    pub kind: Kind,
+    pub session: Option<&'a str>,
+    pub subagent: Option<&'a str>,
+    /// The session of a subagent's parent.
+    pub parent: Option<&'a str>,
+    /// What tells this event from an earlier one with the same words, such as its time.
+    pub stamp: Option<String>,
+    pub folders: Vec<String>,
+    /// A folder that stays in the project when the working directory leaves it.
+    pub project: Option<&'a str>,
+    pub window: Option<EditorWindow>,
+    /// The agent waits for the hook before it next asks the model.
+    pub is_awaited: bool,
+}
+
+impl<'a> Reading<'a> {
+    /// Takes the fields that most agents spell as Claude Code does.
+    pub fn new(input: &'a Input, kind: Kind) -> Self {
+        let session = input.text(&["session_id"]);
+        let subagent = input.text(&["agent_id"]);
+        Self {
+            kind,
+            session,
+            subagent,
+            parent: subagent.and(session),
+            stamp: input.json.get("timestamp").map(ToString::to_string),
+            folders: Vec::new(),
+            project: None,
+            window: None,
+            is_awaited: true,
         }
-        let Some(harness) = input.harness(call) else { return Ok(Self::Ignored) };
-        let text = input.text(&["prompt"]).ok_or_else(|| Refusal("The hook's input has no prompt.".to_owned()))?;
-        let directory = input.text(&["cwd"]).filter(|directory| !directory.is_empty());
-        let window = match harness {
-            Harness::Claude => None,
-            _ => EditorWindow::of_call(call.own_window.as_deref(), &call.windows, directory),
-        };
-        if window.as_ref().is_some_and(|window| !window.plain_chat || !window.trusted) {
-            return Ok(Self::Ignored);
-        }
-        let prompt = HookPrompt {
-            host: call.host,
-            harness,
-            text: text.to_owned(),
-            transformed: input.text(&["transformedPrompt"]).map(str::to_owned),
-            directory: directory.map(str::to_owned),
-            window,
-            from_subagent: agent.is_some(),
-            is_shown: harness != Harness::Claude && agent.is_none(),
-            turn: input.0.get("timestamp").map(|time| digest(&[&time.to_string(), session.unwrap_or_default(), text])),
-        };
-        Ok(Self::Prompt { conversation, prompt: Box::new(prompt) })
     }
 }
 
-impl Input {
-    /// The refusal is logged, so it quotes nothing.
-    fn parse(input: &str) -> Result<Self, Refusal> {
-        serde_json::from_str(input.trim_start_matches('\u{feff}'))
-            .map(Self)
-            .map_err(|_| Refusal(format!("The hook's input ({} bytes) is not a JSON object.", input.len())))
+impl Kind {
+    /// A compaction whose input has the usual `trigger`.
+    pub fn compaction(input: &Input) -> Self {
+        Self::Compaction { is_manual: input.text(&["trigger"]) == Some("manual") }
     }
 
-    fn text(&self, spellings: &[&str]) -> Option<&str> {
-        spellings.iter().find_map(|key| self.0.get(*key)?.as_str())
-    }
-
-    fn event(&self) -> Option<&str> {
-        self.text(&["hook_event_name"])
-    }
-
-    fn is_compaction(&self) -> bool {
-        match self.event() {
-            Some("SessionStart") => matches!(self.text(&["source"]), Some("compact" | "clear")),
-            Some(event) => event == "PreCompact",
-            None => self.0.contains_key("trigger"),
-        }
-    }
-
-    /// `None` for an event that must go unanswered.
-    fn harness(&self, call: &HookCall) -> Option<Harness> {
-        let has = |key: &str| self.0.contains_key(key);
-        // The editor also runs the hooks in Claude Code's settings. Unlike Claude Code, it gives the time.
-        let is_editor = call.own_window.is_some() && has("transcript_path") && has("timestamp");
-        match (self.event(), call.host) {
-            (None, HookHost::Copilot) => Some(Harness::CopilotRuntime),
-            (Some(event), _) if event != "UserPromptSubmit" => None,
-            _ if is_editor => Some(Harness::Local),
-            // The runtime asks again with `userPromptTransformed`, where its own context cannot replace ours.
-            _ if call.copilot_variable && (call.host == HookHost::Copilot || has("timestamp")) => None,
-            (_, HookHost::Copilot) => Some(Harness::Local),
-            (_, HookHost::Claude) => Some(Harness::Claude),
+    /// What a `SessionStart` means, by its `source`. A new or resumed session needs nothing before its first prompt.
+    pub fn of_session_start(input: &Input) -> Option<Self> {
+        match input.text(&["source"])? {
+            "compact" => Some(Self::AfterCompaction),
+            "clear" => Some(Self::Restart),
+            _ => None,
         }
     }
 }
 
-fn digest(parts: &[&str]) -> String {
-    format!("{:032x}", xxh3_128(parts.join("\0").as_bytes()))
+impl Prompt {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+
+    /// A message to an agent in which a leading `/name` starts a skill.
+    pub fn with_slash_command(text: &str) -> Self {
+        let command = text.trim_start().strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
+        Self { expanded: command.map(str::to_owned).into_iter().collect(), ..Self::new(text) }
+    }
 }

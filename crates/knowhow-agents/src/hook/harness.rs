@@ -1,68 +1,107 @@
-//! What each agent accepts from a hook.
+//! A harness is the program that builds the model's request. This describes how one talks to a hook.
 
 use knowhow_base::json::escape_beyond;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tsify::Tsify;
+use knowhow_sources::local::agents::Agent;
+use serde_json::{Value, json};
 
-/// As named on the command line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum HookHost {
-    Copilot,
-    Claude,
+use super::call::{HookError, Input};
+use super::event::{Details, Reading};
+use super::transcript::{Loss, TranscriptState, TranscriptTail};
+
+/// For a harness that has no cap. A request that overfills the model's window fails.
+pub const GENEROUS_MAX_CHARS: usize = 200_000;
+
+/// One harness's input, output and limits.
+pub struct Harness {
+    /// Tells its conversations from those of another harness that uses the same ids.
+    pub id: &'static str,
+    /// The host whose records its messages go to.
+    pub host: &'static str,
+    /// As users know it.
+    pub name: &'static str,
+    pub agent: &'static Agent,
+    /// Reads its input. `None` for an event that goes unanswered.
+    pub read: for<'a> fn(&'a Input) -> Result<Option<Reading<'a>>, HookError>,
+    /// Writes the hook's output, as one JSON value a line.
+    pub write: fn(&Reply) -> Vec<Value>,
+    /// The most that one entry may add to a message, in UTF-16 units.
+    pub max_chars: usize,
+    /// The most that it may add to a tool's result.
+    pub max_tool_chars: usize,
+    /// Rewrites text so that it survives the harness's own markup.
+    pub escape: fn(&str) -> String,
+    /// It runs a skill's `!` commands, hooks and `context: fork`.
+    pub runs_skills: bool,
+    pub losses: Losses,
+    /// Finds a loss in its transcript, which also shows how much the context has grown.
+    pub read_transcript: Option<fn(&TranscriptTail, &mut TranscriptState) -> Option<Loss>>,
 }
 
-/// The program that builds the model's request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum Harness {
-    /// VS Code's own.
-    Local,
-    /// Behind the Copilot CLI and VS Code's Copilot harness.
-    CopilotRuntime,
-    Claude,
+/// How the hook learns that earlier text has left the model's context.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Losses {
+    /// An event reports each compaction.
+    Reported,
+    /// Only its transcript shows a compaction.
+    InTranscript,
+    /// Some losses leave no trace. Those that are reported may spare the text of the last message.
+    Unreported { spares_last_message: bool },
 }
 
-impl HookHost {
-    /// `transformed` is the user message, if the host wants that back with the text added.
-    pub fn output(self, transformed: Option<&str>, text: &str) -> String {
-        let output = match (self, transformed) {
-            (Self::Copilot, Some(message)) => json!({ "modifiedTransformedPrompt": format!("{message}\n\n{text}") }),
-            (Self::Copilot, None) => json!({ "additionalContext": text }),
-            (Self::Claude, _) => {
-                json!({ "hookSpecificOutput": { "hookEventName": "UserPromptSubmit", "additionalContext": text } })
-            }
-        };
-        // VS Code decodes each chunk of output on its own, and PowerShell may re-encode it. ASCII survives both.
-        escape_beyond(&output.to_string(), |c| c.is_ascii())
-    }
+/// What one entry has to say. Either of the two may be empty.
+pub struct Reply<'a> {
+    pub event: &'a Details,
+    /// For the model.
+    pub text: &'a str,
+    /// For the user.
+    pub warning: &'a str,
 }
 
 impl Harness {
-    /// In UTF-16 units. Past it, Claude Code passes on only a preview; Copilot has no cap, but a full window fails the turn.
-    pub fn max_chars(self) -> usize {
-        match self {
-            Self::Local | Self::CopilotRuntime => 200_000,
-            Self::Claude => 10_000,
+    /// What the hook prints. Empty if it has nothing to say.
+    pub fn output(&self, reply: &Reply) -> String {
+        if reply.text.is_empty() && reply.warning.is_empty() {
+            return String::new();
         }
+        // VS Code decodes each chunk of output on its own, and PowerShell may re-encode it. ASCII survives both.
+        let line = |value: Value| escape_beyond(&value.to_string(), |c| c.is_ascii()) + "\n";
+        (self.write)(reply).into_iter().map(line).collect()
+    }
+}
+
+impl Reply<'_> {
+    /// The output that Claude Code defined, and that most agents take.
+    pub fn nested(&self) -> Vec<Value> {
+        let output = json!({ "hookEventName": self.event.name, "additionalContext": self.text });
+        self.with_system_message("hookSpecificOutput", output)
     }
 
-    /// Hosts wrap a hook's text in a tag and escape nothing, so that tag's closing form gets a backslash.
-    pub fn escape_wrapper_tag(self, text: &str) -> String {
-        let wrapper = match self {
-            Self::Local => "context",
-            Self::CopilotRuntime => "system_reminder",
-            Self::Claude => "system-reminder",
-        };
-        let is_wrapper = |rest: &str| {
-            rest.trim_start().split_at_checked(wrapper.len()).is_some_and(|(name, after)| {
-                name.eq_ignore_ascii_case(wrapper)
-                    && !after.starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c))
-            })
-        };
-        let mut parts = text.split("</");
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |sealed, part| sealed + if is_wrapper(part) { r"<\/" } else { "</" } + part)
+    /// An object with the text's `value` under `key`, and with the warning as its `systemMessage`.
+    pub fn with_system_message(&self, key: &str, value: Value) -> Vec<Value> {
+        let mut output = json!({});
+        if !self.text.is_empty() {
+            output[key] = value;
+        }
+        if !self.warning.is_empty() {
+            output["systemMessage"] = self.warning.into();
+        }
+        vec![output]
     }
+}
+
+/// A harness wraps a hook's text in a tag and escapes nothing, so that tag's closing form gets a backslash.
+pub fn escape_closing_tag(text: &str, tag: &str) -> String {
+    let is_wrapper = |rest: &str| {
+        rest.trim_start().split_at_checked(tag.len()).is_some_and(|(name, after)| {
+            name.eq_ignore_ascii_case(tag) && !after.starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c))
+        })
+    };
+    let mut escaped = String::with_capacity(text.len());
+    for (position, part) in text.split("</").enumerate() {
+        if position > 0 {
+            escaped += if is_wrapper(part) { r"<\/" } else { "</" };
+        }
+        escaped += part;
+    }
+    escaped
 }

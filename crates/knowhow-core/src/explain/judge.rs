@@ -10,7 +10,7 @@ use crate::library::{Skill, SkillId, State};
 use crate::message::{Reason, Requester};
 use crate::prompt::notices::{Quoting, unreadable_sentence};
 use crate::prompt::pack::Packed;
-use crate::prompt::{Excess, Outcome};
+use crate::prompt::{Excess, Outcome, Referral};
 use crate::select::{Choice, Selection};
 
 const MAX_WORDS_SHOWN: usize = 6;
@@ -50,7 +50,7 @@ impl Judge<'_> {
         };
         let (presence, cost) = match chosen.map(|(_, outcome)| outcome) {
             Some(Outcome::Sent { tokens }) => (Presence::Sent, *tokens),
-            Some(Outcome::Held) => (Presence::Held, 0),
+            Some(Outcome::Held | Outcome::Referred(Referral::Expanded)) => (Presence::Held, 0),
             Some(outcome) if outcome.is_pointer() => (Presence::PointedTo, 0),
             _ if self.packed.offered.contains(&id) => (Presence::Offered, 0),
             _ => (Presence::Absent, 0),
@@ -79,6 +79,14 @@ impl Judge<'_> {
             Outcome::Held => {
                 let because = format!("{why} An earlier message gave the model its text, so this one only names it.");
                 Ruling { status: Status::Sent, because, remedy: None }
+            }
+            Outcome::Referred(referral) => {
+                let status = match referral {
+                    Referral::Expanded => Status::Sent,
+                    Referral::MustStart => Status::ManualOnly,
+                    Referral::Crowded => Status::OverBudget,
+                };
+                Ruling { status, because: format!("{why} {}", referral.sentence()), remedy: None }
             }
             Outcome::PastOrder => Ruling::new(
                 Status::ManualOnly,

@@ -13,8 +13,8 @@ use xxhash_rust::xxh64::xxh64;
 
 use self::notices::Quoting;
 pub use self::notices::{Notice, NoticeKind};
-pub use self::pack::Outcome;
 use self::pack::Packed;
+pub use self::pack::{Outcome, Referral};
 pub use self::space::Excess;
 use crate::library::{Library, SkillId};
 use crate::message::{Kept, Reason, Recent};
@@ -67,7 +67,7 @@ pub struct Listed {
 impl Outcome {
     /// Whether the model is told to read the skill for itself.
     pub fn is_pointer(&self) -> bool {
-        matches!(self, Self::TooLarge { has_line: true, .. } | Self::Unfetched)
+        matches!(self, Self::TooLarge { has_line: true, .. } | Self::Unfetched | Self::Referred(Referral::Crowded))
     }
 }
 

@@ -6,7 +6,7 @@ use knowhow_base::tokens::MAX_BYTES_PER_TOKEN;
 use super::space::{Excess, Piece, Section, Size, Space};
 use super::wording::{self, Lines};
 use crate::delivery::Delivery;
-use crate::history::Form;
+use crate::history::{Form, MAX_SMALL_TOKENS};
 use crate::library::{Library, SkillId};
 use crate::message::{Message, Occasion, Reason};
 use crate::select::{Choice, Selection};
@@ -17,6 +17,8 @@ const LINES_SHARE_AFTER_OVERRUN: usize = 16;
 /// So many of the skills that still wait for their turn have room kept for a line each.
 const MAX_RESERVED_LINES: usize = 8;
 const LONG_ARGUMENTS_BYTES: usize = 500;
+/// The most that one message spends on small skills which the model probably still has.
+const MAX_REPEATED_TOKENS: usize = 1500;
 /// What changes least from message to message goes first, for the provider's prompt cache.
 const TEXT_ORDER: [Reason; 6] =
     [Reason::Pinned, Reason::All, Reason::Paths, Reason::Kept, Reason::Ranked, Reason::Named];
@@ -36,6 +38,30 @@ pub enum Outcome {
     Unfetched,
     /// It cannot be read, for this cause.
     Unreadable(String),
+    /// It was left to the agent or to the model.
+    Referred(Referral),
+}
+
+/// Why a skill that would fit is left to the agent or to the model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Referral {
+    /// The agent puts it in the message by itself.
+    Expanded,
+    /// Only the agent can run its commands, hooks or subagent, so it is offered.
+    MustStart,
+    /// Sending it again would cause the next compaction.
+    Crowded,
+}
+
+impl Referral {
+    /// The reason, for the user.
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Expanded => "The agent adds its text by itself, so Knowhow does not.",
+            Self::MustStart => "Only the agent can run its commands, hooks or subagent, so it is offered and not sent.",
+            Self::Crowded => "Sending it again filled the model's context, so for now the model is told to read it.",
+        }
+    }
 }
 
 /// The text of a prompt, and what went into it.
@@ -44,7 +70,7 @@ pub struct Packed {
     pub text: String,
     /// One for each of the selection's choices.
     pub outcomes: Vec<Outcome>,
-    /// The part of the shortlist for which there was room.
+    /// The skills that the agent must start, and the part of the shortlist for which there was room.
     pub offered: Vec<SkillId>,
 }
 
@@ -61,13 +87,16 @@ pub async fn pack(
     packer.space.add(&mut withdrawal, wording::withdrawal(withdrawn), Size::default());
 
     let choices = &selection.choices.list;
-    let order = packing_order(selection, delivery);
+    let mut order = packing_order(selection, delivery);
+    let repeated = to_repeat(selection, delivery, message.occasion);
+    // What the model lacks gets room before what it probably has.
+    order.sort_by_key(|position| repeated.contains(position));
     let mut outcomes = vec![Outcome::Held; choices.len()];
     for (turn, &position) in order.iter().enumerate() {
         let reserved = packer.reserve_for(order[turn + 1..].iter().map(|&later| &choices[later]));
-        outcomes[position] = packer.add(fs, &choices[position], reserved).await;
+        outcomes[position] = packer.add(fs, &choices[position], repeated.contains(&position), reserved).await;
     }
-    let (shortlist, offered) = packer.shortlist(selection);
+    let shortlist = packer.shortlist(selection);
 
     packer.frames.sort_by_key(|(reason, _)| TEXT_ORDER.iter().position(|other| other == reason));
     let mut text = withdrawal.text();
@@ -78,7 +107,7 @@ pub async fn pack(
     let sections = [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist];
     text.extend(sections.iter().map(Section::text));
     text.truncate(text.trim_end().len());
-    Packed { text, outcomes, offered }
+    Packed { text, outcomes, offered: packer.offered }
 }
 
 /// The positions of the choices, in the order in which they get room.
@@ -95,6 +124,30 @@ fn packing_order(selection: &Selection, delivery: &Delivery) -> Vec<usize> {
     order
 }
 
+/// The positions of the choices that go again although an earlier message sent them: pins first, then the smallest.
+fn to_repeat(selection: &Selection, delivery: &Delivery, occasion: Occasion) -> Vec<usize> {
+    if !delivery.repeats_small_skills || occasion != Occasion::Prompt {
+        return Vec::new();
+    }
+    let library = selection.library;
+    let mut candidates = Vec::new();
+    for (position, choice) in selection.choices.list.iter().enumerate() {
+        let skill = &library[choice.skill];
+        let is_held = delivery.form_of(library, skill) == Some(Form::Body);
+        let is_small = skill.file.body_tokens <= MAX_SMALL_TOKENS;
+        if is_held && is_small && !matches!(choice.reason, Reason::Named | Reason::Kept) {
+            candidates.push((choice.reason != Reason::Pinned, frame::tokens(skill, &library.workspace), position));
+        }
+    }
+    candidates.sort();
+    let mut spent = 0;
+    candidates.retain(|(_, tokens, _)| {
+        spent += tokens;
+        spent <= MAX_REPEATED_TOKENS
+    });
+    candidates.into_iter().map(|(.., position)| position).collect()
+}
+
 struct Packer<'a> {
     library: &'a Library,
     delivery: &'a Delivery<'a>,
@@ -109,6 +162,7 @@ struct Packer<'a> {
     past_orders: Section,
     still_to_read: Section,
     pointers: Section,
+    offered: Vec<SkillId>,
 }
 
 impl<'a> Packer<'a> {
@@ -120,13 +174,14 @@ impl<'a> Packer<'a> {
             occasion: message.occasion,
             budget: selection.budget,
             ceiling: message.ceiling.unwrap_or(usize::MAX),
-            lines: Lines { library: selection.library, loader: delivery.loader },
+            lines: Lines { library: selection.library, delivery },
             preamble: space.piece(wording::PREAMBLE.to_owned()),
             frames: Vec::new(),
             reminders: space.section(wording::REMINDERS, "\n\n"),
             past_orders: space.section(wording::PAST_ORDERS, "\n\n"),
             still_to_read: space.section(wording::STILL_TO_READ, "\n\n"),
             pointers: space.section("", "\n"),
+            offered: Vec::new(),
             space,
         }
     }
@@ -140,20 +195,42 @@ impl<'a> Packer<'a> {
     }
 
     /// Puts as much of one skill in the prompt as it needs and as fits.
-    async fn add(&mut self, fs: &impl FileSystem, choice: &Choice, reserved: Size) -> Outcome {
+    async fn add(&mut self, fs: &impl FileSystem, choice: &Choice, is_repeated: bool, reserved: Size) -> Outcome {
         let skill = &self.library[choice.skill];
+        if self.delivery.expanded.contains(&choice.skill) {
+            return Outcome::Referred(Referral::Expanded);
+        }
         // Naming a skill is the user's way to have it sent again.
         let earlier = self.delivery.form_of(self.library, skill).filter(|_| choice.reason != Reason::Named);
-        let is_mid_task = self.occasion == Occasion::FileUse;
+        let is_mid_task = self.occasion != Occasion::Prompt;
         if choice.is_past_order {
-            self.space.add(&mut self.past_orders, self.lines.item(skill), reserved);
+            if !is_mid_task || earlier != Some(Form::Body) {
+                self.space.add(&mut self.past_orders, self.lines.item(skill), reserved);
+            }
             return if earlier == Some(Form::Body) { Outcome::Held } else { Outcome::PastOrder };
         }
         if earlier == Some(Form::Body) {
+            if is_repeated && let sent @ Outcome::Sent { .. } = self.add_body(fs, choice, reserved).await {
+                return sent;
+            }
             if !is_mid_task {
                 self.space.add(&mut self.reminders, self.lines.item(skill), reserved);
             }
             return Outcome::Held;
+        }
+        if self.delivery.must_start(self.library, skill) {
+            let is_told = earlier == Some(Form::Pointer);
+            let line = self.lines.start(skill, choice.reason == Reason::Named, is_told);
+            if !(is_told && is_mid_task) && self.space.add(&mut self.pointers, line, reserved) {
+                self.offered.push(choice.skill);
+            }
+            return Outcome::Referred(Referral::MustStart);
+        }
+        if earlier == Some(Form::Doubtful) && self.delivery.is_crowded && skill.file.body_tokens > MAX_SMALL_TOKENS {
+            if self.occasion != Occasion::FileUse {
+                self.space.add(&mut self.reminders, self.lines.item(skill), reserved);
+            }
+            return Outcome::Referred(Referral::Crowded);
         }
 
         let mut outcome = self.add_body(fs, choice, reserved).await;
@@ -214,11 +291,10 @@ impl<'a> Packer<'a> {
         Outcome::Sent { tokens: framed.size.tokens }
     }
 
-    /// The shortlist as far as it fits, and the skills in it.
-    fn shortlist(&mut self, selection: &Selection) -> (Section, Vec<SkillId>) {
+    /// The shortlist, as far as it fits.
+    fn shortlist(&mut self, selection: &Selection) -> Section {
         let has_clear_match = selection.matches.confident.iter().any(|&skill| selection.choices.contains(skill));
         let mut section = self.space.section(&wording::shortlist(self.delivery.loader, !has_clear_match), "");
-        let mut offered = Vec::new();
         for &id in &selection.offers {
             let skill = &self.library[id];
             let is_described =
@@ -227,8 +303,8 @@ impl<'a> Packer<'a> {
             if !self.space.add(&mut section, line, Size::default()) {
                 break;
             }
-            offered.push(id);
+            self.offered.push(id);
         }
-        (section, offered)
+        section
     }
 }

@@ -2,7 +2,7 @@
 
 use knowhow_base::wording::escape_tags;
 
-use crate::delivery::Loader;
+use crate::delivery::{Delivery, Loader};
 use crate::frame::{self, MAX_PATH_CHARS};
 use crate::library::{Library, Skill};
 
@@ -49,36 +49,52 @@ pub fn withdrawal(uris: &[String]) -> String {
 /// Writes the lines that name a skill, each with the one way to load it in this host.
 pub struct Lines<'a> {
     pub library: &'a Library,
-    pub loader: Loader,
+    pub delivery: &'a Delivery<'a>,
 }
 
 impl Lines<'_> {
     /// The line for a skill that was chosen and is not included.
     pub fn pointer(&self, skill: &Skill) -> String {
-        let way = match self.loader.file_of(skill) {
+        let way = match self.delivery.loader.file_of(skill) {
             Some(file) => escape_tags(file, MAX_PATH_CHARS),
-            None if self.loader.can_load(skill) => format!("call load_skill with {}", self.uri(skill)),
+            None if self.delivery.loader.can_load(skill) => format!("call load_skill with {}", self.uri(skill)),
             None => format!("run knowhow load {}", self.uri(skill)),
         };
         format!("Read the skill {} first, as it applies here: {way}\n", name(skill))
     }
 
+    /// The line for a chosen skill that only the agent can run.
+    pub fn start(&self, skill: &Skill, is_named: bool, is_described: bool) -> String {
+        let command = command_name(skill);
+        if skill.file.user_only {
+            format!("Only the user can start the skill {command}. Tell them to type /{command}.\n")
+        } else if is_named {
+            format!("The user asks for the skill {command}. Start it with your Skill tool first.\n")
+        } else {
+            let description = if is_described { String::new() } else { description(skill) };
+            format!("If the request needs the skill {command}, start it with your Skill tool{description}\n")
+        }
+    }
+
     /// A skill's item after one of the one-line headings.
     pub fn item(&self, skill: &Skill) -> String {
-        let file = self.loader.file_of(skill).map(|file| escape_tags(file, MAX_PATH_CHARS));
+        let file = self.delivery.loader.file_of(skill).map(|file| escape_tags(file, MAX_PATH_CHARS));
         format!(" {} ({});", name(skill), file.unwrap_or_else(|| self.uri(skill)))
     }
 
     /// A skill's line in the shortlist.
     pub fn offer(&self, skill: &Skill) -> String {
-        let place = match self.loader.file_of(skill) {
+        let place = match self.delivery.loader.file_of(skill) {
+            _ if self.delivery.must_start(self.library, skill) => {
+                format!(" (do not read it: start {} with your Skill tool)", command_name(skill))
+            }
             Some(file) => format!(" ({})", escape_tags(file, MAX_PATH_CHARS)),
-            None if skill.qualified || self.loader != Loader::Tool => format!(" (load_skill {})", self.uri(skill)),
+            None if skill.qualified || self.delivery.loader != Loader::Tool => {
+                format!(" (load_skill {})", self.uri(skill))
+            }
             None => String::new(),
         };
-        let description = escape_tags(&skill.file.purpose(), MAX_OFFERED_DESCRIPTION_CHARS);
-        let colon = if description.is_empty() { "" } else { ": " };
-        format!("- {}{place}{}{colon}{description}\n", name(skill), frame::origin(skill, &self.library.workspace))
+        format!("- {}{place}{}{}\n", name(skill), frame::origin(skill, &self.library.workspace), description(skill))
     }
 
     /// The line for a skill that an earlier shortlist described.
@@ -93,4 +109,15 @@ impl Lines<'_> {
 
 fn name(skill: &Skill) -> String {
     escape_tags(skill.name(), MAX_PATH_CHARS)
+}
+
+/// An agent that runs skills knows each by the name of its folder.
+fn command_name(skill: &Skill) -> String {
+    escape_tags(skill.local().map_or(skill.name(), |local| local.found.default_name()), MAX_PATH_CHARS)
+}
+
+/// The start of a skill's description after a colon, or nothing if it has none.
+fn description(skill: &Skill) -> String {
+    let description = escape_tags(&skill.file.purpose(), MAX_OFFERED_DESCRIPTION_CHARS);
+    if description.is_empty() { description } else { format!(": {description}") }
 }

@@ -78,11 +78,13 @@ impl<'a> Selection<'a> {
         let Self { pool, in_play, budget, choices, .. } = &mut selection;
         let standing = standing::choose(library, pool, in_play, *budget, message.occasion, choices);
         selection.overflows = standing.overflows;
-        if message.occasion == Occasion::Prompt && !parsed.is_notice() {
+        // A subagent's task comes with a fresh context.
+        let has_request = message.occasion == Occasion::Prompt || !message.text.is_empty();
+        if has_request && !parsed.is_notice() {
             selection.choose_ranked(index, message, &standing.favoured);
         }
         selection.follow_topic(message, &parsed, delivery);
-        if message.occasion == Occasion::Prompt {
+        if has_request {
             selection.make_offers(message, &parsed, delivery);
         }
         selection

@@ -3,22 +3,19 @@
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject};
 use knowhow_base::path;
 
-use super::HookHost;
+use super::command::{LAUNCHER_FOLDER, Program};
+use crate::hook::host::{Command, Host, Registration};
 
-/// Longer than the hook gives itself, so that it can log why it gave up.
-const TIMEOUT_SECONDS: u32 = 20;
-/// How the launcher's path ends, wherever the user's configuration folder is.
-const LAUNCHER: &str = "knowhow/hook/hook.sh";
-/// Some shells exit with 2 for a missing script, and that code blocks the user's message.
-const IGNORE_FAILURE: &str = " || true";
-/// An apostrophe inside the single quotes of a POSIX shell.
-const QUOTED_APOSTROPHE: &str = r"'\''";
+/// The fields that hold an entry's command, and those that hold another for Windows.
+const COMMAND_KEYS: [&str; 2] = ["command", "bash"];
+const WINDOWS_KEYS: [&str; 2] = ["powershell", "commandWindows"];
 
 /// A command hook in an agent's settings, whoever wrote it.
 pub struct Entry {
     pub object: CstObject,
-    /// Claude Code puts its entries in groups, each with `hooks` of its own.
+    /// Most agents put their entries in groups, each with `hooks` of its own.
     pub group: Option<CstObject>,
+    pub matcher: Option<String>,
     pub command: String,
 }
 
@@ -36,89 +33,66 @@ impl Entry {
     }
 
     fn read(object: CstObject, group: Option<&CstObject>) -> Option<Self> {
-        let command = text_of(&object, "command").or_else(|| text_of(&object, "bash"))?;
-        Some(Self { object, group: group.cloned(), command })
+        let command = text_of(&object, &COMMAND_KEYS)?;
+        let matcher = text_of(group.unwrap_or(&object), &["matcher"]);
+        Some(Self { object, group: group.cloned(), matcher, command })
     }
 
     pub fn names_launcher(&self) -> bool {
-        self.command.contains(LAUNCHER)
+        self.command.contains(&format!("{LAUNCHER_FOLDER}/hook."))
     }
 
-    /// Whether it runs the launcher and nothing else, spelled as `setup` spells it for some configuration folder.
-    pub fn is_own(&self, host: HookHost) -> bool {
-        let Some(launchers) = launchers_in(&self.command, host) else { return false };
-        text_of(&self.object, "powershell").is_none_or(|command| command == powershell_command(&launchers))
-    }
-}
-
-/// The events on which the hook runs.
-pub fn events(host: HookHost) -> &'static [&'static str] {
-    match host {
-        HookHost::Copilot => &["userPromptTransformed", "UserPromptSubmit", "PreCompact"],
-        HookHost::Claude => &["UserPromptSubmit", "PreCompact", "SessionStart"],
+    /// Whether it runs the hook and nothing else, spelled as `setup` spells it for a project or for some user.
+    pub fn is_own(&self, host: &Host, is_project: bool) -> bool {
+        let Some((program, arguments)) = Program::parse(&self.command) else { return false };
+        let (name, part) = arguments.split_once(" --part ").unwrap_or((arguments, ""));
+        name == host.id
+            && part.chars().all(|c| c.is_ascii_digit() || c == '/')
+            && (program == Program::OnPath) == is_project
+            && text_of(&self.object, &WINDOWS_KEYS).is_none_or(|command| command == program.powershell(arguments))
     }
 }
 
-/// What goes in the list of `event`. `launchers` is the folder of the launchers.
-pub fn new(host: HookHost, event: &str, launchers: &str) -> CstInputValue {
-    let object = |pairs: Vec<(&str, CstInputValue)>| {
-        CstInputValue::Object(pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+/// What goes in the list of an event, and the commands in that.
+pub fn new(host: &Host, registration: &Registration, program: &Program) -> (CstInputValue, Vec<String>) {
+    let is_for_windows = matches!(program, Program::Launchers(folder) if path::is_windows(folder));
+    let mut entries = Vec::new();
+    for part in 1..=registration.parts {
+        let arguments = match registration.parts {
+            1 => host.id.to_owned(),
+            parts => format!("{} --part {part}/{parts}", host.id),
+        };
+        let (posix, powershell) = (program.posix(&arguments), program.powershell(&arguments));
+        entries.push((host.settings.entry)(&Command {
+            posix,
+            powershell,
+            is_for_windows,
+            adds_text: registration.adds_text,
+        }));
+    }
+    let command = |field: &(&str, CstInputValue)| match field {
+        (key, CstInputValue::String(command)) if COMMAND_KEYS.contains(key) => Some(command.clone()),
+        _ => None,
     };
-    let kind = ("type", "command".into());
-    let command = shell_command(host, launchers).into();
-    let timeout = CstInputValue::Number(TIMEOUT_SECONDS.to_string());
-    match host {
-        HookHost::Copilot => {
-            let powershell = powershell_command(launchers).into();
-            object(vec![kind, ("bash", command), ("powershell", powershell), ("timeoutSec", timeout)])
-        }
-        HookHost::Claude => {
-            let hook = object(vec![kind, ("command", command), ("timeout", timeout)]);
-            let matcher = (event == "SessionStart").then(|| ("matcher", "compact|clear".into()));
-            object(matcher.into_iter().chain([("hooks", CstInputValue::Array(vec![hook]))]).collect())
-        }
+    let commands = entries.iter().flatten().filter_map(command).collect();
+
+    let mut fields: Vec<_> = registration.matcher.map(|matcher| ("matcher", matcher.into())).into_iter().collect();
+    if host.settings.is_grouped {
+        fields.push(("hooks", CstInputValue::Array(entries.into_iter().map(object).collect())));
+    } else {
+        fields.extend(entries.into_iter().flatten());
     }
+    (object(fields), commands)
 }
 
-pub fn shell_command(host: HookHost, launchers: &str) -> String {
-    let launcher = path::join(launchers, "hook.sh").replace('\'', QUOTED_APOSTROPHE);
-    format!("sh '{launcher}' {}{IGNORE_FAILURE}", name(host))
-}
-
-/// The reverse of `shell_command`: the folder of the launchers, if `command` has that form.
-fn launchers_in(command: &str, host: HookHost) -> Option<String> {
-    let call = command.strip_suffix(IGNORE_FAILURE)?;
-    let quoted = call.strip_prefix("sh '")?.strip_suffix(&format!("' {}", name(host)))?;
-    // Any other apostrophe ends the path, so what follows it is something that the user added.
-    if quoted.replace(QUOTED_APOSTROPHE, "").contains('\'') {
-        return None;
-    }
-    let launcher = quoted.replace(QUOTED_APOSTROPHE, "'");
-    let above = launcher.strip_suffix(LAUNCHER)?;
-    if !above.is_empty() && !above.ends_with('/') {
-        return None;
-    }
-    launcher.strip_suffix("/hook.sh").map(str::to_owned)
-}
-
-fn powershell_command(launchers: &str) -> String {
-    // PowerShell also ends a string at a curly quote.
-    let doubled = |c: char| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 });
-    let launcher: String = path::join(launchers, "hook.cmd").chars().flat_map(doubled).collect();
-    format!("& '{launcher}' copilot; exit 0")
-}
-
-fn name(host: HookHost) -> &'static str {
-    match host {
-        HookHost::Copilot => "copilot",
-        HookHost::Claude => "claude",
-    }
+fn object(fields: Vec<(&str, CstInputValue)>) -> CstInputValue {
+    CstInputValue::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
 }
 
 fn objects_in(list: &CstArray) -> impl Iterator<Item = CstObject> {
     list.elements().into_iter().filter_map(|element| element.as_object())
 }
 
-fn text_of(object: &CstObject, key: &str) -> Option<String> {
-    object.get(key)?.value()?.as_string_lit()?.decoded_value().ok()
+fn text_of(object: &CstObject, keys: &[&str]) -> Option<String> {
+    keys.iter().find_map(|key| object.get(key)?.value()?.as_string_lit()?.decoded_value().ok())
 }

@@ -3,7 +3,9 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use knowhow_base::lines::line_number;
-use knowhow_base::problem::Refusal;
+
+use super::error::SetupError;
+use crate::hook::host::Syntax;
 
 /// Anything laxer, and the hook would be added to a file that the agent cannot read.
 const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
@@ -27,12 +29,17 @@ pub struct Settings {
 
 impl Settings {
     /// An empty text gives an empty object.
-    pub fn parse(text: &str) -> Result<Self, Refusal> {
-        let root = CstRootNode::parse(text, &JSON_WITH_COMMENTS).map_err(|error| {
-            let line = line_number(text, error.range().start);
-            Refusal(format!("It is not valid JSON on line {line}: {}.", error.kind()))
+    pub fn parse(text: &str, syntax: Syntax) -> Result<Self, SetupError> {
+        let options = ParseOptions {
+            allow_comments: syntax != Syntax::Strict,
+            allow_trailing_commas: syntax == Syntax::CommentsAndTrailingCommas,
+            ..JSON_WITH_COMMENTS
+        };
+        let root = CstRootNode::parse(text, &options).map_err(|error| SetupError::InvalidJson {
+            line: line_number(text, error.range().start),
+            cause: error.kind().to_string(),
         })?;
-        let top = root.object_value_or_create().ok_or_else(|| Refusal("It must hold one JSON object.".to_owned()))?;
+        let top = root.object_value_or_create().ok_or(SetupError::NotAnObject)?;
         Ok(Self { root, top })
     }
 
@@ -40,7 +47,7 @@ impl Settings {
         self.root.to_string()
     }
 
-    pub fn add_property(&mut self, object: CstObject, key: &str, value: CstInputValue) -> Result<(), Refusal> {
+    pub fn add_property(&mut self, object: CstObject, key: &str, value: CstInputValue) -> Result<(), SetupError> {
         let node = CstNode::from(object.clone());
         if is_inline(&node) {
             return self.add_inline(&node, &format!("{}:{}", on_one_line(key.into()), on_one_line(value)));
@@ -49,7 +56,7 @@ impl Settings {
         Ok(())
     }
 
-    pub fn add_element(&mut self, list: CstArray, value: CstInputValue) -> Result<(), Refusal> {
+    pub fn add_element(&mut self, list: CstArray, value: CstInputValue) -> Result<(), SetupError> {
         let node = CstNode::from(list.clone());
         if is_inline(&node) {
             return self.add_inline(&node, &on_one_line(value));
@@ -63,13 +70,13 @@ impl Settings {
     }
 
     /// Edits the text itself, since the parser's `append` would break the user's line into several.
-    fn add_inline(&mut self, container: &CstNode, member: &str) -> Result<(), Refusal> {
+    fn add_inline(&mut self, container: &CstNode, member: &str) -> Result<(), SetupError> {
         let mut text = self.text();
         match container.children_exclude_trivia_and_tokens().last() {
             Some(last) => text.insert_str(offset_of(last) + last.to_string().len(), &format!(",{member}")),
             None => text.insert_str(offset_of(container) + 1, member),
         }
-        *self = Self::parse(&text)?;
+        *self = Self::parse(&text, Syntax::CommentsAndTrailingCommas)?;
         Ok(())
     }
 }

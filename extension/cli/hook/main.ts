@@ -1,0 +1,41 @@
+// `knowhow hook`. Its exit code can block the user's message, so that is 0 whatever goes wrong.
+import { EXIT } from "../command";
+import { printExactly } from "../output";
+import { hostIn, parseHookArguments, type HookArguments } from "./arguments";
+import { attributeFailures, logFailure } from "./failure";
+import { readInput } from "./input";
+import { Relay } from "./relay";
+
+/** Less than the time-out in the hosts' settings, after which the cause could not be logged. */
+const DEADLINE_SECONDS = 15;
+
+export async function runHook(args: string[]): Promise<never> {
+  attributeFailures(hostIn(args));
+  try {
+    await run(parseHookArguments(args));
+  } catch (error) {
+    logFailure(error);
+  }
+  // All output is written by now, and Node would only go on to free memory.
+  process.exit(EXIT.success);
+}
+
+async function run(call: HookArguments): Promise<void> {
+  if (call.indexesOnly) return (await import("./indexing")).buildIndex(call.folders ?? []);
+  setTimeout(giveUp, DEADLINE_SECONDS * 1000).unref();
+  const input = await readInput();
+  const relay = new Relay(input, call);
+  const carried = await relay.receive();
+  if (carried !== undefined) return printExactly(carried);
+  try {
+    // Only the one entry that does the work loads the core.
+    await (await import("./respond")).respond(call, input, relay);
+  } finally {
+    relay.finish();
+  }
+}
+
+function giveUp(): never {
+  logFailure(`It took over ${String(DEADLINE_SECONDS)} seconds.`);
+  process.exit(EXIT.success);
+}

@@ -1,0 +1,65 @@
+// Gathers what the core needs for an event, and carries out its answer.
+import { resolve } from "node:path";
+import type { HookAnswer, HookEvent, HookMemory } from "#core";
+import { isInstalled } from "../../host/hook/hosts";
+import { lastMessages, recordName } from "../../host/hook/records";
+import type { StoredMessage } from "../../host/hook/outcome";
+import { windowRecords } from "../../host/hook/windows";
+import { recordUsage } from "../../host/usage/record";
+import { preferQuickStart, wasm } from "../../host/wasm";
+import { granted } from "../command";
+import { printExactly } from "../output";
+import { repositoryAround, workspaceFolders } from "../workspace";
+import type { HookArguments } from "./arguments";
+import { Conversation } from "./conversation";
+import { attributeFailures, log, logFailure, saveRecord } from "./failure";
+import type { Relay } from "./relay";
+
+export async function respond(call: HookArguments, input: string, relay: Relay): Promise<void> {
+  preferQuickStart();
+  const { host, part } = call;
+  const given = call.folders && workspaceFolders(call.folders);
+  const environment = { ...process.env };
+  const event = granted(
+    wasm().readHookEvent({ host, input, parts: part.count, environment, windows: windowRecords() }),
+  );
+  if (!event || (call.isProjectEntry && isInstalled(host))) return;
+
+  const folders =
+    given ?? (event.folders.length > 0 ? event.folders : [repositoryAround(resolve(event.project ?? "."))]);
+  // A chat that works in a worktree is shown in the window of the repository itself.
+  const shownIn = wasm().snapshotName(given ?? event.window?.folders ?? folders);
+  attributeFailures(event.host, shownIn);
+
+  const conversation = await Conversation.open(event);
+  try {
+    const { memory } = conversation;
+    const answer = wasm().answerHookWithoutLibrary(event, memory) ?? (await askLibrary(folders, event, memory));
+    const { own, files } = relay.send(answer.outputs);
+    printExactly(own);
+    // Only now, so that a process that is killed has never recorded a body that the agent did not get.
+    if (answer.record) conversation.save(answer.record, files);
+    keepRecords(event, answer, shownIn);
+  } finally {
+    conversation.close();
+  }
+}
+
+async function askLibrary(folders: string[], event: HookEvent, memory: HookMemory): Promise<HookAnswer> {
+  const { openLibrary } = await import("./indexing");
+  const knowhow = await openLibrary(folders, event.host, memory.record === undefined);
+  if (!knowhow) return wasm().answerHookWhileIndexing(event, memory);
+  const answer = await knowhow.runUnrefreshed((core) => core.answerHook(event, memory));
+  await knowhow.save();
+  return answer;
+}
+
+function keepRecords({ host, agent, window, conversation }: HookEvent, answer: HookAnswer, workspace: string): void {
+  for (const line of answer.log) log(line);
+  for (const recording of answer.usage) recordUsage(host, recording);
+  if (answer.failure) logFailure(answer.failure, { isShown: true });
+  if (!answer.lastMessage) return;
+  const stored: StoredMessage = { agent, window: window?.id, conversation, message: answer.lastMessage };
+  const consequence = "The status bar and knowhow why --last do not show this message.";
+  saveRecord(lastMessages, recordName(workspace, host), JSON.stringify(stored), consequence);
+}
