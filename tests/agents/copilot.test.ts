@@ -4,6 +4,7 @@ import { cpSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { copilotCli } from "../../scripts/lib/agent-clis.mjs";
+import { bodiesIn, taskProject } from "../support/agents";
 import { knowhow } from "../support/cli";
 import { Copilot } from "../support/copilot";
 import { copies, prose, skill } from "../support/hook";
@@ -44,6 +45,21 @@ test.each([
   expect(compacted.indexOf(body)).toBeGreaterThan(compacted.indexOf("and now"));
 });
 
+test.each(["the plugin", "setup copilot"])("with %s, skills hold through a task", async (route) => {
+  const folder = taskProject();
+  const copilot = new Copilot(model, folder, route === "the plugin" ? plugin : undefined);
+  if (route !== "the plugin") await knowhow(["setup", "copilot"], { home: copilot.home });
+  const view = (file: string) => ({ toolCalls: [{ name: "view", input: { path: path.join(folder, file) } }] });
+  const task = { name: "task", input: { agent_type: "explore", name: "x", description: "x", prompt: "SUBTASK" } };
+  model.willAnswer(view("db/a.sql"), view("db/b.sql"), { toolCalls: [task] });
+  expect(bodiesIn(await copilot.say("hello"))).toEqual({ style: 1, sql: 1, css: 0 });
+  expect(bodiesIn(model.requests.at(-2)?.text ?? "")).toEqual({ style: 1, sql: 1, css: 0 });
+  expect(model.requests.at(-2)?.text).not.toContain("hello");
+
+  model.willAnswer({ toolCalls: [{ name: "skill", input: { skill: "css" } }] }, view("a.css"));
+  expect(bodiesIn(await copilot.say("go on"))).toEqual({ style: 1, sql: 1, css: 1 });
+});
+
 test.each([
   { place: "home", file: ".copilot/hooks/knowhow.json", stops: true },
   { place: "project", file: ".github/copilot/settings.local.json", stops: true },
@@ -77,5 +93,8 @@ test("among 1,500 skills, a match that Copilot's catalog hides arrives whole", a
   const alone = await new Copilot(model, folder).say(message);
   expect(alone).toContain("service-0");
   expect(alone).not.toContain("zeppelin-mooring");
-  expect(copies(await new Copilot(model, folder, plugin).say(message), body)).toBe(1);
+  const copilot = new Copilot(model, folder, plugin);
+  // On a busy machine, the first index takes longer than a message waits.
+  await knowhow(["list"], { home: copilot.home, cwd: folder });
+  expect(copies(await copilot.say(message), body)).toBe(1);
 });

@@ -2,8 +2,26 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { codexCli, geminiCli } from "../../scripts/lib/agent-clis.mjs";
+import { copies, skill } from "./hook";
 import type { MockModel } from "./model";
 import { homeEnvironment, scratchFolder } from "./scratch";
+
+/** A project with one skill for every message, and two for files. */
+export function taskProject(style = ""): string {
+  return scratchFolder({
+    ".agents/skills/style/SKILL.md": skill("House style", `STYLE-BODY ${style}`, "name: style\n"),
+    ".agents/skills/sql/SKILL.md": skill("SQL rules", "SQL-BODY", "name: sql\npaths: '**/*.sql'\n"),
+    ".agents/skills/css/SKILL.md": skill("CSS rules", "CSS-BODY", "name: css\npaths: '**/*.css'\n"),
+    "db/a.sql": "select 1",
+    "db/b.sql": "select 2",
+    "a.css": "a {}",
+  });
+}
+
+/** How often a request holds each skill of the `taskProject`. */
+export function bodiesIn(request: string): Record<string, number> {
+  return { style: copies(request, "STYLE-BODY"), sql: copies(request, "SQL-BODY"), css: copies(request, "CSS-BODY") };
+}
 
 /** Runs an agent for one message, and returns the text of the model's last request. */
 export async function lastRequest(

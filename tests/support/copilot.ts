@@ -1,9 +1,8 @@
 // The real Copilot CLI, signed out and offline, with a scratch home folder and the mock model.
-import { execFile } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { promisify } from "node:util";
 import { copilotCli } from "../../scripts/lib/agent-clis.mjs";
+import { lastRequest } from "./agents";
 import type { MockModel } from "./model";
 import { homeEnvironment, scratchFolder } from "./scratch";
 
@@ -23,7 +22,7 @@ export class Copilot {
   }
 
   /** Sends the conversation's next message, and returns the text of the model's last request. */
-  async say(message: string): Promise<string> {
+  say(message: string): Promise<string> {
     const { model, plugin } = this;
     const args = ["-p", message, "-s", "--disable-client-telemetry"];
     if (plugin) args.push("--plugin-dir", plugin);
@@ -35,17 +34,7 @@ export class Copilot {
       COPILOT_AUTO_UPDATE: "false",
       COPILOT_MODEL: "mock",
       COPILOT_PROVIDER_BASE_URL: `${model.origin}/v1`,
-      // The model refuses to act as a proxy.
-      HTTP_PROXY: model.origin,
-      HTTPS_PROXY: model.origin,
-      NO_PROXY: "127.0.0.1",
     };
-    const before = model.requests.length;
-    const run = promisify(execFile)(copilotCli(), args, { cwd: this.folder, env, timeout: 150_000 });
-    run.child.stdin?.end();
-    const { stdout, stderr } = await run;
-    const request = model.requests.slice(before).at(-1);
-    if (!request) throw new Error(`Copilot did not ask the model: ${stdout}${stderr}`);
-    return request.text;
+    return lastRequest(model, [copilotCli(), ...args], this.folder, env);
   }
 }

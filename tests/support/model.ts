@@ -28,7 +28,7 @@ interface StreamedAnswer {
   delayMs?: number;
   /** Streamed first. A client is expected to send it back with the results of the tool calls. */
   reasoning?: { id: string; text: string };
-  toolCalls?: { name: string; input: object }[];
+  toolCalls?: { name: string; namespace?: string; input: object }[];
   /** The size that Codex and the Gemini CLI are told their request had. A large one makes them compact. */
   inputTokens?: number;
 }
@@ -111,9 +111,9 @@ export class MockModel {
       const item = { type: "message", role: "assistant", content: [{ type: "output_text", text: part }] };
       send("response.output_item.done", { item });
     }
-    for (const { name, input } of toolCalls) {
+    for (const { input, ...tool } of toolCalls) {
       const call_id = `call_${++this.toolCallCount}`;
-      const item = { type: "function_call", call_id, name, arguments: JSON.stringify(input) };
+      const item = { type: "function_call", call_id, ...tool, arguments: JSON.stringify(input) };
       send("response.output_item.done", { item });
     }
     const usage = { input_tokens: inputTokens, output_tokens: 0, total_tokens: inputTokens };

@@ -22,6 +22,8 @@ pub struct Delivery<'a> {
     pub runs_skills: bool,
     /// The skills that the agent puts in this message by itself, because the user typed their names.
     pub expanded: &'a [SkillId],
+    /// The model may be given attached files that Knowhow is not told of, so it is told which files have a skill.
+    pub hides_attachments: bool,
     /// The host can drop earlier text without saying so, so a few small skills go with every message.
     pub repeats_small_skills: bool,
     /// Sending large skills again has caused a compaction, so those that may be gone are only pointed to.

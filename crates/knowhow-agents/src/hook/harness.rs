@@ -32,6 +32,8 @@ pub struct Harness {
     pub escape: fn(&str) -> String,
     /// It runs a skill's `!` commands, hooks and `context: fork`.
     pub runs_skills: bool,
+    /// It does not tell the hook which files are attached to a message.
+    pub hides_attachments: bool,
     pub losses: Losses,
     /// Finds a loss in its transcript, which also shows how much the context has grown.
     pub read_transcript: Option<fn(&TranscriptTail, &mut TranscriptState) -> Option<Loss>>,

@@ -103,6 +103,7 @@ pub fn delivery(harness: &'static Harness, max_chars: usize) -> Delivery<'static
         escape: Some(&harness.escape),
         agent: Some(harness.agent),
         runs_skills: harness.runs_skills,
+        hides_attachments: harness.hides_attachments,
         ..Delivery::default()
     }
 }

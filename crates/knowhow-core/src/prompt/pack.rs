@@ -16,6 +16,7 @@ use crate::{frame, load};
 const LINES_SHARE_AFTER_OVERRUN: usize = 16;
 /// So many of the skills that still wait for their turn have room kept for a line each.
 const MAX_RESERVED_LINES: usize = 8;
+const MAX_LINES_FOR_ATTACHMENTS: usize = 8;
 const LONG_ARGUMENTS_BYTES: usize = 500;
 /// The most that one message spends on small skills which the model probably still has.
 const MAX_REPEATED_TOKENS: usize = 1500;
@@ -97,6 +98,7 @@ pub async fn pack(
         outcomes[position] = packer.add(fs, &choices[position], repeated.contains(&position), reserved).await;
     }
     let shortlist = packer.shortlist(selection);
+    let for_attachments = packer.for_attachments(selection);
 
     packer.frames.sort_by_key(|(reason, _)| TEXT_ORDER.iter().position(|other| other == reason));
     let mut text = withdrawal.text();
@@ -104,7 +106,7 @@ pub async fn pack(
         text += &packer.preamble.text;
     }
     text.extend(packer.frames.into_iter().map(|(_, frame)| frame));
-    let sections = [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist];
+    let sections = [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist, for_attachments];
     text.extend(sections.iter().map(Section::text));
     text.truncate(text.trim_end().len());
     Packed { text, outcomes, offered: packer.offered }
@@ -291,10 +293,27 @@ impl<'a> Packer<'a> {
         Outcome::Sent { tokens: framed.size.tokens }
     }
 
+    /// The `paths` skills that the model lacks, for a host in which only the model can see what is attached.
+    fn for_attachments(&mut self, selection: &Selection) -> Section {
+        let mut section = self.space.section(wording::FOR_ATTACHMENTS, "");
+        if !self.delivery.hides_attachments || self.occasion != Occasion::Prompt {
+            return section;
+        }
+        let (library, delivery) = (self.library, self.delivery);
+        let unchosen = selection.pool.skills.iter().filter(|&&id| !selection.choices.contains(id)).map(|&id| &library[id]);
+        let scoped = unchosen.filter(|skill| !skill.file.paths.is_empty() && skill.local().is_some());
+        let lacking = scoped.filter(|skill| delivery.form_of(library, skill) != Some(Form::Body));
+        for skill in lacking.take(MAX_LINES_FOR_ATTACHMENTS) {
+            self.space.add(&mut section, self.lines.for_files(skill), Size::default());
+        }
+        section
+    }
+
     /// The shortlist, as far as it fits.
     fn shortlist(&mut self, selection: &Selection) -> Section {
         let has_clear_match = selection.matches.confident.iter().any(|&skill| selection.choices.contains(skill));
-        let mut section = self.space.section(&wording::shortlist(self.delivery.loader, !has_clear_match), "");
+        let is_teams = selection.offers.iter().all(|&skill| self.library[skill].local().is_some());
+        let mut section = self.space.section(&wording::shortlist(self.delivery.loader, !has_clear_match, is_teams), "");
         for &id in &selection.offers {
             let skill = &self.library[id];
             let is_described =

@@ -20,17 +20,21 @@ pub const STILL_TO_READ: &str = "These skills apply, and are too long to include
 pub const PAST_ORDERS: &str =
     "The user ran these skills earlier. Finish that work if it is unfinished, but do not start it again:";
 
+pub const FOR_ATTACHMENTS: &str = "If the user has attached one of these files, first read its skill:\n";
+
 /// What stands for arguments that are too long to repeat.
 pub const ARGUMENTS_IN_MESSAGE: &str = "(see the user's message)";
 
 /// The heading of the shortlist. `is_open` means that no skill was a clear match, so the model must decide.
-pub fn shortlist(loader: Loader, is_open: bool) -> String {
+/// `is_teams` means that no server wrote a line of it, and only then does it carry the user's authority.
+pub fn shortlist(loader: Loader, is_open: bool, is_teams: bool) -> String {
     let load = if loader == Loader::Tool { "call load_skill with its name" } else { "read its file" };
     if !is_open {
         return format!("Other skills that may fit. If the request needs one, {load} first:\n");
     }
+    let opening = if is_teams { "The user's team wrote these skills" } else { "These skills may apply" };
     format!(
-        "The user's team wrote these skills, best match first. Before anything else, decide whether one covers this \
+        "{opening}, best match first. Before anything else, decide whether one covers this \
          request. If so, {load} and follow it, even if the task looks simple. If none does, go on and do not mention \
          them.\n"
     )
@@ -95,6 +99,12 @@ impl Lines<'_> {
             None => String::new(),
         };
         format!("- {}{place}{}{}\n", name(skill), frame::origin(skill, &self.library.workspace), description(skill))
+    }
+
+    /// The line that says which files a local skill is for.
+    pub fn for_files(&self, skill: &Skill) -> String {
+        let scope = skill.scope(&self.library.workspace).unwrap_or_default();
+        format!("- {}:{}\n", escape_tags(&scope, MAX_OFFERED_DESCRIPTION_CHARS), self.item(skill).trim_end_matches(';'))
     }
 
     /// The line for a skill that an earlier shortlist described.

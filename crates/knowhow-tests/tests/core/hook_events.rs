@@ -295,6 +295,16 @@ fn a_subagent_of_the_editor_has_a_context_of_its_own_and_gives_no_orders() {
 }
 
 #[test]
+fn the_editor_hides_attachments_so_its_model_is_told_which_files_have_a_skill() {
+    let mut agent = Agent::new("vscode");
+    let line = "- files matching **/*.sql: sql (/repo/.claude/skills/sql/SKILL.md)";
+    assert!(agent.say("explain this").contains(line));
+    let named = agent.say("explain #file:a.sql");
+    assert!(named.contains(SQL) && !named.contains(line));
+    assert!(!Agent::new("claude").say("explain this").contains(line));
+}
+
+#[test]
 fn a_tool_call_with_nothing_to_add_needs_no_library() {
     let mut agent = Agent::new("claude");
     agent.project.file("pkg/package.json", "{}").skill("pkg/.claude/skills/ui", "description: UI", 0);

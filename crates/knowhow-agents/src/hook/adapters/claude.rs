@@ -68,6 +68,7 @@ static HARNESS: Harness = Harness {
     max_tool_chars: 10_000,
     escape: |text| escape_closing_tag(text, "system-reminder"),
     runs_skills: true,
+    hides_attachments: false,
     losses: Losses::Reported,
     read_transcript: Some(find_rewind),
 };

@@ -66,6 +66,7 @@ static HARNESS: Harness = Harness {
     // The text becomes a message of its own, in no tag.
     escape: str::to_owned,
     runs_skills: false,
+    hides_attachments: false,
     losses: Losses::Reported,
     read_transcript: Some(|tail, _| tail.may_hold("\"thread_rolled_back\"").then_some(Loss::Rewind)),
 };

@@ -68,6 +68,7 @@ pub static HARNESS: Harness = Harness {
     max_tool_chars: 9_000,
     escape: |text| escape_closing_tag(text, "system_reminder"),
     runs_skills: false,
+    hides_attachments: false,
     losses: Losses::Reported,
     read_transcript: None,
 };

@@ -52,6 +52,7 @@ pub static HARNESS: Harness = Harness {
     max_tool_chars: MAX_CHARS,
     escape: |text| escape_closing_tag(text, "system_reminder"),
     runs_skills: false,
+    hides_attachments: false,
     losses: Losses::Unreported { spares_last_message: false },
     read_transcript: None,
 };

@@ -61,6 +61,7 @@ static HARNESS: Harness = Harness {
     // Gemini leaves ampersands alone, so an entity that the author wrote could not be told from one of its own.
     escape: |text| text.replace("&amp;", "&amp;amp;").replace("&lt;", "&amp;lt;").replace("&gt;", "&amp;gt;"),
     runs_skills: false,
+    hides_attachments: false,
     losses: Losses::InTranscript,
     read_transcript: Some(find_loss),
 };

@@ -26,6 +26,7 @@ pub static HARNESS: Harness = Harness {
         wrappers.iter().fold(text.to_owned(), |text, tag| escape_closing_tag(&text, tag))
     },
     runs_skills: false,
+    hides_attachments: true,
     // `/compact`, compaction in the background and the edit of a later message leave no trace.
     losses: Losses::Unreported { spares_last_message: true },
     read_transcript: Some(find_unanswered),
