@@ -138,6 +138,37 @@ test("every request sees the files as they are, over several pages", async () =>
   expect(await names()).not.toContain("s1");
 });
 
+test.each(["auto", "legacy"] as const)("a large library is paged, and edits show at once (%s protocol)", async (mode) => {
+  const file = (name: string, body = "BODY") => ({ [`skills/${name}.md`]: `---\ndescription: About\n---\n${body}` });
+  const folder = scratchFolder(Object.assign({}, ...Array.from({ length: 600 }, (_, n) => file(`s${n}`, `BODY ${n}`))));
+  const { client, read } = await connect(folder, mode);
+  const first = await client.request({ method: "resources/list", params: {} });
+  expect([first.resources.length, first.nextCursor]).toEqual([500, expect.any(String)]);
+  expect((await client.listResources()).resources).toHaveLength(600);
+
+  writeFiles(folder, file("s0", "EDITED"));
+  expect(await read("skill://local/s0/SKILL.md")).toContain("EDITED");
+  writeFiles(folder, file("added"));
+  expect(await read("skill://local/added/SKILL.md")).toContain("BODY");
+  writeFiles(folder, { "knowhow.json": '{"disabled": ["s1"]}' });
+  await expect(read("skill://local/s1/SKILL.md")).rejects.toMatchObject({ code: -32602 });
+});
+
+test("a client is told of standing skills, and of a knowhow.json that breaks", async () => {
+  const folder = scratchFolder({ "skills/tone/SKILL.md": "---\ndescription: Tone\nalwaysApply: true\n---\nBODY" });
+  const { client, skills, tool, stderr } = await connect(folder);
+  const named = /standing skills.*skill:\/\/local\/tone/;
+  expect(client.getInstructions()).toMatch(named);
+  expect(await tool("list_skills", { query: "invoices" })).toMatch(named);
+  const _meta = { "knowhow/standing": true };
+  expect((await skills.list()).skills).toMatchObject([{ _meta }]);
+  expect((await client.listResources()).resources).toMatchObject([{ _meta, annotations: { priority: 1 } }]);
+
+  writeFiles(folder, { "knowhow.json": '{"disabled": [' });
+  expect(await tool("list_skills", {})).toMatch(/^Tell the user: .*knowhow\.json/);
+  await expect.poll(stderr).toContain("knowhow.json");
+});
+
 test("the server ends with its input", async () => {
   expect(await knowhow(["serve"], { stdin: "" })).toEqual({ status: 0, stdout: "", stderr: "" });
 });

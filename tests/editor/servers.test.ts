@@ -67,7 +67,7 @@ test("/skills offers the server, and shows its skills once it is allowed", async
 test("a skill is only listed until it is reviewed and approved", async () => {
   await editor.chat.clear();
   const { requests, element } = await editor.chat.send(MESSAGE);
-  expect(requests[0].text).toContain("skill://team/tidy");
+  expect(requests[0].text).toContain("tidy [MCP server team");
   expect(requests[0].text).not.toContain("Sort by date");
   expect(team.requests("resources/read")).toEqual([]);
 

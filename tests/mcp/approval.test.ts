@@ -112,7 +112,7 @@ test("a server's descriptions stay text, and crowd out no local skill", async ()
     { team: new MockServer(serving(...crowd)).stdio },
     {
       "skills/tidy/SKILL.md": skillText("tidy", "Tidy a changelog", filler(6000)),
-      "skills/deploy/SKILL.md": skillText("deploy", "Ship a release", filler(6000)),
+      "skills/deploy/SKILL.md": skillText("deploy", "Ship a release with its changelog", filler(6000)),
     },
   );
   const { injected, listed, text } = await user.prompt(MESSAGE);

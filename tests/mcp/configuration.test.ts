@@ -62,6 +62,14 @@ test("doubled backslashes and a script of several lines are taken as they are", 
   ]);
 });
 
+test("a Windows-1252 byte costs nothing in a comment, and only its own server in a value", async () => {
+  const text = '// don\x92t\n{"servers": {"team": {"command": "x"}, "cafe": {"command": "caf\xe9"}}}';
+  expect(await userWith(Buffer.from(text, "latin1")).servers()).toMatchObject([
+    { label: "team", state: "needs-consent" },
+    { label: "cafe", state: "blocked", detail: expect.stringContaining("not UTF-8") },
+  ]);
+});
+
 test("a key counts in any letter case and with underscores", async () => {
   const user = new User({ team: { type: " stdio ", command: "x", Args: ["y"], env_file: ".env" } });
   expect(await user.servers()).toMatchObject([{ actions: ["Runs: x y", "Gives it: all of .env"] }]);

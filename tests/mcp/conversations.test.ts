@@ -41,7 +41,7 @@ test("twenty messages at once and twenty in a row cause one listing a server, an
 
   await Promise.all(Array.from({ length: 20 }, () => send(host, MESSAGE)));
   await host.knowhow.servers.list("stale");
-  for (let sent = 0; sent < 20; sent++) expect((await send(host, MESSAGE)).text).toContain("skill://real/tidy");
+  for (let sent = 0; sent < 20; sent++) expect((await send(host, MESSAGE)).text).toContain("tidy [MCP server real");
   await user.prompt(MESSAGE);
   for (const server of [real, mock]) {
     expect(server.requests("skills/")).toEqual(["skills/list"]);

@@ -1,5 +1,6 @@
 // The formats that no real server speaks any more, and the one address scheme over all of them.
 import { expect, test } from "vitest";
+import { approve } from "../support/mcp/approval";
 import { digest, EXTENSION, MockServer, mockSkill, serving, type Script } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { skillText } from "../support/skills";
@@ -70,7 +71,7 @@ test("a skill that nothing lists loads by its URI, and can be approved", async (
   const user = await User.allowing({ modern: modern.stdio, old: new MockServer({ files: { [URI]: TEXT } }).stdio });
   expect((await user.list()).skills).toEqual([]);
   expect(await user.output("load", "skill://old/tidy")).toBe("Sort by date.\n");
-  await user.output("approve", "skill://modern/docs/tidy/SKILL.md");
+  await approve(user, "skill://modern/docs/tidy/SKILL.md");
   await user.servers();
   expect((await user.prompt("see skill://modern/tidy")).text).toContain("Sort by date.");
 });

@@ -1,5 +1,6 @@
 // The same journey against each real server, over both transports.
 import { beforeAll, expect, test } from "vitest";
+import { approve } from "../support/mcp/approval";
 import { fastMcpPython } from "../support/mcp/install.mjs";
 import { fastMcpServer, sdkServer, type TestServer } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
@@ -44,11 +45,11 @@ test.for(SERVERS)("%s, over HTTP: from listing to approval", { timeout: TIMEOUT_
   const user = await User.allowing({ team: await server.http() });
   const unapproved = await user.prompt(MESSAGE);
   expect(unapproved.injected).toEqual([]);
-  expect(unapproved.text).toContain("tidy (skill://team/tidy) [MCP server team");
+  expect(unapproved.text).toContain("tidy [MCP server team");
   expect(unapproved.text).toContain("Tidy a changelog");
-
-  await user.output("approve", "skill://team/tidy");
   expect(server.requests("resources/read").filter((request) => request.includes("SKILL.md"))).toEqual([]);
+
+  await approve(user, "skill://team/tidy");
   const { text } = await user.prompt(MESSAGE);
   expect(text).toContain("Sort by date.");
   expect(text).toContain('source="MCP server team"');
@@ -64,14 +65,14 @@ test.for(SERVERS)("%s, over HTTP: from listing to approval", { timeout: TIMEOUT_
 test("an edit on a FastMCP server asks for approval again", { timeout: TIMEOUT_MS }, async () => {
   const folder = skills();
   const user = await User.allowing({ team: await fastMcpServer(4, "resources", folder).http() });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   expect((await user.prompt(MESSAGE)).text).toContain("Sort by date.");
 
   writeFiles(folder, { "tidy/SKILL.md": skillText("tidy", "Tidy a changelog", "Sort by size.\n") });
   await user.servers();
   expect((await user.list()).skills.find(({ name }) => name === "tidy")?.approval).toBe("changed");
   expect((await user.prompt(MESSAGE)).text).not.toContain("Sort by");
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   expect((await user.prompt(MESSAGE)).text).toContain("Sort by size.");
 });
 

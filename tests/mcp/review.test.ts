@@ -127,3 +127,11 @@ test("a second review shows what changed in each file, with the cache gone", asy
   await user.output("approve", "tidy", "--revoke");
   expect(Object.values(user.stored(".config")).join()).not.toContain("No full stops.");
 });
+
+test("a review of many files keeps few requests open, and gives no warning", async () => {
+  const files = Object.fromEntries(Array.from({ length: 40 }, (_, number) => [`${number}.md`, `File ${number}.`]));
+  const { user } = await start({ ...tidy(BODY, files), delaysMs: { "resources/read": 20 } });
+  const { status, stdout, stderr } = await user.run("review", "tidy");
+  expect([status, stdout.match(/^\| File \d+\.$/gm)?.length]).toEqual([0, 40]);
+  expect(stderr.replace(/^knowhow: Waiting for.*\n/, "")).toBe("");
+});

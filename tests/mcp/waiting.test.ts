@@ -1,5 +1,6 @@
 // Which commands wait for a server that does not answer, and what they say meanwhile.
 import { expect, test, vi } from "vitest";
+import { approve, forgetFiles } from "../support/mcp/approval";
 import { longLivedHost } from "../support/mcp/host";
 import { MockServer, mockSkill, sdkServer, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
@@ -28,7 +29,7 @@ test("a message goes without a server that is slow to list, and nothing is held 
 test("why and eval see a server's skills after the cache is deleted, as prompt does", async () => {
   const files = { "knowhow.json": '{ "pinned": ["tidy"] }', "tests.jsonl": '{"query": "hi", "gold": ["tidy"]}' };
   const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio }, files);
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
   user.deleteCache();
   expect(await user.output("check", "--strict")).toContain("No problems");
   expect(await user.output("why", "hi")).toContain("It is pinned");
@@ -61,7 +62,8 @@ test.for(["stdio", "http"])("list names the %s server that it waits for, and doe
 test("a message that matches a hung server's skill waits for it once, and not again minutes later", async () => {
   const server = new MockServer(serving(tidy));
   const user = await User.allowing({ team: server.stdio });
-  await user.output("approve", "tidy");
+  await approve(user, "tidy");
+  forgetFiles(user);
   server.follow({ faults: { "*": "hang" } });
   user.env.KNOWHOW_MCP_TIMEOUT = "3";
   expect((await user.run("prompt", "tidy the changelog")).stderr).toContain("Waiting for the MCP server team…");

@@ -1,20 +1,29 @@
 use knowhow_core::catalog;
-use knowhow_core::load::{self, LoadRequest};
+use knowhow_core::load::{self, LoadError, LoadRequest};
 use pollster::block_on;
 
 use crate::project::{Project, say};
 
-pub fn for_user(project: &mut Project, target: &str) -> Result<String, String> {
+fn load_for_user(project: &mut Project, target: &str) -> Result<Vec<u8>, LoadError> {
     project.refresh();
     let request = LoadRequest { target: target.into(), ..LoadRequest::default() };
-    let loaded = block_on(load::for_user(&project.fs, &project.engine.library, &request));
-    loaded.map(|bytes| String::from_utf8(bytes).unwrap()).map_err(|refusal| refusal.to_string())
+    block_on(load::for_user(&project.fs, &project.engine.library, &request))
 }
 
-pub fn for_model(project: &mut Project, target: &str, user_said: &str) -> Result<String, String> {
+fn load_for_model(project: &mut Project, target: &str, user_said: &str) -> Result<String, LoadError> {
     let request =
         LoadRequest { target: target.into(), kept: project.prompt(say(user_said)).keep, ..LoadRequest::default() };
-    block_on(load::for_model(&project.fs, &project.engine.library, &request)).map_err(|refusal| refusal.to_string())
+    block_on(load::for_model(&project.fs, &project.engine.library, &request))
+}
+
+/// The text that the user gets, or the message that they read.
+pub fn for_user(project: &mut Project, target: &str) -> Result<String, String> {
+    load_for_user(project, target).map(|bytes| String::from_utf8(bytes).unwrap()).map_err(|error| error.to_string())
+}
+
+/// The text that the model gets, or the message that it reads.
+pub fn for_model(project: &mut Project, target: &str, user_said: &str) -> Result<String, String> {
+    load_for_model(project, target, user_said).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -72,22 +81,16 @@ fn no_path_leaves_the_skills_folder() {
         .link("skills/a/out", "/etc")
         .link("skills/a/env", "skills/a/.env")
         .link("skills/a/near", "skills/a-secret/x");
-    for path in [
-        "../secret",
-        "%2e%2e/secret",
-        "..%2Fsecret",
-        "..%5Csecret",
-        "/etc/secret",
-        ".env",
-        ".git/config",
-        "out/secret",
-        "env",
-        "near",
-    ] {
-        assert!(for_user(&mut project, &format!("skill://local/a/{path}")).is_err(), "{path}");
+    let mut error = |path: &str| load_for_user(&mut project, &format!("skill://local/{path}")).unwrap_err();
+    for path in ["../secret", "%2e%2e/secret", "..%2Fsecret", "..%5Csecret", "/etc/secret", ".env", ".git/config"] {
+        assert!(matches!(error(&format!("a/{path}")), LoadError::HiddenPath { .. }), "{path}");
     }
-    assert!(for_user(&mut project, "skill://local/single/secret").is_err());
-    assert!(for_user(&mut project, "skill://local/renamed/secret").is_err());
+    for path in ["a/out/secret", "a/env", "a/near"] {
+        assert!(matches!(error(path), LoadError::NoSuchFile { .. }), "{path}");
+    }
+    for path in ["single/secret", "renamed/secret"] {
+        assert!(matches!(error(path), LoadError::SingleFile { .. }), "{path}");
+    }
     assert_eq!(for_user(&mut project, "a/_manifest").unwrap().matches("\"path\"").count(), 2);
     assert!(project.fs.reads.take().iter().all(|file| file.ends_with(".md") || file.ends_with("ok.txt")));
 }
@@ -97,9 +100,10 @@ fn a_manual_skill_is_closed_to_the_model_until_the_user_names_it() {
     let mut project = Project::new();
     project.skill("skills/outer", "", 0).skill("skills/outer/deploy", "disable-model-invocation: true", 0);
     project.file("skills/outer/deploy/steps.md", "Steps");
-    for target in ["deploy", "skill://local/deploy/SKILL.md", "skill://local/outer/deploy/SKILL.md"] {
-        assert!(for_model(&mut project, target, "deploy it").is_err(), "{target}");
-    }
+    let mut error = |target| load_for_model(&mut project, target, "deploy it").unwrap_err();
+    assert!(matches!(error("deploy"), LoadError::UserOnly { .. }));
+    assert!(matches!(error("skill://local/deploy/SKILL.md"), LoadError::UserOnly { .. }));
+    assert!(matches!(error("skill://local/outer/deploy/SKILL.md"), LoadError::ClosedFile));
     assert!(!for_model(&mut project, "deplo", "").unwrap_err().contains("deploy"));
     assert!(!catalog::for_model(&project.engine.library, &project.engine.index, "").unwrap().contains("deploy"));
     assert!(for_model(&mut project, "skill://local/deploy/steps.md", "/use deploy").unwrap().contains("Steps"));
@@ -109,7 +113,7 @@ fn a_manual_skill_is_closed_to_the_model_until_the_user_names_it() {
 fn the_model_gets_nothing_from_an_untrusted_workspace() {
     let mut project = Project::new();
     project.skill("skills/a", "", 0).workspace.trusted = false;
-    assert!(for_model(&mut project, "a", "").is_err());
+    assert!(matches!(load_for_model(&mut project, "a", ""), Err(LoadError::Untrusted)));
     assert!(catalog::for_model(&project.engine.library, &project.engine.index, "").is_err());
 }
 
@@ -118,7 +122,7 @@ fn a_shadowed_skill_is_disabled_by_its_own_uri() {
     let mut project = Project::new();
     let uri = project.file("skills/a.md", "first").file(".ai/skills/a.md", "second").catalog("").skills.remove(1).uri;
     project.file("knowhow.json", format!(r#"{{"disabled": ["{uri}"]}}"#));
-    assert!(for_user(&mut project, &uri).unwrap_err().contains("disabled"));
+    assert!(matches!(load_for_user(&mut project, &uri), Err(LoadError::Disabled { .. })));
     assert_eq!(for_user(&mut project, "a").unwrap(), "first");
 }
 
@@ -144,7 +148,8 @@ fn the_files_of_a_closed_skill_do_not_load_through_its_outer_skill() {
         .skill("skills/outer/inner", "", 0)
         .file("skills/outer/inner/notes.md", "Inner");
     project.file("skills/outer/own.md", "Own").file("knowhow.json", r#"{"disabled": ["inner"]}"#);
-    assert!(for_model(&mut project, "skill://local/outer/inner/notes.md", "").unwrap_err().contains("another skill"));
+    let inner = load_for_model(&mut project, "skill://local/outer/inner/notes.md", "");
+ assert!(matches!(inner, Err(LoadError::ClosedFile)));
     assert!(for_model(&mut project, "skill://local/outer/own.md", "").unwrap().contains("Own"));
 }
 
