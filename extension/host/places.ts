@@ -43,6 +43,7 @@ export function describeWorkspace(folders: string[], trusted: boolean): Workspac
     trusted,
     home: homeFolder(),
     userConfig: join(configFolder(), "knowhow.json"),
+    ignoresCase: process.platform === "darwin" || process.platform === "win32",
     environment: { ...process.env },
   };
 }

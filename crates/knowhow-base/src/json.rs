@@ -3,7 +3,8 @@
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast, parse_to_serde_value};
+use serde::de::DeserializeOwned;
 
 use crate::lines::{line_number, lines};
 use crate::problem::{Code, FileProblem};
@@ -17,10 +18,18 @@ pub fn strict_escapes() -> ParseOptions {
 
 /// `None` for a text with no value in it. A lone backslash is left to the caller, so that it costs only its own value.
 pub fn parse(text: &str, code: Code) -> Result<Option<Value<'_>>, FileProblem> {
-    parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).map(|json| json.value).map_err(|error| {
-        let fault = FileProblem::new(code, format!("It is not valid JSON: {}", cause(text, &error)));
-        fault.within(text, error.range().start..error.range().end)
-    })
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
+    parsed.map(|json| json.value).map_err(|error| problem(text, code, &error))
+}
+
+/// Like `parse`, for a caller that needs no positions.
+pub fn read<T: DeserializeOwned>(text: &str, code: Code) -> Result<T, FileProblem> {
+    parse_to_serde_value(text, &ParseOptions::default()).map_err(|error| problem(text, code, &error))
+}
+
+fn problem(text: &str, code: Code, error: &ParseError) -> FileProblem {
+    let fault = FileProblem::new(code, format!("It is not valid JSON: {}", cause(text, error)));
+    fault.within(text, error.range().start..error.range().end)
 }
 
 /// Refuses a value of `text` that has lost a backslash.

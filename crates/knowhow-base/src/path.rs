@@ -23,6 +23,12 @@ pub fn join(folder: &str, relative: &str) -> String {
     [folder, separator, relative].concat()
 }
 
+/// Where a path that a file in `folder` spells out leads, going by its letters alone.
+pub fn resolve(folder: &str, written: &str) -> String {
+    let written = normalize(written);
+    without_dots(&if is_absolute(&written) { written } else { join(folder, &written) })
+}
+
 /// Resolves `.` and `..` by the letter, without regard to links.
 pub fn without_dots(path: &str) -> String {
     let mut parts = Vec::new();

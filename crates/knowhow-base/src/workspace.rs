@@ -19,6 +19,9 @@ pub struct Workspace {
     /// Leaves out the user's own skills and settings, so that a result is the same on every machine.
     #[serde(default)]
     pub without_personal: bool,
+    /// Its disk takes `Readme.md` and `README.md` for one file, as is usual on macOS and Windows.
+    #[serde(default)]
+    pub ignores_case: bool,
     /// The environment variables, some of which move an agent's settings.
     #[serde(default)]
     #[tsify(type = "Record<string, string | undefined>")]

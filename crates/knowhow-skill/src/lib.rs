@@ -2,7 +2,9 @@
 
 pub mod address;
 pub mod arguments;
+pub mod format;
 pub mod frontmatter;
 mod placeholders;
 pub mod skill_file;
 pub mod spec;
+mod template;

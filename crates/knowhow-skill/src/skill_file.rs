@@ -8,20 +8,27 @@ use knowhow_base::{encoding, tokens, wording};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
+use crate::arguments::Arguments;
+use crate::format::{Format, rule_digest};
 use crate::frontmatter::{Frontmatter, Key, value};
+use crate::template::Template;
 
 pub const MAX_SKILL_BYTES: usize = 2 * 1024 * 1024;
 const MAX_NAME_CHARS: usize = 200;
 const MAX_PATHS: usize = 100;
 
+/// The facts in a skill's file: its frontmatter, and what is known of its body without holding that.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SkillFile {
     pub name: Option<String>,
     pub description: String,
     pub when_to_use: String,
     pub argument_hint: Option<String>,
-    /// It has an `argument-hint`, or its body has a place for arguments.
+    /// The names under `arguments`, in the order of their positions.
+    argument_names: Vec<String>,
+    /// It has an `argument-hint` or `arguments`, or its body has a place for arguments.
     pub takes_arguments: bool,
+    /// The globs under `paths`, `globs` and `applyTo`.
     pub paths: Vec<String>,
     pub always_apply: bool,
     /// `disable-model-invocation: true`.
@@ -37,13 +44,17 @@ pub struct SkillFile {
     /// Its frontmatter has `hooks`, which an agent installs when it starts the skill.
     pub has_hooks: bool,
     pub has_frontmatter: bool,
-    /// In the decoded text.
+    /// For a rule file, a hash of its body that its generated copies share.
+    pub rule_digest: Option<u64>,
+    /// Where the body starts in the decoded text.
     pub body_start: usize,
     pub body_tokens: usize,
+    /// A hash of the whole file.
     pub digest: u64,
     pub warnings: Vec<FileProblem>,
+    /// Compiled on first use: as written, and in lower case.
     #[serde(skip)]
-    path_filter: OnceCell<PathFilter>,
+    path_filters: [OnceCell<PathFilter>; 2],
 }
 
 pub fn digest(bytes: &[u8]) -> u64 {
@@ -57,7 +68,8 @@ impl SkillFile {
         let mut file = Frontmatter::find(&text)?.map(|found| Self::described_by(&found)).unwrap_or_default();
         let body = text[file.body_start..].to_owned();
         file.body_tokens = tokens::estimate(&body);
-        file.takes_arguments = file.argument_hint.is_some() || body.contains("$ARGUMENTS");
+        file.takes_arguments =
+            file.argument_hint.is_some() || !file.argument_names.is_empty() || body.contains("$ARGUMENTS");
         file.runs_commands = has_command(&body);
         file.digest = digest(bytes);
         Ok((file, body))
@@ -78,8 +90,37 @@ impl SkillFile {
         self.triggers.lines()
     }
 
-    pub fn path_filter(&self) -> &PathFilter {
-        self.path_filter.get_or_init(|| PathFilter::new(&self.paths))
+    /// Whether its `paths` hold a file, given by its path from the project's top. A folder's path ends with a slash.
+    pub fn holds_path(&self, relative: &str, ignores_case: bool) -> bool {
+        let spell = |text: &str| if ignores_case { text.to_lowercase() } else { text.to_owned() };
+        let filter = self.path_filters[usize::from(ignores_case)]
+            .get_or_init(|| PathFilter::new(&self.paths.iter().map(|glob| spell(glob)).collect::<Vec<_>>()));
+        filter.holds(&spell(relative))
+    }
+
+    /// The body with its placeholders filled in. `variables` are the values for names such as `CLAUDE_SKILL_DIR`.
+    pub fn fill(&self, body: &str, arguments: &Arguments, variables: &[(&str, &str)]) -> String {
+        Template { body, hint: self.argument_hint.as_deref(), names: &self.argument_names, variables }.fill(arguments)
+    }
+
+    /// Gives the frontmatter the meaning that it has to the agent whose format this is.
+    pub fn read_as(&mut self, format: Format, body: &str) {
+        if !format.is_rule() {
+            return;
+        }
+        self.rule_digest = Some(rule_digest(body));
+        // These agents do not read their rules as strict YAML: Cursor itself writes `globs: *.ts` without quotes.
+        self.warnings.retain(|warning| warning.code != Code::InvalidYaml);
+        let is_for_every_file = self.paths.iter().any(|glob| matches!(glob.as_str(), "**" | "**/*" | "*"))
+            && !self.paths.iter().any(|glob| glob.starts_with('!'));
+        if is_for_every_file || (format == Format::ClaudeRule && self.paths.is_empty()) {
+            self.always_apply = true;
+        }
+        if self.always_apply {
+            self.paths.clear();
+        } else if self.paths.is_empty() && self.description.is_empty() {
+            self.user_only = true;
+        }
     }
 
     /// Without the facts that depend on the body.
@@ -92,6 +133,7 @@ impl SkillFile {
             description: frontmatter.prose(Key::Description),
             when_to_use: frontmatter.prose(Key::WhenToUse),
             argument_hint: present(frontmatter.prose(Key::ArgumentHint)),
+            argument_names: frontmatter.argument_names(),
             always_apply: flag(Key::AlwaysApply) == Some(true),
             user_only: flag(Key::DisableModelInvocation) == Some(true),
             model_only: flag(Key::UserInvocable) == Some(false),
@@ -117,16 +159,24 @@ fn has_command(body: &str) -> bool {
     body.match_indices("!`").any(is_inline) || body.lines().any(|line| line.trim() == "```!")
 }
 
+/// Cursor calls them `globs`, and Copilot `applyTo`.
 fn paths(frontmatter: &Frontmatter, warnings: &mut Vec<FileProblem>) -> Vec<String> {
-    let items = frontmatter.list(Key::Paths);
-    let globs = items.iter().flat_map(|item| split_globs(item));
-    let mut paths: Vec<String> = globs.map(|path| path.replace(r"\\", "/").replace('\\', "/")).collect();
-    let mut warn = |fault: FileProblem| warnings.push(frontmatter.at_value(Key::Paths, fault));
-    if paths.len() > MAX_PATHS {
-        warn(FileProblem::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
-        paths.truncate(MAX_PATHS);
+    let mut paths = Vec::new();
+    let own_key = frontmatter.field(Key::Paths).map_or(Key::Paths.spelling(), |field| field.key);
+    for key in [own_key, "globs", "applyTo"] {
+        let mut warn = |fault: FileProblem| warnings.push(frontmatter.at_other(key, fault));
+        for glob in value::list(&frontmatter.other(key)).iter().flat_map(|item| split_globs(item)) {
+            if paths.len() == MAX_PATHS {
+                warn(FileProblem::new(Code::InvalidValue, format!("Only the first {MAX_PATHS} paths are used.")));
+                return paths;
+            }
+            let glob = glob.replace(r"\\", "/").replace('\\', "/");
+            if let Err(fault) = glob::parse(&glob) {
+                warn(fault);
+            }
+            paths.push(glob);
+        }
     }
-    paths.iter().filter_map(|path| glob::parse(path).err()).for_each(warn);
     paths
 }
 

@@ -65,7 +65,7 @@ impl LibraryFindings {
         let workspace = &engine.library.workspace;
         let mut personal = FxHashMap::default();
         for checked in CheckedFile::all(&engine.scan) {
-            if checked.root.scope.is_user() && CLAUDE.finds(workspace, &checked.scanned) {
+            if checked.root.scope.is_user() && CLAUDE.finds(workspace, checked.scanned.root, checked.scanned.found) {
                 // Claude Code knows a skill by its folder's name.
                 personal.entry(checked.found.default_name()).or_insert(checked);
             }

@@ -22,7 +22,7 @@ pub async fn still_offered(fs: &impl FileSystem, scan: &Scan, skill: &Skill) -> 
         let (Some(setting), Some(file)) = (agent.how_to_switch_off, agent.user_file(workspace)) else { continue };
         let offers = copies.iter().any(|copy| {
             let restrictions = scan.agents.restrictions(workspace, copy);
-            agent.finds(workspace, copy) && !restrictions.iter().any(|(other, ..)| other.name == agent.name)
+            agent.finds(workspace, copy.root, copy.found) && !restrictions.iter().any(|(other, ..)| *other == agent)
         });
         let is_set_up = fs.stat(&[&agent.user_folder(workspace)]).await.iter().any(|stat| stat.kind == Kind::Folder);
         if offers && (is_set_up || agent.comes_with_editor) {

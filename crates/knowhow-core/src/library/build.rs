@@ -1,19 +1,18 @@
 //! From found files to skills: copies are merged, names are given out, and configuration is applied.
 
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem, Problem, Severity};
-use knowhow_skill::skill_file::SkillFile;
 use knowhow_skill::spec::is_skill_file;
+use knowhow_sources::config::List;
 use knowhow_sources::local::agents::Level;
 use knowhow_sources::local::{Content, Layout, Scan, ScannedFile, SkillFiles};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Library;
 use super::identity::{identity, identity_at};
-use super::restriction::{Restriction, restrictions};
+use super::restriction::{Restriction, Sameness, restrictions};
 use super::skill::{Local, Origin, Skill, SkillId, State};
 
 /// A file that loaded, and what the configuration says of it.
@@ -31,6 +30,17 @@ impl Copy<'_> {
         is_off(self.restriction.as_deref())
     }
 
+    fn is_rule(&self) -> bool {
+        self.content.file.rule_digest.is_some()
+    }
+
+    /// Whether it stays in use though `holder` has its name. Agents know a rule by its path, and not by a name, and
+    /// the skills of two plugins by their plugins' names.
+    fn stands_beside(&self, holder: &Skill) -> bool {
+        let plugins = self.file.root.plugin().zip(holder.local().and_then(|local| local.root.plugin()));
+        self.is_rule() || plugins.is_some_and(|(ours, theirs)| ours.name != theirs.name)
+    }
+
     /// A repository must not be able to replace a skill that the user pinned, by having one of the same name.
     fn keeps_name(&self) -> bool {
         self.is_listed_as_pinned && self.file.root.scope.is_user()
@@ -38,6 +48,7 @@ impl Copy<'_> {
 }
 
 impl Library {
+    /// The library of a scan's skills. Those of MCP servers are added afterwards.
     pub fn build(scan: &Scan) -> Self {
         let mut library = Self {
             workspace: scan.workspace.clone(),
@@ -90,8 +101,7 @@ impl Library {
         let mut copies = Vec::with_capacity(files.len());
         let (mut failed, mut warned) = (FxHashSet::default(), FxHashSet::default());
         for (&file, restriction) in files.iter().zip(restrictions(scan, &files)) {
-            let has_pins = scan.configs.governing(file.root.scope).any(|config| !config.pinned.is_empty());
-            let is_listed_as_pinned = has_pins && scan.configs.pins(&identity(scan, &file));
+            let is_listed_as_pinned = is_listed_as_pinned(scan, &file);
             let name = file.name();
             let unloaded = match file.content {
                 Ok(content) => {
@@ -119,81 +129,105 @@ impl Library {
     }
 
     fn add_skills(&mut self, scan: &Scan, copies: &[Copy]) {
-        let holds_skill_file: FxHashSet<usize> =
-            scan.walked.found.iter().filter(|found| found.layout == Layout::Folder).map(|found| found.root).collect();
-        let skills = &mut self.skills;
-        skills.reserve(copies.len());
+        let mut has_real_skills = vec![false; scan.walked.roots.len()];
+        for found in &scan.walked.found {
+            has_real_skills[found.root] |= found.layout == Layout::Folder || found.format().is_rule();
+        }
+        self.skills.reserve(copies.len());
         let mut by_document = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
-        let mut by_bytes = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
+        let mut by_content = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
         let mut by_name = FxHashMap::with_capacity_and_hasher(copies.len(), FxBuildHasher);
         for copy in copies {
-            let Content { file, document, .. } = copy.content;
-            let ScannedFile { found, root, .. } = copy.file;
+            let next = SkillId(self.skills.len());
             let same = *by_document
-                .entry(*document)
-                .or_insert_with(|| *by_bytes.entry((file.digest, copy.name)).or_insert(skills.len()));
-            if let Some(skill) = skills.get_mut(same) {
+                .entry(copy.content.document)
+                .or_insert_with(|| *by_content.entry(Sameness::of_content(&copy.file)).or_insert(next));
+            if same != next {
                 if !copy.is_disabled() {
-                    skill.merge(copy);
+                    self.skills[same.0].merge(scan, copy);
                 }
                 continue;
             }
-            let holder = match by_name.entry(copy.name) {
-                Entry::Occupied(holder) => Some(SkillId(*holder.get())),
-                Entry::Vacant(free) => {
-                    free.insert(skills.len());
-                    None
-                }
+            let holder = *by_name.entry(copy.name).or_insert(next);
+            let state = if copy.is_disabled() {
+                State::Disabled
+            } else if holder == next || copy.stands_beside(&self[holder]) {
+                State::Active
+            } else {
+                State::Shadowed(holder)
             };
+            let ScannedFile { found, root, .. } = copy.file;
+            let file = &copy.content.file;
+            let is_note = !file.has_frontmatter
+                && found.layout != Layout::Folder
+                && !copy.is_rule()
+                && has_real_skills[found.root];
             self.problems.extend(file.warnings.iter().map(|fault| problem(scan, &copy.file, fault)));
             let mut skill = Skill {
                 file: file.clone(),
-                document: *document,
-                state: if copy.is_disabled() { State::Disabled } else { holder.map_or(State::Active, State::Shadowed) },
+                document: copy.content.document,
+                state,
                 restriction: None,
                 triggers: Vec::new(),
-                pinned: file.always_apply || copy.is_listed_as_pinned,
-                qualified: holder.is_some(),
+                pinned: false,
+                qualified: holder != next,
                 origin: Origin::Local(Local {
                     found: found.clone(),
                     root: root.clone(),
                     copies: Vec::new(),
-                    is_note: !file.has_frontmatter
-                        && found.layout != Layout::Folder
-                        && holds_skill_file.contains(&found.root),
+                    is_note,
                     keeps_name: copy.keeps_name(),
                 }),
             };
-            skill.restrict(copy);
             skill.triggers = scan.configs.triggers(root.scope, copy.name, || skill.uri(&scan.workspace));
-            skills.push(skill);
+            skill.configure(scan, copy);
+            self.skills.push(skill);
         }
     }
 }
 
 impl Skill {
-    fn merge(&mut self, copy: &Copy) {
-        self.pinned |= copy.is_listed_as_pinned;
-        self.restrict(copy);
+    /// Adds another path to the same file, an identical copy, or a rule's copy for another agent.
+    fn merge(&mut self, scan: &Scan, copy: &Copy) {
+        if copy.is_rule() {
+            let (file, other) = (Rc::make_mut(&mut self.file), &copy.content.file);
+            file.paths
+                .extend(other.paths.iter().filter(|glob| !file.paths.contains(glob)).cloned().collect::<Vec<_>>());
+            file.user_only &= other.user_only;
+        }
+        self.configure(scan, copy);
         if let Origin::Local(local) = &mut self.origin {
             local.keeps_name |= copy.keeps_name();
             local.copies.push((copy.file.found.clone(), copy.file.root.clone()));
         }
     }
 
+    /// Applies what the configuration says of one of its files.
+    fn configure(&mut self, scan: &Scan, copy: &Copy) {
+        let root = copy.file.root;
+        // To a rule in a subfolder, "always" means with every file there.
+        self.pinned |=
+            copy.is_listed_as_pinned || (copy.content.file.always_apply && !(copy.is_rule() && root.package.is_some()));
+        if let Some(name) = copy.file.plugin_name() {
+            self.triggers.extend(scan.configs.triggers(root.scope, &name, String::new));
+        }
+        if let Some(config) = scan.checkout_config(root) {
+            self.triggers.extend(config.triggers.selecting(copy.name, String::new).map(|entry| entry.phrases.clone()));
+        }
+        self.restrict(copy);
+    }
+
     fn restrict(&mut self, copy: &Copy) {
         let Some(restriction) = &copy.restriction else { return };
         if restriction.level == Level::ManualOnly {
-            let mut file = SkillFile::clone(&self.file);
-            file.user_only = true;
-            self.file = Rc::new(file);
+            Rc::make_mut(&mut self.file).user_only = true;
         }
         self.restriction = Some(restriction.clone());
     }
 }
 
 /// Puts the copies in the order in which they claim their names. That is the order of the search, except that
-/// the user's pinned skills go before their rivals, and disabled skills last, so that they keep no name.
+/// the user's pinned skills go before their rivals, and rules and then disabled skills last, so that they keep no name.
 fn order_claims(copies: &mut [Copy]) {
     // A skill whose folder has its name goes before a neighbour that merely gives itself that name.
     let mut first_claims: FxHashMap<(usize, &str), usize> = FxHashMap::default();
@@ -214,7 +248,19 @@ fn order_claims(copies: &mut [Copy]) {
         copies.iter().filter(|copy| copy.keeps_name()).map(|copy| (copy.name, copy.content.file.digest)).collect();
     let is_rival = |copy: &&Copy| kept.get(copy.name).is_some_and(|digest| *digest != copy.content.file.digest);
     let contested: FxHashSet<&str> = copies.iter().filter(is_rival).map(|copy| copy.name).collect();
-    copies.sort_by_key(|copy| (copy.is_disabled(), !(copy.keeps_name() && contested.contains(copy.name))));
+    copies.sort_by_key(|copy| {
+        (copy.is_disabled(), copy.is_rule(), !(copy.keeps_name() && contested.contains(copy.name)))
+    });
+}
+
+fn is_listed_as_pinned(scan: &Scan, file: &ScannedFile) -> bool {
+    let (scope, checkout_config) = (file.root.scope, scan.checkout_config(file.root));
+    if scan.configs.governing(scope).chain(checkout_config).all(|config| config.pinned.is_empty()) {
+        return false;
+    }
+    let identity = identity(scan, file);
+    scan.configs.pins(&identity)
+        || checkout_config.is_some_and(|config| !config.selecting(scope, List::Pinned, &identity).is_empty())
 }
 
 fn is_off(restriction: Option<&Restriction>) -> bool {

@@ -8,8 +8,15 @@ use knowhow_sources::local::{Scan, ScannedFile};
 
 use super::skill::qualified_id;
 
+/// All that an entry can know this file by.
 pub fn identity(scan: &Scan, file: &ScannedFile) -> Identity {
-    identity_at(scan, file.root.scope, file.name(), &file.found.location, file.found.real())
+    let mut identity = identity_at(scan, file.root.scope, file.name(), &file.found.location, file.found.real());
+    identity.plugin_name = file.plugin_name();
+    if let Some(checkout) = file.root.checkout() {
+        let within = [&file.found.location, file.found.real()].map(|full| path::relative(&checkout.top, full));
+        identity.paths.extend(within.into_iter().flatten().map(str::to_owned));
+    }
+    identity
 }
 
 /// For a skill that was reached by `location`, and whose real path is `real`.
@@ -33,5 +40,5 @@ pub(super) fn identity_at(scan: &Scan, scope: Scope, name: &str, location: &str,
             full_paths.extend(path::relative(home, full).map(|rest| path::join("~", rest)));
         }
     }
-    Identity { scope, name: name.to_owned(), uris, paths, full_paths }
+    Identity { scope, name: name.to_owned(), plugin_name: None, uris, paths, full_paths }
 }

@@ -7,6 +7,7 @@ mod remote;
 mod restriction;
 mod skill;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use knowhow_base::path;
@@ -14,6 +15,7 @@ use knowhow_base::problem::{Code, Problem, Refusal, Severity};
 use knowhow_base::wording::one_line;
 use knowhow_base::workspace::Workspace;
 use knowhow_sources::mcp::servers::Server;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use unicode_normalization::UnicodeNormalization;
 
 pub use self::identity::identity;
@@ -25,12 +27,13 @@ const MAX_NEAREST_NAMES: usize = 3;
 const MIN_NAME_SIMILARITY: f64 = 0.8;
 const MAX_QUOTED_CHARS: usize = 80;
 
+/// The skills of one workspace, from all sources, and what went wrong while they were found.
 #[derive(Default)]
 pub struct Library {
     pub workspace: Workspace,
     /// The real path of each workspace folder.
     pub real_folders: Vec<String>,
-    /// As configured.
+    /// The setting `budget`.
     pub budget: Option<usize>,
     /// The setting `sendAll`.
     pub sends_all: bool,
@@ -42,6 +45,8 @@ pub struct Library {
     /// or a pinned skill that did not load. Every front end should show these with every message.
     pub setup_warnings: Vec<String>,
     pub servers: Vec<Rc<Server>>,
+    /// The skill for each name that `find` takes. It is built on first use, since most messages name no skill.
+    by_name: OnceCell<FxHashMap<String, SkillId>>,
 }
 
 impl std::ops::Index<SkillId> for Library {
@@ -58,20 +63,39 @@ impl Library {
         self.skills.iter().enumerate().map(|(position, skill)| (SkillId(position), skill))
     }
 
-    /// Its own and those of its servers: what `list` shows.
+    /// The library's problems and those of its servers: what `list` shows.
     pub fn all_problems(&self) -> impl Iterator<Item = Problem> {
         self.problems.iter().cloned().chain(self.servers.iter().flat_map(|server| server.problems()))
     }
 
-    /// The skill that answers to a name, or to a name with a qualifier.
+    /// The skill that answers to a name, to a name with a qualifier, or to `plugin:skill`.
     pub fn find(&self, id: &str) -> Option<SkillId> {
-        let exact = |skill: &Skill| match skill.qualified {
-            true => id != skill.name() && id.starts_with(skill.name()) && skill.id(&self.workspace) == id,
-            false => skill.name() == id,
-        };
-        // macOS may store a folder's accents decomposed, while keyboards type them composed.
-        let equivalent = |skill: &Skill| !id.is_ascii() && !skill.qualified && skill.name().nfc().eq(id.nfc());
-        self.skills.iter().position(exact).or_else(|| self.skills.iter().position(equivalent)).map(SkillId)
+        let by_name = self.by_name.get_or_init(|| self.index_names());
+        by_name.get(id).or_else(|| by_name.get(&id.nfc().to_string())).copied()
+    }
+
+    fn index_names(&self) -> FxHashMap<String, SkillId> {
+        let mut by_name = FxHashMap::with_capacity_and_hasher(self.skills.len(), FxBuildHasher);
+        let mut aliases = Vec::new();
+        for (id, skill) in self.iter() {
+            let name = if skill.qualified { skill.id(&self.workspace) } else { skill.name().to_owned() };
+            // macOS may store a folder's accents decomposed, while keyboards type them composed.
+            if !name.is_ascii() {
+                aliases.push((name.nfc().to_string(), id));
+            }
+            if !skill.qualified || name != skill.name() {
+                by_name.entry(name).or_insert(id);
+            }
+            for (found, root) in skill.files() {
+                let Some(plugin) = root.plugin() else { continue };
+                aliases
+                    .extend([skill.name(), found.default_name()].map(|name| (format!("{}:{name}", plugin.name), id)));
+            }
+        }
+        for (alias, id) in aliases {
+            by_name.entry(alias).or_insert(id);
+        }
+        by_name
     }
 
     /// Offers the nearest names among the `visible` skills.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use knowhow_base::path;
 use knowhow_base::workspace::Scope;
-use knowhow_sources::config::{Identity, List};
+use knowhow_sources::config::{CONFIG_FILE, Config, Identity, List};
 use knowhow_sources::local::agents::{Agent, InvocationPolicy, Level};
 use knowhow_sources::local::{Scan, ScannedFile};
 use rustc_hash::FxHashMap;
@@ -36,18 +36,26 @@ impl Restriction {
     /// What the `knowhow.json` files say against a skill.
     pub(super) fn by_config(scan: &Scan, skill: &Identity) -> Option<Self> {
         // The user's file goes first, because its decision reaches further.
-        [Scope::User, skill.scope].into_iter().find_map(|scope| {
-            let config = scan.configs.of(scope);
-            let cause = if !config.selecting(scope, List::Disabled, skill).is_empty() {
-                Cause::Listed
-            } else if config.disables_all {
-                Cause::BrokenConfig
-            } else {
-                return None;
-            };
-            let file = scan.workspace.label(scope, &scan.config_location(scope));
-            Some(Self { level: Level::Off, cause, file, only_in: scope })
-        })
+        let by_scope =
+            |scope| Self::by_file(scan, scope, scan.configs.of(scope), || scan.config_location(scope), skill);
+        by_scope(Scope::User).or_else(|| by_scope(skill.scope))
+    }
+
+    fn by_file(
+        scan: &Scan,
+        scope: Scope,
+        config: &Config,
+        location: impl Fn() -> String,
+        skill: &Identity,
+    ) -> Option<Self> {
+        let cause = if !config.selecting(scope, List::Disabled, skill).is_empty() {
+            Cause::Listed
+        } else if config.disables_all {
+            Cause::BrokenConfig
+        } else {
+            return None;
+        };
+        Some(Self { level: Level::Off, cause, file: scan.workspace.label(scope, &location()), only_in: scope })
     }
 
     /// Such as `disabled in knowhow.json`.
@@ -96,15 +104,22 @@ pub(super) fn restrictions(scan: &Scan, files: &[ScannedFile]) -> Vec<Option<Rc<
 
 /// What makes two files one skill.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Sameness<'a> {
+pub(super) enum Sameness<'a> {
     RealPath(&'a str),
     DigestAndName(u64, &'a str),
+    RuleBody(u64),
 }
 
 impl<'a> Sameness<'a> {
     fn of(file: &ScannedFile<'a>) -> impl Iterator<Item = Self> + use<'a> {
-        let content = file.parsed().map(|parsed| Self::DigestAndName(parsed.digest, file.name()));
+        let content = Self::of_content(file);
         [Self::RealPath(file.found.real())].into_iter().chain(content)
+    }
+
+    /// What it shares with its copies. The generated copies of a rule differ in name and frontmatter.
+    pub fn of_content(file: &ScannedFile<'a>) -> Option<Self> {
+        let parsed = file.parsed()?;
+        Some(parsed.rule_digest.map_or_else(|| Self::DigestAndName(parsed.digest, file.name()), Self::RuleBody))
     }
 }
 
@@ -112,6 +127,10 @@ fn own_restrictions(scan: &Scan, file: &ScannedFile) -> Vec<Restriction> {
     let mut restrictions = Vec::new();
     if scan.configs.governing(file.root.scope).any(|config| config.disables_all || !config.disabled.is_empty()) {
         restrictions.extend(Restriction::by_config(scan, &identity(scan, file)));
+    }
+    if let Some((checkout, config)) = file.root.checkout().zip(scan.checkout_config(file.root)) {
+        let location = || path::join(&checkout.top, CONFIG_FILE);
+        restrictions.extend(Restriction::by_file(scan, checkout.scope, config, location, &identity(scan, file)));
     }
     if !scan.agents.is_empty() {
         for (agent, level, layer) in scan.agents.restrictions(&scan.workspace, file) {

@@ -9,16 +9,23 @@ use knowhow_base::workspace::{Scope, Workspace};
 use knowhow_rank::{Candidate, DocumentId, Triggers};
 use knowhow_skill::address;
 use knowhow_skill::arguments::Arguments;
+use knowhow_skill::format::Format;
 use knowhow_skill::skill_file::SkillFile;
+use knowhow_sources::local::agents::Agent;
 use knowhow_sources::local::{FoundFile, Root};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Remote, Restriction};
+use super::remote::Remote;
+use super::restriction::Restriction;
+
+/// What each agent calls the top folder of a plugin, in a skill's body.
+const PLUGIN_VARIABLES: [&str; 4] = ["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT", "extensionPath"];
 
 /// Identifies a skill in its library, until the library is built again. Ids are ordered by precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SkillId(pub(super) usize);
 
+/// A set of instructions in the library: a skill's file, a rule file, or a skill of an MCP server.
 pub struct Skill {
     pub file: Rc<SkillFile>,
     pub origin: Origin,
@@ -33,11 +40,13 @@ pub struct Skill {
     pub qualified: bool,
 }
 
+/// Where a skill comes from.
 pub enum Origin {
     Local(Local),
     Remote(Remote),
 }
 
+/// A skill that is a file on disk.
 pub struct Local {
     pub found: Rc<FoundFile>,
     pub root: Rc<Root>,
@@ -49,12 +58,29 @@ pub struct Local {
     pub keeps_name: bool,
 }
 
+/// Whether a skill is in use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
     Active,
     /// Another skill holds its name.
     Shadowed(SkillId),
     Disabled,
+}
+
+impl Local {
+    /// Every path to it, with that path's root: its own, and then those of its copies.
+    pub fn files(&self) -> impl Iterator<Item = (&FoundFile, &Root)> {
+        once((&*self.found, &*self.root)).chain(self.copies.iter().map(|(found, root)| (&**found, &**root)))
+    }
+
+    /// The top of its plugin. For a skill in `NAME/skills`, as in a repository of plugins, that is `NAME`.
+    fn plugin_folder(&self) -> Option<&str> {
+        let by_layout = || {
+            let skills = path::ancestors(self.found.real()).find(|folder| path::file_name(folder) == "skills")?;
+            Some(path::parent(skills)).filter(|top| !path::is_hidden(path::file_name(top)))
+        };
+        self.files().find_map(|(_, root)| Some(root.plugin()?.folder.as_str())).or_else(by_layout)
+    }
 }
 
 impl Skill {
@@ -80,8 +106,46 @@ impl Skill {
     }
 
     /// The body as the model gets it, with its placeholders filled in.
-    pub fn fill(&self, _workspace: &Workspace, body: String, arguments: &Arguments) -> String {
-        arguments.fill(body, self.file.argument_hint.as_deref())
+    pub fn fill(&self, workspace: &Workspace, body: String, arguments: &Arguments) -> String {
+        let mut variables = Vec::new();
+        if let (Some(local), Some(folder)) = (self.local(), self.folder()) {
+            variables.push(("CLAUDE_SKILL_DIR", folder));
+            let project = local.root.superproject().or(workspace.folder_of(local.root.scope));
+            if let Some(project) = project.or(workspace.folders.first().map(String::as_str)) {
+                variables.push(("CLAUDE_PROJECT_DIR", project));
+            }
+            if let Some(plugin) = local.plugin_folder() {
+                variables.extend(PLUGIN_VARIABLES.map(|name| (name, plugin)));
+            }
+        }
+        self.file.fill(&body, arguments, &variables)
+    }
+
+    /// Such as `charts:bar-chart`, if its file is a plugin's. This name lasts when an update moves the plugin's folder.
+    pub fn plugin_name(&self) -> Option<String> {
+        Some(format!("{}:{}", self.local()?.root.plugin()?.name, self.name()))
+    }
+
+    /// Whether it is the rule file of some agent.
+    pub fn is_rule(&self) -> bool {
+        self.file.rule_digest.is_some()
+    }
+
+    /// Whether it is a rule that applies only while one of its files is in play. Copilot also goes by a description.
+    pub fn needs_its_files(&self) -> bool {
+        let Some(local) = self.local().filter(|_| self.is_rule() && !self.pinned) else { return false };
+        let is_described = local.found.format() == Format::CopilotRule && !self.file.description.is_empty();
+        self.file.always_apply || (!self.file.paths.is_empty() && !is_described)
+    }
+
+    /// Whether it is a rule that the agent loads itself, from this file or from a copy.
+    pub fn is_loaded_by(&self, agent: &Agent, workspace: &Workspace) -> bool {
+        self.is_rule() && self.files().any(|(found, root)| agent.loads_rule(workspace, root, found))
+    }
+
+    /// Whether the agent's own catalog of skills has this file or a copy.
+    pub fn is_in_catalog_of(&self, agent: &Agent, workspace: &Workspace) -> bool {
+        self.files().any(|(found, root)| agent.finds(workspace, root, found))
     }
 
     /// The skill as the ranker sees it.
@@ -133,7 +197,10 @@ impl Skill {
     /// The heading that it is listed under.
     pub fn group(&self, workspace: &Workspace) -> String {
         match &self.origin {
-            Origin::Local(local) => workspace.label(local.root.scope, &local.root.location),
+            Origin::Local(local) => match local.root.plugin() {
+                Some(plugin) => format!("Plugin {}", plugin.name),
+                None => workspace.label(local.root.scope, &local.root.location),
+            },
             Origin::Remote(remote) => format!("MCP server {}", remote.server.label),
         }
     }
@@ -158,11 +225,14 @@ impl Skill {
         self.local().is_some_and(|local| local.is_note)
     }
 
+    /// Every path to it, with that path's root. A server's skill has none.
+    pub fn files(&self) -> impl Iterator<Item = (&FoundFile, &Root)> {
+        self.local().into_iter().flat_map(Local::files)
+    }
+
     /// Every root that it is in.
     pub fn roots(&self) -> impl Iterator<Item = &Root> {
-        self.local()
-            .into_iter()
-            .flat_map(|local| once(&*local.root).chain(local.copies.iter().map(|(_, root)| &**root)))
+        self.files().map(|(_, root)| root)
     }
 
     /// The files that it is for, in words, if it has `paths` or belongs to a package.
@@ -180,15 +250,13 @@ impl Skill {
     /// Whether it is one of the workspace's own unscoped skills, which go with every message if they all fit.
     pub fn is_unscoped(&self) -> bool {
         let is_own = |root: &Root| !root.scope.is_user() && root.package.is_none();
-        let is_unscoped = |local: &Local| {
-            !local.is_note && (is_own(&local.root) || local.copies.iter().any(|(_, root)| is_own(root)))
-        };
-        self.file.paths.is_empty() && self.local().is_some_and(is_unscoped)
+        self.file.paths.is_empty() && !self.is_note() && !self.is_rule() && self.roots().any(is_own)
     }
 }
 
-/// From the source and not the absolute path, so that teammates get the same address.
-pub fn qualified_id(name: &str, source: &str, scope: Scope) -> String {
+/// The name in the address of a skill that does not hold its own name. It comes from the `source` and not from the
+/// absolute path, so that teammates get the same address.
+pub(super) fn qualified_id(name: &str, source: &str, scope: Scope) -> String {
     let id = format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32);
     match scope {
         Scope::Folder(later @ 1..) => format!("{id}-{}", later + 1),

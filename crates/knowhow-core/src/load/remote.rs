@@ -122,7 +122,7 @@ impl Remote {
         if file.user_only && matches!(requester, Requester::Model | Requester::Automatic) {
             return Err(LoadError::UserOnly { title: self.title() });
         }
-        Ok(if *part == Part::Body { arguments.fill(body, file.argument_hint.as_deref()).into_bytes() } else { bytes })
+        Ok(if *part == Part::Body { file.fill(&body, arguments, &[]).into_bytes() } else { bytes })
     }
 
     pub(super) fn not_fetched(&self) -> LoadError {

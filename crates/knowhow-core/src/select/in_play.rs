@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use knowhow_base::workspace::{Scope, Workspace};
+use knowhow_base::workspace::Workspace;
 use knowhow_base::{path, wording};
 use knowhow_sources::local::Root;
 
-use crate::library::{Library, Local, Skill, SkillId};
+use crate::library::{Library, Skill, SkillId};
 use crate::message::Message;
 
 const MAX_MENTIONED_FILES: usize = 50;
@@ -52,25 +52,22 @@ impl<'a> InPlay<'a> {
 
     /// The first file in play that the skill's `paths` or package hold.
     pub fn file_in_scope(&self, skill: &Skill) -> Option<&str> {
-        let has_scope =
-            |local: &Local| !skill.file.paths.is_empty() || local.root.package.is_some() || !local.copies.is_empty();
-        skill.local().filter(|local| has_scope(local)).and_then(|_| self.first_held(skill))
+        let has_paths = !skill.file.paths.is_empty();
+        // A rule that the model asks for by its description does not come with every file of its folder.
+        let takes_package = !skill.is_rule() || skill.file.always_apply;
+        let mut scoped = skill.roots().filter(|root| has_paths || (takes_package && root.package.is_some()));
+        scoped.find_map(|root| self.files.iter().find(|file| self.is_in_scope(skill, root, file))).map(String::as_str)
     }
 
-    fn first_held(&self, skill: &Skill) -> Option<&str> {
-        let has_paths = !skill.file.paths.is_empty();
-        let holds = |root: &Root, file: &str| {
-            let within = |base: &String| {
-                path::relative(base, file).is_some_and(|rest| !has_paths || skill.file.path_filter().holds(rest))
-            };
-            match (&root.package, root.scope) {
-                (Some(package), _) => within(package),
-                (None, Scope::Folder(folder)) => has_paths && within(&self.workspace.folders[folder]),
-                (None, Scope::User) => has_paths && self.workspace.folders.iter().any(within),
-            }
+    fn is_in_scope(&self, skill: &Skill, root: &Root, file: &str) -> bool {
+        let holds = |base: &str| {
+            let Some(rest) = relative(self.workspace, base, file) else { return false };
+            skill.file.paths.is_empty() || skill.file.holds_path(rest, self.workspace.ignores_case)
         };
-        let mut scoped = skill.roots().filter(|root| has_paths || root.package.is_some());
-        scoped.find_map(|root| self.files.iter().find(|file| holds(root, file))).map(String::as_str)
+        match root.package.as_deref().or(root.superproject()).or(self.workspace.folder_of(root.scope)) {
+            Some(project) => holds(project),
+            None => self.workspace.folders.iter().any(|folder| holds(folder)),
+        }
     }
 
     /// Whether a shadowed skill takes its name for now. The innermost package that holds a file in play wins;
@@ -83,9 +80,16 @@ impl<'a> InPlay<'a> {
 
     fn claim(&self, root: &Root) -> Option<(usize, Reverse<usize>)> {
         let home = root.package.as_ref().unwrap_or(&self.workspace.folders[root.scope.folder()?]);
-        let first_file = self.files.iter().position(|file| path::contains(home, file))?;
+        let first_file = self.files.iter().position(|file| relative(self.workspace, home, file).is_some())?;
         Some((root.package.as_ref().map_or(0, String::len), Reverse(first_file)))
     }
+}
+
+/// The rest of `file` if it lies in `folder`, in any letter case where the disk ignores that.
+fn relative<'a>(workspace: &Workspace, folder: &str, file: &'a str) -> Option<&'a str> {
+    let head = file.get(..folder.len())?;
+    let is_respelled = workspace.ignores_case && head.to_lowercase() == folder.to_lowercase();
+    path::relative(if is_respelled { head } else { folder }, file)
 }
 
 /// The words of a message that look like paths.

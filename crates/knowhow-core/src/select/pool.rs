@@ -25,7 +25,10 @@ impl Pool {
             }
         }
         let active = library.iter().filter(|(_, skill)| skill.state == State::Active).map(|(id, _)| pool.winner(id));
-        pool.skills = active.filter(|&id| !library[id].file.user_only).collect();
+        let competes = |skill: &Skill| {
+            !skill.file.user_only && (!skill.needs_its_files() || in_play.file_in_scope(skill).is_some())
+        };
+        pool.skills = active.filter(|&id| competes(&library[id])).collect();
         pool
     }
 

@@ -5,8 +5,11 @@ use std::ops::Range;
 use knowhow_base::lines::{Line, lines};
 
 use super::key::{Key, is_unseen, known_key, split_key};
-use super::{MAX_FRONTMATTER_BYTES, yaml};
+use super::yaml;
 
+pub(super) const MAX_FRONTMATTER_BYTES: usize = 16 * 1024;
+
+/// The place of a file's frontmatter, in bytes.
 #[derive(Clone, Debug)]
 pub struct Fence {
     /// Where the opening line starts.

@@ -16,13 +16,13 @@ use knowhow_base::lines::trimmed;
 use knowhow_base::problem::{Code, FileProblem};
 
 pub use self::fence::Fence;
+use self::fence::MAX_FRONTMATTER_BYTES;
 pub use self::fields::Field;
 use self::fields::nested;
 pub use self::key::Key;
 pub use self::phrases::phrases;
 
-const MAX_FRONTMATTER_BYTES: usize = 16 * 1024;
-
+/// The block of keys between the `---` lines at the top of a Markdown file.
 pub struct Frontmatter<'a> {
     pub text: &'a str,
     pub fence: Fence,
@@ -100,7 +100,27 @@ impl<'a> Frontmatter<'a> {
 
     /// The value, as typed, of a key that only some agents know. Empty if missing.
     pub fn other(&self, key: &str) -> Cow<'a, str> {
-        self.value_of(self.fields.iter().rfind(|field| field.key.eq_ignore_ascii_case(key)), key)
+        self.value_of(self.other_field(key), key)
+    }
+
+    /// Like `at_value`, for a key that only some agents know.
+    pub(crate) fn at_other(&self, key: &str, fault: FileProblem) -> FileProblem {
+        let range = self.other_field(key).map_or_else(|| self.opening(), |field| field.value_range(self.text));
+        fault.within(self.text, range)
+    }
+
+    /// The names under `arguments`: a list, a string with spaces between them, or a list of mappings with a `name`.
+    pub(crate) fn argument_names(&self) -> Vec<String> {
+        let items = value::list(&self.other("arguments"));
+        let mut names: Vec<&str> = items.iter().filter_map(|item| item.strip_prefix("name:")).collect();
+        if names.is_empty() && !items.iter().any(|item| item.contains(':')) {
+            names = items.iter().flat_map(|item| item.split_whitespace()).collect();
+        }
+        names.into_iter().map(|name| name.trim_matches([' ', '"', '\'', '$', '<', '>', '[', ']']).to_owned()).collect()
+    }
+
+    fn other_field(&self, key: &str) -> Option<&Field<'a>> {
+        self.fields.iter().rfind(|field| field.key.eq_ignore_ascii_case(key))
     }
 
     fn typed(&self, key: Key) -> Cow<'a, str> {

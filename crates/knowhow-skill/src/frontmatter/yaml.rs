@@ -30,6 +30,11 @@ pub(super) fn as_json(value: &Pod) -> Option<String> {
     Some(value.deserialize::<serde_json::Value>().ok()?.to_string())
 }
 
+/// Whether some YAML reader takes this word, without quotes, for a boolean or for null.
+pub fn is_reserved_word(word: &str) -> bool {
+    ["y", "n", "yes", "no", "on", "off", "null", "true", "false"].iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 fn guard(yaml: &str) -> Result<(), Refusal> {
     let mut parser = Parser::new_from_str(yaml);
     let mut depth = 0;

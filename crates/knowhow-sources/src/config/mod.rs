@@ -58,6 +58,8 @@ pub enum List {
 pub struct Configs {
     pub user: Config,
     pub folders: Vec<Config>,
+    /// One for each main checkout or superproject, which governs only the skills that lie there.
+    pub checkouts: Vec<Config>,
 }
 
 impl Configs {

@@ -50,13 +50,15 @@ pub fn selector_text(entry: &str) -> &str {
 /// All that an entry can know a skill by.
 #[derive(Debug, Default)]
 pub struct Identity {
-    /// The workspace folder that supplies it; none for a skill of the user's own.
+    /// The workspace folder that supplies it, or the user's.
     pub scope: Scope,
     pub name: String,
+    /// Such as `charts:bar-chart`, for a plugin's skill.
+    pub plugin_name: Option<String>,
     pub uris: Vec<String>,
     /// Its file as it is listed, and where that leads within the workspace folder.
     pub paths: Vec<String>,
-    /// The same as absolute and `~/` paths.
+    /// Its `paths` as absolute and `~/` paths.
     pub full_paths: Vec<String>,
 }
 
@@ -118,12 +120,15 @@ impl Selectors {
     /// The entries that select the skill: by its name, its URI, its path, or a folder that it is in.
     pub fn selecting(&self, skill: &Identity) -> Vec<&Selector> {
         let mut selecting = self.matching(&skill.name);
+        selecting.extend(
+            skill.plugin_name.iter().flat_map(|name| self.matching(name)).filter(|entry| entry.text.contains(':')),
+        );
         selecting.extend(self.matching_paths(&skill.paths).filter(|entry| entry.text.contains('/')));
         selecting.extend(self.selecting_by_address(skill));
         selecting
     }
 
-    /// The same, for the user's pins and a skill that a workspace supplies. Any repository can have a skill of a
+    /// Like `selecting`, for the user's pins and a skill that a workspace supplies. Any repository can have a skill of a
     /// given name or relative path, so only a full path or a server's URI shows that the user meant this one.
     pub(super) fn selecting_exactly(&self, skill: &Identity) -> Vec<&Selector> {
         self.selecting_by_address(skill).into_iter().filter(|entry| entry.is_exact()).collect()

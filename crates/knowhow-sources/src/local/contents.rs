@@ -6,6 +6,7 @@ use knowhow_base::encoding;
 use knowhow_base::files::{FileSystem, read_files};
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_rank::{Document, DocumentId, Index};
+use knowhow_skill::format::Format;
 use knowhow_skill::skill_file::{self, MAX_SKILL_BYTES, SkillFile};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,7 @@ pub struct Content {
     pub document: DocumentId,
     /// The name that it is indexed under, if its frontmatter gives none.
     default_name: Option<String>,
+    format: Format,
 }
 
 /// A skill file that did not load, and what could still be made out of its frontmatter.
@@ -46,8 +48,8 @@ impl Unloaded {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Contents(StatCache<Result<Content, Unloaded>>);
 
-/// For each real path, the name of a skill there whose frontmatter gives none.
-type DefaultNames<'a> = FxHashMap<&'a str, &'a str>;
+/// For each real path, the first path that reaches it, which gives the file its format and its default name.
+type FirstPaths<'a> = FxHashMap<&'a str, &'a FoundFile>;
 
 impl Contents {
     pub fn get(&self, found: &FoundFile) -> Option<&Result<Content, Unloaded>> {
@@ -66,14 +68,13 @@ impl Contents {
         if files.is_empty() && !is_new_walk {
             return false;
         }
-        // Where several paths reach one file, the first names it.
-        let names: DefaultNames = found.iter().rev().map(|found| (found.real(), found.default_name())).collect();
+        let first_paths: FirstPaths = found.iter().rev().map(|found| (found.real(), &**found)).collect();
         if is_new_walk {
-            let new = self.follow(disk, index, found, &names).await;
+            let new = self.follow(disk, index, found, &first_paths).await;
             files.retain(|(real, _)| self.0.get(real).is_some());
             files.extend(new);
         }
-        self.read(disk, index, files, &names).await
+        self.read(disk, index, files, &first_paths).await
     }
 
     /// Forgets the files that are gone or have another name now, and returns those to be read.
@@ -82,12 +83,13 @@ impl Contents {
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
         found: &[Rc<FoundFile>],
-        names: &DefaultNames<'_>,
+        first_paths: &FirstPaths<'_>,
     ) -> Outdated {
         self.0.start_pass();
         for real in found.iter().map(|found| found.real()) {
-            let indexed_as = self.0.get(real).and_then(|content| content.as_ref().ok()?.default_name.as_deref());
-            if indexed_as.is_some_and(|name| name != names[real]) {
+            let (Some(Ok(content)), first) = (self.0.get(real), first_paths[real]) else { continue };
+            let is_renamed = content.default_name.as_ref().is_some_and(|name| name != first.default_name());
+            if is_renamed || content.format != first.format() {
                 self.0.mark_unused(real);
             }
         }
@@ -100,24 +102,26 @@ impl Contents {
         disk: &Disk<'_, impl FileSystem>,
         index: &mut Index,
         files: Outdated,
-        names: &DefaultNames<'_>,
+        first_paths: &FirstPaths<'_>,
     ) -> bool {
         let mut differs = false;
         for batch in batches(&files) {
             for (&(real, stat), bytes) in batch.iter().zip(read_files(disk.fs, &batch, MAX_SKILL_BYTES).await) {
                 let failed = bytes.as_ref().is_err_and(|fault| fault.code == Code::Unreadable);
+                let mut is_new_value = false;
                 let content = match (self.0.get(real), bytes) {
                     (Some(Ok(old)), Ok(bytes)) if old.file.digest == skill_file::digest(&bytes) => Ok(old.clone()),
                     (Some(Err(old)), Err(fault)) if old.fault == fault => Err(old.clone()),
                     (old, bytes) => {
-                        differs = true;
+                        is_new_value = true;
                         old.into_iter().flatten().for_each(|old| index.remove(old.document));
-                        bytes
-                            .map_err(|fault| Unloaded::new(fault, None))
-                            .and_then(|bytes| examine(index, names[real], &bytes))
+                        bytes.map_err(|fault| Unloaded::new(fault, None)).and_then(|bytes| {
+                            load(index, first_paths[real].default_name(), first_paths[real].format(), &bytes)
+                        })
                     }
                 };
-                self.0.store(real, disk.trusted_stat(stat, failed), content);
+                differs |= is_new_value;
+                self.0.store(real, disk.trusted_stat(stat, failed), content, is_new_value);
             }
         }
         differs
@@ -128,13 +132,18 @@ impl Contents {
     }
 }
 
-/// All the work that is done on one file's bytes.
+/// Parses and indexes one skill file, as a scan does.
 pub fn examine(index: &mut Index, default_name: &str, bytes: &[u8]) -> Result<Content, Unloaded> {
-    let (file, body) = SkillFile::parse(bytes).map_err(|fault| Unloaded::new(fault, Some(bytes)))?;
+    load(index, default_name, Format::Skill, bytes)
+}
+
+fn load(index: &mut Index, default_name: &str, format: Format, bytes: &[u8]) -> Result<Content, Unloaded> {
+    let (mut file, body) = SkillFile::parse(bytes).map_err(|fault| Unloaded::new(fault, Some(bytes)))?;
+    file.read_as(format, &body);
     let name = file.name.as_deref().unwrap_or(default_name);
     let triggers: Vec<String> = file.triggers().map(str::to_owned).collect();
     let document =
         index.insert(Document { name, description: &file.purpose(), body: Some(&body), triggers: &triggers });
     let default_name = file.name.is_none().then(|| default_name.to_owned());
-    Ok(Content { file: Rc::new(file), document, default_name })
+    Ok(Content { file: Rc::new(file), document, default_name, format })
 }

@@ -7,25 +7,13 @@ use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_skill::spec::is_skill_file;
-use serde::{Deserialize, Serialize};
 
+use super::found::Access;
 use super::git::{self, Tracking};
-use super::probes::Target;
+use super::queries::Target;
 use super::rules::{is_git, is_in_agent_root, is_markdown};
 use super::stat_cache::Disk;
 use super::tree::Tree;
-
-/// By what right a file or folder is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Access {
-    /// It lies in its workspace folder, or was reached from a personal root.
-    #[default]
-    Own,
-    /// It lies outside, behind a link that the user made or that stays within its own repository.
-    Linked,
-    /// It lies outside, behind a link whose maker is not known, as in an unpacked archive.
-    Unproven,
-}
 
 /// The rules for the links that are reached from one workspace folder. All paths are real.
 #[derive(Clone, Copy)]
@@ -87,8 +75,7 @@ impl LinkPolicy<'_> {
         for part in relative.split('/') {
             location = path::join(&location, part);
             let unresolved = path::join(&real, part);
-            tree.targets.ensure_cached(disk, [location.as_str()].into_iter()).await;
-            let Some(Target::Found { real: target, kind }) = tree.targets.get(&location) else {
+            let Some(Target::Found { real: target, kind }) = tree.targets.ask(disk, &location).await else {
                 return Err((location, FileProblem::unreadable("it changed while it was read")));
             };
             let kind = *kind;
@@ -150,6 +137,6 @@ fn check_not_git(real: &str, tops: &[String]) -> Result<(), FileProblem> {
     if rest.split('/').any(is_git) { Err(out_of_reach("It links into a .git folder")) } else { Ok(()) }
 }
 
-pub fn out_of_reach(cause: &str) -> FileProblem {
+fn out_of_reach(cause: &str) -> FileProblem {
     FileProblem::new(Code::LinkOutOfReach, format!("{cause}, so it is not read."))
 }

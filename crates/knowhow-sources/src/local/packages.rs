@@ -5,33 +5,36 @@ use std::rc::Rc;
 use ignore::gitignore::Gitignore;
 use knowhow_base::files::{Entry, FileSystem, Kind, Stat};
 use knowhow_base::path;
+use knowhow_base::workspace::Workspace;
 use knowhow_skill::spec::is_skill_file;
 use serde::{Deserialize, Serialize};
 
+use super::agents::table::project_roots;
 use super::git::ignore_rules;
-use super::probes::{Listing, Settings};
+use super::queries::{Listing, TextFile};
 use super::rules::{WORKSPACE_ROOTS, holds_skill_file};
 use super::stat_cache::{Disk, FsQuery, StatCache};
 
 const MAX_PACKAGE_DEPTH_FOLDERS: usize = 4;
 pub const MAX_SEARCHED_FOLDERS: usize = 50_000;
 
-/// Paths are relative to the workspace folder.
+/// What the search found in one workspace folder. Paths are relative to that folder.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Finds {
+pub struct SearchResult {
     /// Each package with one of its roots, in order of precedence.
     pub package_roots: Vec<(String, String)>,
     /// Other folders that look as if they held skills.
-    pub strays: Vec<String>,
+    pub outside_roots: Vec<String>,
     pub gave_up: bool,
 }
 
+/// The search for packages, and the answers from the file system that it rests on.
 #[derive(Default, Serialize, Deserialize)]
 pub struct PackageSearch {
     outlines: StatCache<Outline>,
-    ignore_files: StatCache<Settings>,
+    ignore_files: StatCache<TextFile>,
     /// For each workspace folder.
-    pub finds: Vec<Finds>,
+    pub results: Vec<SearchResult>,
 }
 
 /// A listing without ordinary Markdown files, of which a workspace may hold any number.
@@ -46,10 +49,6 @@ impl FsQuery for Outline {
             |listing: Listing| Self(listing.entries().iter().filter(|entry| matters(entry)).cloned().collect());
         Listing::fetch(fs, folders).await.into_iter().map(outline).collect()
     }
-
-    fn is_failure(&self) -> bool {
-        false
-    }
 }
 
 struct Visit {
@@ -60,35 +59,42 @@ struct Visit {
 }
 
 impl PackageSearch {
-    /// Tells whether the finds are different.
-    pub async fn update(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String], same_folders: bool) -> bool {
+    /// Tells whether the results are different.
+    pub async fn update(
+        &mut self,
+        disk: &Disk<'_, impl FileSystem>,
+        workspace: &Workspace,
+        workspace_changed: bool,
+    ) -> bool {
         let changed = self.outlines.revalidate(disk).await | self.ignore_files.revalidate(disk).await;
-        (changed || !same_folders) && self.search_all(disk, folders).await
+        (changed || workspace_changed) && self.search_all(disk, workspace).await
     }
 
-    async fn search_all(&mut self, disk: &Disk<'_, impl FileSystem>, folders: &[String]) -> bool {
+    async fn search_all(&mut self, disk: &Disk<'_, impl FileSystem>, workspace: &Workspace) -> bool {
         self.outlines.start_pass();
         self.ignore_files.start_pass();
-        let mut finds = Vec::new();
-        for folder in folders {
-            finds.push(self.search(disk, folder).await);
+        let mut results = Vec::new();
+        for folder in &workspace.folders {
+            // The projects under a home folder are not its packages.
+            let is_home = *folder == workspace.home;
+            results.push(if is_home { SearchResult::default() } else { self.search(disk, folder).await });
         }
         self.outlines.sweep(|_| ());
         self.ignore_files.sweep(|_| ());
-        std::mem::replace(&mut self.finds, finds) != self.finds
+        std::mem::replace(&mut self.results, results) != self.results
     }
 
     pub fn take_unsaved(&mut self) -> bool {
         self.outlines.take_unsaved() | self.ignore_files.take_unsaved()
     }
 
-    async fn search(&mut self, disk: &Disk<'_, impl FileSystem>, top: &str) -> Finds {
-        let mut finds = Finds::default();
+    async fn search(&mut self, disk: &Disk<'_, impl FileSystem>, top: &str) -> SearchResult {
+        let mut result = SearchResult::default();
         let mut level = vec![Visit { relative: String::new(), location: top.to_owned(), ignores: Vec::new() }];
         self.add_ignores(disk, &mut level[0], ".git/info/exclude").await;
         let mut allowance = MAX_SEARCHED_FOLDERS;
         for _ in 0..=MAX_PACKAGE_DEPTH_FOLDERS {
-            finds.gave_up |= level.len() > allowance;
+            result.gave_up |= level.len() > allowance;
             level.truncate(allowance);
             allowance -= level.len();
             self.outlines.ensure_cached(disk, level.iter().map(|visit| visit.location.as_str())).await;
@@ -97,11 +103,11 @@ impl PackageSearch {
                 if self.entries(&visit).iter().any(|entry| entry.name == ".gitignore") {
                     self.add_ignores(disk, &mut visit, ".gitignore").await;
                 }
-                inspect(&visit, self.entries(&visit), &mut finds, &mut next);
+                inspect(&visit, self.entries(&visit), &mut result, &mut next);
             }
             level = next;
         }
-        finds
+        result
     }
 
     fn entries(&self, visit: &Visit) -> &[Entry] {
@@ -110,31 +116,30 @@ impl PackageSearch {
 
     async fn add_ignores(&mut self, disk: &Disk<'_, impl FileSystem>, visit: &mut Visit, name: &str) {
         let file = path::join(&visit.location, name);
-        self.ignore_files.ensure_cached(disk, [file.as_str()].into_iter()).await;
-        let Some(Settings(Ok(text))) = self.ignore_files.get(&file) else { return };
+        let Some(TextFile(Ok(text))) = self.ignore_files.ask(disk, &file).await else { return };
         visit.ignores.extend(ignore_rules(text).map(|rules| Rc::new((visit.relative.len(), rules))));
     }
 }
 
-fn inspect(visit: &Visit, entries: &[Entry], finds: &mut Finds, next: &mut Vec<Visit>) {
+fn inspect(visit: &Visit, entries: &[Entry], result: &mut SearchResult, next: &mut Vec<Visit>) {
     let is_top = visit.relative.is_empty();
-    if !is_top {
+    if !is_top && entries.iter().any(|entry| path::is_hidden(&entry.name) || is_skill_file(&entry.name)) {
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        for root in WORKSPACE_ROOTS.into_iter().filter(|root| path::is_hidden(root) && has(path::parent(root))) {
-            finds.package_roots.push((visit.relative.clone(), path::join(&visit.relative, root)));
+        for root in project_roots().into_iter().filter(|root| path::is_hidden(root) && has(path::parent(root))) {
+            result.package_roots.push((visit.relative.clone(), path::join(&visit.relative, root)));
         }
         if holds_skill_file(entries) {
             let parent = path::parent(&visit.relative);
-            finds.strays.push(if parent.is_empty() { &visit.relative } else { parent }.to_owned());
+            result.outside_roots.push(if parent.is_empty() { &visit.relative } else { parent }.to_owned());
         }
     }
     for entry in entries.iter().filter(|entry| entry.kind == Kind::Folder) {
         let relative = path::join(&visit.relative, &entry.name);
         if path::is_hidden(&entry.name) {
-            // Other agents have roots of their own, such as `.gemini/skills`.
-            finds.strays.extend(is_top.then(|| path::join(&relative, "skills")));
+            // Other agents have roots of their own, such as `.windsurf/skills`.
+            result.outside_roots.extend(is_top.then(|| path::join(&relative, "skills")));
         } else if !WORKSPACE_ROOTS.contains(&relative.as_str()) && !is_ignored(visit, &relative) {
-            finds.strays.extend((entry.name == "skills").then(|| relative.clone()));
+            result.outside_roots.extend((entry.name == "skills").then(|| relative.clone()));
             next.push(Visit {
                 location: path::join(&visit.location, &entry.name),
                 relative,

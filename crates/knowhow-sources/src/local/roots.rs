@@ -4,80 +4,128 @@ use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::glob::{self, Pattern};
 use knowhow_base::path;
 use knowhow_base::workspace::{Scope, Workspace};
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashSet;
 
-use super::packages::Finds;
-use super::rules::{MAX_DEPTH_FOLDERS, PERSONAL_ROOTS, WORKSPACE_ROOTS, is_git, root_parts};
+use super::agents::table::{personal_roots, project_roots};
+use super::packages::SearchResult;
+use super::root::{Checkout, Root};
+use super::rules::{MAX_DEPTH_FOLDERS, RULE_FOLDERS, WORKSPACE_ROOTS, holds_skill_file, is_git, root_parts};
 use super::stat_cache::Disk;
 use super::tree::Tree;
-use crate::config::{Configs, is_personal_root};
+use crate::config::{Config, Configs, is_personal_root};
 
 const MAX_ROOTS_PER_GLOB: usize = 50_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Root {
-    pub location: String,
-    /// Which workspace folder it belongs to; none for a personal root.
-    pub scope: Scope,
-    /// The package's folder, for a package root.
-    pub package: Option<String>,
-}
-
+/// The roots of the workspace folders, of the checkouts around them and of their packages, and then the user's.
 pub async fn find(
     tree: &mut Tree,
     disk: &Disk<'_, impl FileSystem>,
     workspace: &Workspace,
     configs: &Configs,
-    finds: &[Finds],
+    checkouts: &[Checkout],
+    searches: &[SearchResult],
 ) -> Vec<Root> {
+    let home = tree.real_folder(disk, &workspace.home).await;
     let mut roots = Vec::new();
-    for (folder, top) in workspace.folders.iter().enumerate() {
-        let configured = configs.governing(Scope::Folder(folder)).flat_map(|config| &config.roots).map(String::as_str);
-        for pattern in WORKSPACE_ROOTS.into_iter().chain(configured.filter(|root| !is_personal_root(root))) {
-            let locations = expand(tree, disk, top, pattern).await;
-            roots.extend(locations.into_iter().map(|location| Root {
-                location,
-                scope: Scope::Folder(folder),
-                package: None,
-            }));
+    for (position, top) in workspace.folders.iter().enumerate() {
+        let scope = Scope::Folder(position);
+        let mut patterns = project_patterns([configs.of(scope), &configs.user]);
+        if tree.real_folder(disk, top).await == home {
+            // In the home folder, `.claude/skills` and its like are the user's own, and no project's.
+            patterns.retain(|pattern| !path::is_hidden(pattern) || !project_roots().contains(pattern));
+        }
+        for pattern in patterns {
+            let expanded = expand(tree, disk, scope, top, pattern).await;
+            roots.extend(
+                expanded.into_iter().map(|root| Root { package: package_of_rules(top, &root.location), ..root }),
+            );
         }
     }
-    for (folder, (top, finds)) in workspace.folders.iter().zip(finds).enumerate() {
-        roots.extend(finds.package_roots.iter().map(|(package, root)| Root {
-            location: path::join(top, root),
-            scope: Scope::Folder(folder),
-            package: Some(path::join(top, package)),
-        }));
+    for (checkout, config) in checkouts.iter().zip(&configs.checkouts) {
+        for pattern in project_patterns([config, &configs.user]) {
+            let expanded = expand(tree, disk, checkout.scope, &checkout.top, pattern).await;
+            roots.extend(expanded.into_iter().map(|root| Root { checkout: Some(checkout.clone()), ..root }));
+        }
     }
-    if workspace.without_personal {
-        return roots;
+    for (position, (top, search)) in workspace.folders.iter().zip(searches).enumerate() {
+        for (package, root) in &search.package_roots {
+            let package = Some(path::join(top, package));
+            roots.push(Root { package, ..Root::new(path::join(top, root), Scope::Folder(position)) });
+        }
     }
-    let configured = configs.user.roots.iter().map(String::as_str).filter(|root| is_personal_root(root));
-    for pattern in PERSONAL_ROOTS.into_iter().chain(configured) {
+    if !workspace.without_personal {
+        roots.extend(users_roots(tree, disk, workspace, &configs.user).await);
+    }
+    let mut seen = FxHashSet::default();
+    roots
+        .retain(|root| seen.insert((root.scope, root.location.clone(), root.package.is_some(), root.only_skill_files)));
+    roots
+}
+
+/// The usual roots of a project, then the configured ones, then those of the other agents.
+fn project_patterns(configs: [&Config; 2]) -> Vec<&str> {
+    let configured = configs.into_iter().flat_map(|config| &config.roots).map(String::as_str);
+    let mut patterns = WORKSPACE_ROOTS.to_vec();
+    patterns.extend(configured.filter(|root| !is_personal_root(root)));
+    patterns.extend(project_roots().into_iter().filter(|root| !WORKSPACE_ROOTS.contains(root)));
+    patterns
+}
+
+async fn users_roots(
+    tree: &mut Tree,
+    disk: &Disk<'_, impl FileSystem>,
+    workspace: &Workspace,
+    config: &Config,
+) -> Vec<Root> {
+    let (usual, others) = personal_roots(workspace);
+    let mut roots: Vec<Root> = usual.into_iter().map(|location| Root::new(location, Scope::User)).collect();
+    for pattern in config.roots.iter().filter(|root| is_personal_root(root)) {
         let (base, pattern) = match pattern.find('/').filter(|_| path::is_absolute(pattern)) {
             Some(_) if pattern.starts_with("//") => pattern.split_at(2),
             Some(slash) => pattern.split_at(slash + 1),
             None => (workspace.home.as_str(), pattern.trim_start_matches('~')),
         };
-        let locations = expand(tree, disk, base, pattern).await;
-        roots.extend(locations.into_iter().map(|location| Root { location, scope: Scope::User, package: None }));
+        roots.extend(expand(tree, disk, Scope::User, base, pattern).await);
     }
+    roots.extend(others.into_iter().map(|location| Root::new(location, Scope::User)));
     roots
 }
 
+/// The subfolder that a folder of rules is for, as `web` for `web/.cursor/rules`.
+fn package_of_rules(top: &str, location: &str) -> Option<String> {
+    let relative = path::relative(top, location)?;
+    let package = RULE_FOLDERS.iter().find_map(|folder| relative.strip_suffix(folder)?.strip_suffix('/'))?;
+    Some(path::join(top, package))
+}
+
 /// Literal parts are taken on trust: a root that does not exist is watched, so that it counts as soon as it does.
-async fn expand(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, base: &str, pattern: &str) -> Vec<String> {
+async fn expand(
+    tree: &mut Tree,
+    disk: &Disk<'_, impl FileSystem>,
+    scope: Scope,
+    base: &str,
+    pattern: &str,
+) -> Vec<Root> {
     let mut matched = vec![base.to_owned()];
     for part in root_parts(pattern) {
-        matched = match Pattern::new(part) {
-            _ if is_git(part) => Vec::new(),
-            _ if glob::is_literal(part) => matched.iter().map(|folder| path::join(folder, part)).collect(),
-            _ if part == "**" => descendants(tree, disk, matched).await,
-            Ok(pattern) => children(tree, disk, &matched, |name, _| pattern.matches(name)).await,
-            Err(_) => Vec::new(),
+        matched = if is_git(part) {
+            Vec::new()
+        } else if glob::is_literal(part) {
+            matched.iter().map(|folder| path::join(folder, part)).collect()
+        } else if part == "**" {
+            descendants(tree, disk, matched).await
+        } else if let Ok(pattern) = Pattern::new(part) {
+            children(tree, disk, &matched, |name, _| pattern.matches(name)).await
+        } else {
+            Vec::new()
         };
     }
-    matched
+    let only_skill_files = path::file_name(pattern) == "SKILL.md";
+    if only_skill_files && path::file_name(path::parent(pattern)) != "**" {
+        tree.listings.ensure_cached(disk, matched.iter().map(String::as_str)).await;
+        matched.retain(|folder| holds_skill_file(tree.entries(folder)));
+    }
+    matched.into_iter().map(|location| Root { only_skill_files, ..Root::new(location, scope) }).collect()
 }
 
 /// Neither hidden folders nor links, as in a shell.

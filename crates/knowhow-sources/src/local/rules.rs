@@ -4,9 +4,10 @@ use knowhow_base::files::{Entry, Kind};
 use knowhow_base::path;
 use knowhow_skill::spec::is_skill_file;
 
-/// In order of precedence.
+/// The roots of a workspace folder that go before the configured ones, in order of precedence.
 pub const WORKSPACE_ROOTS: [&str; 5] = [".claude/skills", "skills", ".github/skills", ".ai/skills", ".agents/skills"];
-pub const PERSONAL_ROOTS: [&str; 3] = [".claude/skills", ".agents/skills", ".copilot/skills"];
+/// Where agents keep a project's rule files. These are searched only if `roots` names them.
+pub const RULE_FOLDERS: [&str; 3] = [".cursor/rules", ".github/instructions", ".claude/rules"];
 pub const MAX_DEPTH_FOLDERS: usize = 16;
 
 const SUPPORTING_FOLDERS: [&str; 8] =
@@ -18,14 +19,15 @@ const DOCUMENTS: [&str; 6] = ["readme", "changelog", "license", "contributing", 
 /// The parts of a configured root, without a tail such as `**/*.md`: all that is under a root is searched anyway.
 pub fn root_parts(pattern: &str) -> Vec<&str> {
     let mut parts: Vec<&str> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    while parts.pop_if(|last| matches!(*last, "**" | "*.md" | "SKILL.md")).is_some() {}
+    while parts.pop_if(|last| matches!(*last, "**" | "*.md" | "*.mdc" | "*.instructions.md" | "SKILL.md")).is_some() {}
     parts
 }
 
+/// Whether a file of this name is Markdown, which Cursor's `.mdc` is too.
 pub fn is_markdown(name: &str) -> bool {
     // macOS writes a binary `._NAME` beside each file on a foreign disk or in an archive, and Emacs locks with `.#NAME`.
     let is_artefact = name.starts_with("._") || name.starts_with(".#");
-    !is_artefact && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+    !is_artefact && name.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(&["md", "mdc"], extension))
 }
 
 pub fn holds_skill_file(entries: &[Entry]) -> bool {
@@ -34,9 +36,10 @@ pub fn holds_skill_file(entries: &[Entry]) -> bool {
 
 /// A file such as `README.md` or `README.zh-CN.md`, which is a skill only if its frontmatter names it.
 pub fn is_document(name: &str) -> bool {
-    let mut parts = path::stem(name).splitn(2, '.');
-    let (first, is_translation) = (parts.next().unwrap_or_default(), parts.next().is_some());
-    if is_translation { first.eq_ignore_ascii_case("readme") } else { is_one_of(&DOCUMENTS, first) }
+    match path::stem(name).split_once('.') {
+        Some((first, _language)) => first.eq_ignore_ascii_case("readme"),
+        None => is_one_of(&DOCUMENTS, path::stem(name)),
+    }
 }
 
 /// Inside a skill, a `SKILL.md` under one of these is a sample.

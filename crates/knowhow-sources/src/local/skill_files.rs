@@ -1,65 +1,16 @@
 //! Which of the files that a walk found are skills' files. The library and the checks both start from this list.
 
-use std::rc::Rc;
-
-use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem};
-use knowhow_base::workspace::Scope;
-use knowhow_skill::skill_file::SkillFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::backups::{Certainty, is_backup_folder, originals};
-use super::contents::{Content, Unloaded};
-use super::found::{FoundFile, Layout};
-use super::roots::Root;
-use super::{Scan, rules};
-
-/// A skill's file, as reached by one path. Links and identical copies each have their own.
-#[derive(Clone, Copy)]
-pub struct ScannedFile<'a> {
-    pub found: &'a Rc<FoundFile>,
-    pub root: &'a Rc<Root>,
-    pub content: &'a Result<Content, Unloaded>,
-}
+use super::scan::Scan;
+use super::scanned_file::ScannedFile;
 
 /// The skills' files in order of precedence, and the backups that were set aside.
 pub struct SkillFiles<'a> {
     pub files: Vec<ScannedFile<'a>>,
     pub backups: Vec<(ScannedFile<'a>, FileProblem)>,
-}
-
-impl<'a> ScannedFile<'a> {
-    pub fn parsed(&self) -> Option<&'a SkillFile> {
-        self.content.as_ref().ok().map(|content| &*content.file)
-    }
-
-    pub fn name(&self) -> &'a str {
-        self.given_name().unwrap_or_else(|| self.found.default_name())
-    }
-
-    fn given_name(&self) -> Option<&'a str> {
-        match self.content {
-            Ok(content) => content.file.name.as_deref(),
-            Err(unloaded) => unloaded.name.as_deref(),
-        }
-    }
-
-    /// A README, or a note that Git ignores, is a skill only if its frontmatter says so.
-    fn is_skill(&self) -> bool {
-        if self.given_name().is_some() {
-            return true;
-        }
-        if self.found.is_ignored {
-            return self.parsed().is_some_and(|file| !file.description.is_empty());
-        }
-        self.found.layout == Layout::Folder || !rules::is_document(path::file_name(&self.found.location))
-    }
-
-    /// The folder that holds it, or that holds its own folder.
-    pub fn shelf(&self) -> &'a str {
-        let folder = path::parent(&self.found.location);
-        if self.found.layout == Layout::Loose { folder } else { path::parent(folder) }
-    }
 }
 
 impl Scan {
@@ -97,10 +48,7 @@ impl Scan {
             return false;
         }
         let own_name = file.found.default_name();
-        let shelf = self.workspace.source(file.root.scope, file.shelf());
-        let base =
-            if !file.root.scope.is_user() { "" } else { &*self.workspace.source(Scope::User, &file.root.location) };
-        let mut folders = path::relative(base, &shelf).into_iter().flat_map(|relative| relative.split('/'));
+        let mut folders = file.root.own_part(&self.workspace, file.shelf()).split('/');
         (own_name != file.name() && !originals(own_name).is_empty()) || folders.any(is_backup_folder)
     }
 }

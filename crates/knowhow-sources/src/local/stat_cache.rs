@@ -11,6 +11,12 @@ use serde::{Deserialize, Serialize};
 const MAX_BATCH_PATHS: usize = 128;
 const MAX_BATCH_BYTES: f64 = 256.0 * 1024.0;
 
+/// A path whose stat changed and whose answer did not is asked about again by each new process, until a snapshot is
+/// saved. Saving costs more than a few such questions, and the stat of a home folder changes all the time.
+const RECHECK_BYTES_WORTH_SAVING: f64 = 128.0 * 1024.0;
+/// What one question costs besides the bytes that it reads.
+const BYTES_PER_QUESTION: f64 = 8.0 * 1024.0;
+
 /// The file system, and the time just before this refresh first looked at it.
 pub struct Disk<'a, F> {
     pub fs: &'a F,
@@ -22,7 +28,9 @@ pub trait FsQuery: Sized {
     async fn fetch(fs: &impl FileSystem, paths: &[(&str, Stat)]) -> Vec<Self>;
 
     /// A failure may pass without any change to the path, so it is tried again.
-    fn is_failure(&self) -> bool;
+    fn is_failure(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,22 +42,28 @@ struct Row<T> {
     used: Cell<bool>,
 }
 
+/// The answers to one kind of question, by path.
 #[derive(Serialize, Deserialize)]
 pub struct StatCache<T> {
     rows: IndexMap<Box<str>, Row<T>, FxBuildHasher>,
     #[serde(skip)]
     unsaved: bool,
+    /// The work that a new process would repeat because the saved stats are out of date.
+    #[serde(skip)]
+    recheck_bytes: f64,
 }
 
 impl<T> Default for StatCache<T> {
     fn default() -> Self {
-        Self { rows: IndexMap::default(), unsaved: false }
+        Self { rows: IndexMap::default(), unsaved: false, recheck_bytes: 0.0 }
     }
 }
 
+/// Paths to ask about, each with its present stat.
 pub type Outdated = Vec<(String, Stat)>;
 
 impl<T> StatCache<T> {
+    /// The remembered answer, which this marks as used.
     pub fn get(&self, path: &str) -> Option<&T> {
         let row = self.rows.get(path)?;
         row.used.set(true);
@@ -72,11 +86,13 @@ impl<T> StatCache<T> {
         paths.iter().map(|&path| path.to_owned()).zip(fs.stat(&paths).await).collect()
     }
 
-    /// `stat` was taken before `value` was read, and is `None` if it cannot vouch for it. Returns the former value.
-    pub fn store(&mut self, path: &str, stat: Option<Stat>, value: T) -> Option<T> {
-        let old = self.rows.insert(path.into(), Row { stat, value, used: Cell::new(false) });
-        self.unsaved |= old.as_ref().is_none_or(|old| old.stat != stat);
-        old.map(|old| old.value)
+    /// `stat` was taken before `value` was read, and is `None` if it cannot vouch for it.
+    pub fn store(&mut self, path: &str, stat: Option<Stat>, value: T, is_new_value: bool) {
+        self.rows.insert(path.into(), Row { stat, value, used: Cell::new(false) });
+        if let Some(stat) = stat {
+            self.recheck_bytes += BYTES_PER_QUESTION + stat.size;
+        }
+        self.unsaved |= is_new_value || self.recheck_bytes > RECHECK_BYTES_WORTH_SAVING;
     }
 
     /// Starts a pass, after which `sweep` forgets what `get` was not asked for.
@@ -91,6 +107,7 @@ impl<T> StatCache<T> {
         }
     }
 
+    /// Ends a pass, and calls `forget` with each answer that it did not use.
     pub fn sweep(&mut self, mut forget: impl FnMut(&T)) {
         let before = self.rows.len();
         self.rows.values().filter(|row| !row.used.get()).for_each(|row| forget(&row.value));
@@ -98,7 +115,11 @@ impl<T> StatCache<T> {
         self.unsaved |= self.rows.len() != before;
     }
 
+    /// Whether a snapshot is worth saving, which the caller then does.
     pub fn take_unsaved(&mut self) -> bool {
+        if self.unsaved {
+            self.recheck_bytes = 0.0;
+        }
         std::mem::take(&mut self.unsaved)
     }
 }
@@ -115,12 +136,19 @@ impl<T: FsQuery + PartialEq> StatCache<T> {
         self.fetch(disk, &unknown).await;
     }
 
+    /// The answer for one path, which is asked for now if it is not remembered.
+    pub async fn ask(&mut self, disk: &Disk<'_, impl FileSystem>, path: &str) -> Option<&T> {
+        self.ensure_cached(disk, [path].into_iter()).await;
+        self.get(path)
+    }
+
     async fn fetch(&mut self, disk: &Disk<'_, impl FileSystem>, paths: &Outdated) -> bool {
         let mut differs = false;
         for batch in batches(paths) {
             for ((path, stat), value) in batch.iter().zip(T::fetch(disk.fs, &batch).await) {
-                differs |= self.rows.get(*path).is_none_or(|row| row.value != value);
-                self.store(path, disk.trusted_stat(*stat, value.is_failure()), value);
+                let is_new_value = self.rows.get(*path).is_none_or(|row| row.value != value);
+                differs |= is_new_value;
+                self.store(path, disk.trusted_stat(*stat, value.is_failure()), value, is_new_value);
             }
         }
         differs
@@ -134,6 +162,7 @@ impl<F> Disk<'_, F> {
     }
 }
 
+/// Splits the paths into batches that are small in number and in bytes.
 pub fn batches(mut paths: &[(String, Stat)]) -> impl Iterator<Item = Vec<(&str, Stat)>> {
     std::iter::from_fn(move || {
         let mut bytes = 0.0;

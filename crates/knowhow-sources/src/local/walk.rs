@@ -7,16 +7,17 @@ use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Workspace;
+use knowhow_skill::format::Format;
 use knowhow_skill::spec::is_skill_file;
 use rustc_hash::FxHashSet;
 
-use super::agents::InvocationPolicy;
+use super::agents::switches::InvocationPolicy;
 use super::backups;
-use super::found::{FoundFile, Layout, WalkResult};
-use super::git::IgnoreFiles;
-use super::link_policy::{self, Access, Link, LinkPolicy};
-use super::probes::{Listing, Target};
-use super::roots::Root;
+use super::found::{Access, FoundFile, Layout, WalkResult};
+use super::git::{self, IgnoreFiles, Tracking};
+use super::link_policy::{self, Link, LinkPolicy};
+use super::queries::{Listing, Target};
+use super::root::{Relation, Root};
 use super::rules::{
     MAX_DEPTH_FOLDERS, holds_skill_file, is_document, is_git, is_in_agent_root, is_markdown, may_hold_skills,
 };
@@ -52,7 +53,7 @@ pub async fn walk(
         if level.is_empty() || walk.is_past_limits(&level, depth, visited.len()) {
             break;
         }
-        tree.learn_folders(disk, &Vec::from_iter(level.iter().map(|visit| visit.real.as_str()))).await;
+        tree.list_folders(disk, &Vec::from_iter(level.iter().map(|visit| visit.real.as_str()))).await;
         let mut next = Vec::new();
         for visit in &level {
             if visit.via != Via::Folder
@@ -66,6 +67,7 @@ pub async fn walk(
         }
         level = next;
     }
+    walk.keep_untracked(tree, disk).await;
     walk.mark_ignored(tree, disk).await;
     walk.mark_manual(tree, disk).await;
     walk.finish()
@@ -149,10 +151,11 @@ impl Walk<'_> {
         let is_loose =
             |entry: &&Entry| entry.kind != Kind::Folder && is_markdown(&entry.name) && !is_document(&entry.name);
         let loose_files = entries.iter().filter(is_loose).count();
+        let takes_any_markdown =
+            !in_skill && visit.via != Via::LinkToAncestor && !self.walked.roots[visit.root].only_skill_files;
 
         for entry in &entries {
             let name = entry.name.as_str();
-            let takes_any_markdown = !in_skill && visit.via != Via::LinkToAncestor;
             let is_candidate = if takes_any_markdown { is_markdown(name) } else { is_skill_file(name) };
             let may_enter = visit.via != Via::LinkToAncestor && may_hold_skills(name, in_skill);
             let may_be_folder = matches!(entry.kind, Kind::Folder | Kind::Link);
@@ -196,10 +199,12 @@ impl Walk<'_> {
                     next.push(Visit { root: visit.root, location, real, in_skill, via, access });
                 }
                 Ok(access) => {
-                    let layout = match is_skill_file(name) {
-                        true => Layout::Folder,
-                        false if is_root || loose_files > 1 => Layout::Loose,
-                        false => Layout::OnlyFile,
+                    let layout = if is_skill_file(name) {
+                        Layout::Folder
+                    } else if is_root || loose_files > 1 {
+                        Layout::Loose
+                    } else {
+                        Layout::OnlyFile
                     };
                     self.add_file(FoundFile::new(visit.root, location, &visit.real, real, layout), access);
                 }
@@ -213,18 +218,45 @@ impl Walk<'_> {
         }
         found.access = access;
         found.has_backup_mark =
-            backups::has_mark(&self.workspace.source(self.walked.roots[found.root].scope, &found.location));
+            backups::has_mark(self.walked.roots[found.root].own_part(self.workspace, &found.location));
         self.found.push(found);
+    }
+
+    /// Keeps, of a main checkout's files, those that the worktree neither has nor left out on purpose.
+    async fn keep_untracked(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
+        let main_checkout = |found: &FoundFile| {
+            self.walked.roots[found.root].checkout().filter(|checkout| checkout.relation == Relation::MainCheckout)
+        };
+        let candidates: Vec<FoundFile> = self.found.extract_if(.., |found| main_checkout(found).is_some()).collect();
+        if candidates.is_empty() {
+            return;
+        }
+        let place = |found: &FoundFile| {
+            let root = &self.walked.roots[found.root];
+            (root.scope, root.own_part(self.workspace, &found.location).to_owned())
+        };
+        let taken: FxHashSet<_> = self.found.iter().map(place).collect();
+        for found in candidates.into_iter().filter(|found| !taken.contains(&place(found))) {
+            let tracking = git::tracking(tree, disk, found.real()).await;
+            let is_tracked = matches!(tracking, Tracking::Tracked { top } if main_checkout(&found).is_some_and(|main| main.top == top));
+            if !is_tracked {
+                self.found.push(found);
+            }
+        }
     }
 
     /// A repository chooses its roots and links, and could aim them at the private notes that Git ignores.
     async fn mark_ignored(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
         let mut ignore_files = IgnoreFiles::default();
         for found in &mut self.found {
-            let Some(folder) = self.walked.roots[found.root].scope.folder() else { continue };
-            let top = &self.walked.real_folders[folder];
+            let root = &self.walked.roots[found.root];
+            let Some(folder) = root.scope.folder() else { continue };
+            let top = root.checkout().map_or(&self.walked.real_folders[folder], |checkout| &checkout.top);
             let Some(relative) = path::relative(top, found.real()) else { continue };
-            if !is_skill_file(path::file_name(relative)) && !is_in_agent_root(relative) {
+            if !is_skill_file(path::file_name(relative))
+                && !is_in_agent_root(relative)
+                && !Format::of(relative).is_rule()
+            {
                 found.is_ignored = ignore_files.ignores(tree, disk, top, found.real()).await;
             }
         }
@@ -272,11 +304,15 @@ impl Walk<'_> {
         WalkResult { found: found.into_iter().take(MAX_SKILLS).map(Rc::new).collect(), ..self.walked }
     }
 
-    /// A root's workspace folder and the rules for its links. A personal root is the user's own, so it has none.
+    /// The top of a root's project, and the rules for its links. A personal root is the user's own, so it has none.
     fn policy(&self, root: usize) -> Option<(&str, LinkPolicy<'_>)> {
-        let folder = self.walked.roots[root].scope.folder()?;
-        let policy = LinkPolicy { top: &self.walked.real_folders[folder], home: &self.walked.real_home };
-        Some((&self.workspace.folders[folder], policy))
+        let root = &self.walked.roots[root];
+        let folder = root.scope.folder()?;
+        let (top, real_top) = match root.checkout() {
+            Some(checkout) => (&checkout.top, &checkout.top),
+            None => (&self.workspace.folders[folder], &self.walked.real_folders[folder]),
+        };
+        Some((top, LinkPolicy { top: real_top, home: &self.walked.real_home }))
     }
 
     /// Reports a link that is not followed, unless nothing is lost by that.
@@ -290,7 +326,12 @@ impl Walk<'_> {
     }
 
     fn report(&mut self, root: usize, location: &str, fault: &FileProblem) {
-        let label = self.workspace.label(self.walked.roots[root].scope, location);
+        let root = &self.walked.roots[root];
+        // Most of a main checkout's problems are the worktree's too, and none can be corrected from here.
+        if root.checkout().is_some_and(|checkout| checkout.relation == Relation::MainCheckout) {
+            return;
+        }
+        let label = self.workspace.label(root.scope, location);
         self.walked.problems.push(fault.at(&label, location));
     }
 }

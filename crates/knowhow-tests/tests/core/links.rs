@@ -9,8 +9,8 @@ use crate::properties::seeded;
 
 const CLONE: &str = "/home/src/clone";
 
-/// A version 2 Git index that holds these links.
-fn git_index(links: &[&str]) -> Vec<u8> {
+/// A version 2 Git index that holds these paths, as links.
+pub fn git_index(links: &[&str]) -> Vec<u8> {
     let mut index = [*b"DIRC", 2_u32.to_be_bytes(), (links.len() as u32).to_be_bytes()].concat();
     for link in links {
         let mut entry = vec![0; 60];

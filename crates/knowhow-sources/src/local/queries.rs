@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::rules::{is_git, is_markdown, is_never_searched};
 use super::stat_cache::FsQuery;
 
-const MAX_SETTINGS_BYTES: usize = 1024 * 1024;
+const MAX_TEXT_BYTES: usize = 1024 * 1024;
 
 /// A folder's subfolders, links, Markdown files and Git's markers, in name order.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -73,17 +73,17 @@ impl Target {
     }
 }
 
-/// The text of a configuration or ignore file; empty if there is none.
+/// The text of a small file, such as `knowhow.json` or `.gitignore`; empty if there is none.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Settings(pub Result<String, FileProblem>);
+pub struct TextFile(pub Result<String, FileProblem>);
 
-impl FsQuery for Settings {
+impl FsQuery for TextFile {
     async fn fetch(fs: &impl FileSystem, files: &[(&str, Stat)]) -> Vec<Self> {
         let settings = |((_, stat), bytes): (&(&str, Stat), Result<Vec<u8>, FileProblem>)| match stat.kind {
             Kind::Missing => Self(Ok(String::new())),
             _ => Self(bytes.and_then(|bytes| Ok(encoding::decode(&bytes)?.into_owned()))),
         };
-        files.iter().zip(read_files(fs, files, MAX_SETTINGS_BYTES).await).map(settings).collect()
+        files.iter().zip(read_files(fs, files, MAX_TEXT_BYTES).await).map(settings).collect()
     }
 
     fn is_failure(&self) -> bool {

@@ -1,4 +1,11 @@
 //! Reading the switches for skills out of agents' files. Nothing else is kept, since these files hold API keys too.
+//!
+//! | Agent | Switch |
+//! |---|---|
+//! | Claude Code | `"skillOverrides": {"NAME": "off"}`, and `Skill(NAME)` in `permissions.deny` |
+//! | Copilot | `"disabledSkills": ["NAME"]` |
+//! | Codex | `[[skills.config]]` with `enabled`, and `path` or `name` |
+//! | Gemini CLI | `"skills": {"disabled": ["NAME"]}` |
 
 use gray_matter::Pod;
 use jsonc_parser::ast::{Object, Value};
@@ -11,10 +18,11 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh64::xxh64;
 
+use super::super::root::Vendor;
 use super::super::stat_cache::FsQuery;
 
-const MAX_FILE_BYTES: usize = 16 * 1024 * 1024;
-const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '„'];
+pub const MAX_FILE_BYTES: usize = 16 * 1024 * 1024;
+pub const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '„'];
 const SALVAGE_NOTE: &str = "Until it is corrected, every skill that its list names is off.";
 
 /// How far a skill is switched on. A later variant is stricter.
@@ -23,19 +31,6 @@ pub enum Level {
     On,
     ManualOnly,
     Off,
-}
-
-/// Whose settings a switch belongs to.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Format {
-    /// `"skillOverrides": {"NAME": "off"}`, and `Skill(NAME)` in `permissions.deny`.
-    Claude,
-    /// `"disabledSkills": ["NAME"]`.
-    Copilot,
-    /// `[[skills.config]]` with `enabled`, and `path` or `name`.
-    Codex,
-    /// `"skills": {"disabled": ["NAME"]}`.
-    Gemini,
 }
 
 /// The skill that a switch is for.
@@ -55,7 +50,7 @@ pub fn name_key(name: &str) -> u64 {
 /// One entry that switches a skill on or off.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Switch {
-    pub format: Format,
+    pub vendor: Vendor,
     pub selected: Selected,
     pub level: Level,
     /// It is a permission rule, which no other entry overrides.
@@ -64,13 +59,13 @@ pub struct Switch {
 
 /// The switches in one settings file, in order.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct AgentFile {
+pub struct SwitchFile {
     pub switches: Vec<Switch>,
     pub fault: Option<FileProblem>,
     is_unreadable: bool,
 }
 
-impl FsQuery for AgentFile {
+impl FsQuery for SwitchFile {
     async fn fetch(fs: &impl FileSystem, files: &[(&str, Stat)]) -> Vec<Self> {
         let mut parsed = Vec::new();
         for ((location, stat), bytes) in files.iter().zip(read_files(fs, files, MAX_FILE_BYTES).await) {
@@ -94,9 +89,9 @@ impl FsQuery for AgentFile {
     }
 }
 
-impl AgentFile {
-    fn add(&mut self, format: Format, name: &str, level: Level) {
-        self.switches.push(Switch { format, selected: Selected::Name(name_key(name)), level, is_denial: false });
+impl SwitchFile {
+    fn add(&mut self, vendor: Vendor, name: &str, level: Level) {
+        self.switches.push(Switch { vendor, selected: Selected::Name(name_key(name)), level, is_denial: false });
     }
 
     fn read_json(&mut self, text: &str) {
@@ -108,7 +103,7 @@ impl AgentFile {
         for overrides in values(&settings, "skillOverrides") {
             let Value::Object(overrides) = overrides else {
                 self.fault = Some(invalid("\"skillOverrides\" must map each name to a value such as \"off\"."));
-                strings(overrides).for_each(|name| self.add(Format::Claude, name, Level::Off));
+                strings(overrides).for_each(|name| self.add(Vendor::Claude, name, Level::Off));
                 continue;
             };
             for property in &overrides.properties {
@@ -124,30 +119,30 @@ impl AgentFile {
                         Level::Off
                     }
                 };
-                self.add(Format::Claude, property.name.as_str(), level);
+                self.add(Vendor::Claude, property.name.as_str(), level);
             }
         }
         for rule in nested(&settings, "permissions", "deny").flat_map(strings) {
             let Some(inner) = rule.strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')) else { continue };
             let selected = Selected::Name(name_key(inner.trim_end_matches(" *").trim_end_matches(":*")));
-            self.switches.push(Switch { format: Format::Claude, selected, level: Level::ManualOnly, is_denial: true });
+            self.switches.push(Switch { vendor: Vendor::Claude, selected, level: Level::ManualOnly, is_denial: true });
         }
         for name in values(&settings, "disabledSkills").chain(values(&settings, "disabled_skills")).flat_map(strings) {
-            self.add(Format::Copilot, name, Level::Off);
+            self.add(Vendor::Copilot, name, Level::Off);
         }
         for name in nested(&settings, "skills", "disabled").flat_map(strings) {
-            self.add(Format::Gemini, name, Level::Off);
+            self.add(Vendor::Gemini, name, Level::Off);
         }
     }
 
     /// A slip elsewhere in the file must not switch skills back on, nor cost the skills that it does not name.
     fn salvage_json(&mut self, text: &str, fault: FileProblem) {
         let lists = [
-            (Format::Claude, "skillOverrides", '}'),
-            (Format::Copilot, "disabledSkills", ']'),
-            (Format::Gemini, "skills", '}'),
+            (Vendor::Claude, "skillOverrides", '}'),
+            (Vendor::Copilot, "disabledSkills", ']'),
+            (Vendor::Gemini, "skills", '}'),
         ];
-        for (format, key, end) in lists {
+        for (vendor, key, end) in lists {
             for after_key in text
                 .split(key)
                 .skip(1)
@@ -155,7 +150,7 @@ impl AgentFile {
             {
                 let list = after_key.split(end).next().unwrap_or(after_key);
                 for name in list.split(QUOTES).skip(1) {
-                    self.add(format, name, Level::Off);
+                    self.add(vendor, name, Level::Off);
                 }
             }
         }
@@ -203,12 +198,12 @@ impl AgentFile {
     }
 
     fn add_codex(&mut self, key: &str, value: &str, level: Level) {
-        let format = Format::Codex;
+        let vendor = Vendor::Codex;
         match key {
-            "name" => self.add(format, value, level),
+            "name" => self.add(vendor, value, level),
             "path" => {
                 self.switches.push(Switch {
-                    format,
+                    vendor,
                     selected: Selected::Path(value.to_owned()),
                     level,
                     is_denial: false,
@@ -234,7 +229,7 @@ fn strings<'a>(value: &'a Value<'a>) -> impl Iterator<Item = &'a str> {
     elements.iter().filter_map(Value::as_string_lit).map(|string| &*string.value)
 }
 
-fn invalid(message: impl Into<String>) -> FileProblem {
+pub fn invalid(message: impl Into<String>) -> FileProblem {
     FileProblem::new(Code::InvalidAgentSettings, message)
 }
 
