@@ -1,4 +1,4 @@
-//! Tells whether two descriptions say nearly the same, without keeping their text.
+//! A small, lossy set of terms. It tells whether two descriptions say nearly the same, without keeping their text.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use super::terms::Term;
 /// Two descriptions are near-identical when they share this much of all their terms.
 const MIN_SHARED_TERMS: f32 = 0.7;
 
-/// The terms of a description, as a set of 256 bits.
+/// The terms of a text, as a set of 256 bits.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Fingerprint([u64; 4]);
 
@@ -15,6 +15,12 @@ impl Fingerprint {
     pub fn add(&mut self, term: Term) {
         let bit = term.0 as usize % 256;
         self.0[bit / 64] |= 1 << (bit % 64);
+    }
+
+    /// False only if the term was never added.
+    pub fn may_hold(&self, term: Term) -> bool {
+        let bit = term.0 as usize % 256;
+        self.0[bit / 64] & 1 << (bit % 64) != 0
     }
 
     pub fn is_near(self, other: Self) -> bool {

@@ -7,6 +7,7 @@
 //! was filled, or a trip through a snapshot. `docs/ranking.md` gives the method and the figures.
 
 mod analysis;
+mod breadth;
 mod counts;
 mod document;
 mod evidence;
@@ -29,12 +30,13 @@ mod triggers;
 mod vocabulary;
 mod words;
 
+pub use breadth::{Breadth, breadth};
 pub use document::{Candidate, Document, DocumentId, Recency};
 pub use index::Index;
 pub use message::{ParsedMessage, Stance, without_joining_words};
 pub use ranking::{GateRejection, Match, Ranking};
 pub use terms::Term;
-pub use triggers::{MAX_TRIGGERS, Triggers};
+pub use triggers::{MAX_PHRASE_BYTES, MAX_TRIGGERS, PhraseKey, Triggers};
 pub use vocabulary::Vocabulary;
 
 #[cfg(test)]

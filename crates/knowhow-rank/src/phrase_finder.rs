@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::lexicon::is_polite_opening;
 use super::terms::{Term, TermCache};
-use super::triggers::{Phrase, Wording, read_words};
+use super::triggers::{MAX_PHRASE_BYTES, Phrase, Wording, read_words};
 
 /// A longer phrase is found only by its terms.
 const MAX_PHRASE_WORDS: usize = 16;
@@ -22,6 +22,8 @@ pub struct PhraseFinder {
     opening: Option<usize>,
     /// Where the last word ends.
     end: usize,
+    /// The whole request and where its words stand, even those that it seems to rule out.
+    whole: Option<(Wording, Range<usize>)>,
 }
 
 /// A place where a request holds a phrase.
@@ -34,6 +36,20 @@ pub struct Occurrence {
 }
 
 impl PhraseFinder {
+    /// A finder for the normalized `request`, to which its stretches are then added.
+    pub fn new(request: &str, cache: &mut TermCache) -> Self {
+        let words = if request.len() <= MAX_PHRASE_BYTES { read_words(request, cache) } else { Vec::new() };
+        let ends = words.first().zip(words.last());
+        let whole = ends.map(|(first, last)| (Wording::of(&words), first.range.start..last.range.end));
+        Self { whole, ..Self::default() }
+    }
+
+    /// The occurrence of a phrase that is the whole request. This finds "no tests found" too, which rules nothing out.
+    pub fn find_whole(&self, phrase: &Phrase) -> Option<Occurrence> {
+        let (_, place) = self.whole.as_ref().filter(|(wording, _)| *wording == phrase.wording)?;
+        Some(Occurrence { place: place.clone(), share: 1.0, is_stray_word: false })
+    }
+
     /// Adds a stretch of the normalized `text`. No phrase is found across two stretches.
     pub fn add(&mut self, text: &str, stretch: Range<usize>, cache: &mut TermCache) {
         let mut words = read_words(&text[stretch.clone()], cache);

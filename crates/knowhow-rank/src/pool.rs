@@ -16,8 +16,10 @@ pub struct Pool<'a> {
     pub members: Vec<Option<&'a Member>>,
     /// For each term of the query, the candidates that hold it, in no particular order.
     pub terms: Vec<Vec<Holder>>,
-    /// The same for each pair of the query.
+    /// For each pair of the query, the candidates that hold it.
     pub pairs: Vec<Vec<Holder>>,
+    /// By position: whether one of the candidate's triggers has a term of the query.
+    pub has_trigger_term: Vec<bool>,
 }
 
 /// A candidate that holds a term or a pair, and how often.
@@ -50,6 +52,7 @@ impl<'a> Pool<'a> {
             members: vec![None; candidates.len()],
             terms: vec![Vec::new(); query.terms.len()],
             pairs: vec![Vec::new(); query.pairs.len()],
+            has_trigger_term: vec![false; candidates.len()],
         };
         for segment in segments {
             let slots = segment.members().iter().map(|member| {
@@ -75,9 +78,12 @@ impl<'a> Pool<'a> {
 
     /// A candidate's trigger phrases: its document's own, and those that the caller added.
     pub fn triggers(&self, position: usize) -> impl Iterator<Item = Phrase<'a>> + use<'a> {
+        self.trigger_lists(position).flat_map(Triggers::phrases)
+    }
+
+    fn trigger_lists(&self, position: usize) -> impl Iterator<Item = &'a Triggers> + use<'a> {
         let own = self.members[position].map(|member| &member.triggers);
-        let added = self.candidates[position].triggers.iter().map(AsRef::as_ref);
-        own.into_iter().chain(added).flat_map(Triggers::phrases)
+        own.into_iter().chain(self.candidates[position].triggers.iter().map(AsRef::as_ref))
     }
 
     /// The phrases that a candidate's description quotes.
@@ -126,9 +132,12 @@ impl<'a> Pool<'a> {
     fn gather_triggers(&mut self, query: &Query) {
         let mut positions_by_term = vec![Vec::new(); query.terms.len()];
         for position in 0..self.candidates.len() {
-            for term in self.triggers(position).flat_map(|phrase| phrase.terms) {
-                if let Some(at) = query.terms.get_index_of(term) {
-                    positions_by_term[at].push(position);
+            for list in self.trigger_lists(position) {
+                for &term in list.terms() {
+                    if let Some(at) = query.place_of(term) {
+                        positions_by_term[at].push(position);
+                        self.has_trigger_term[position] = true;
+                    }
                 }
             }
         }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::fingerprint::Fingerprint;
 use super::message::{ParsedMessage, Source, ruled_out};
 use super::phrase_finder::PhraseFinder;
 use super::terms::{Pair, Term, TermCache};
@@ -41,6 +42,8 @@ pub struct Query {
     pub pairs: IndexMap<Pair, f32, FxBuildHasher>,
     pub phrases: PhraseFinder,
     pub is_small_talk: bool,
+    /// Rules out most terms that are not in `terms`, at less cost than a look-up.
+    sieve: Fingerprint,
 }
 
 /// How a message holds one term.
@@ -65,8 +68,9 @@ impl Query {
         let request = both_ends(&request, MAX_END_BYTES);
         let pasted = both_ends(&pasted, MAX_END_BYTES / 2);
         let text = format!("{request}\n{pasted}");
-        let mut query = Self { text, is_small_talk: message.is_small_talk(), ..Self::default() };
         let cache = &mut TermCache::default();
+        let phrases = PhraseFinder::new(&request, cache);
+        let mut query = Self { text, phrases, is_small_talk: message.is_small_talk(), ..Self::default() };
 
         let details = details(&request);
         let prominence = |word: &Range<usize>| {
@@ -85,6 +89,11 @@ impl Query {
         query
     }
 
+    /// Where a term stands in `terms`. This is asked for every word of every trigger in the library.
+    pub fn place_of(&self, term: Term) -> Option<usize> {
+        if self.sieve.may_hold(term) { self.terms.get_index_of(&term) } else { None }
+    }
+
     fn add(
         &mut self,
         stretch: Range<usize>,
@@ -98,6 +107,7 @@ impl Query {
             let script_weight = if token.word.script == Script::Hiragana { HIRAGANA_WEIGHT } else { 1.0 };
             let prominence = prominence(&word) * script_weight;
             let is_bigram = token.word.script != Script::Spaced;
+            self.sieve.add(token.term);
             let mention = self.terms.entry(token.term).or_insert(Mention { weight: 0.0, word, is_pasted, is_bigram });
             mention.weight = mention.weight.max(prominence * if token.role == Role::Part { PART_WEIGHT } else { 1.0 });
 

@@ -108,7 +108,10 @@ fn name_shares(pool: &Pool, query: &Query) -> Vec<f32> {
 
 /// The largest share of one trigger's terms that the request holds. A phrase of one term counts as half held.
 fn trigger_share(pool: &Pool, query: &Query, position: usize) -> f32 {
-    let is_held = |term: &&Term| query.terms.get(*term).is_some_and(|mention| !mention.is_pasted);
+    if !pool.has_trigger_term[position] {
+        return 0.0;
+    }
+    let is_held = |term: &&Term| query.place_of(**term).is_some_and(|place| !query.terms[place].is_pasted);
     let share = |terms: &[Term]| terms.iter().filter(is_held).count() as f32 / terms.len().max(2) as f32;
     pool.triggers(position).map(|phrase| share(phrase.terms)).fold(0.0, f32::max)
 }

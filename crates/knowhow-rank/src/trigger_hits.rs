@@ -17,6 +17,8 @@ pub struct TriggerHit<'a> {
     pub position: usize,
     pub text: &'a str,
     place: Range<usize>,
+    /// The description quotes the phrase, which nobody gave as a trigger.
+    is_quotation: bool,
     /// The phrase would send the skill, were it not for others that have it too.
     is_enough: bool,
 }
@@ -25,12 +27,15 @@ pub struct TriggerHit<'a> {
 pub fn deciding_triggers<'a>(pool: &Pool<'a>, query: &Query, best: Option<usize>) -> Vec<TriggerHit<'a>> {
     let hits: Vec<TriggerHit> =
         (0..pool.candidates.len()).filter_map(|position| best_hit(pool, query, position, best)).collect();
-    // The longer phrase is the more exact. Of twins with one phrase, the first stands for both.
+    // The longer phrase is the more exact. For the same phrase, a trigger beats a quotation, and a twin its later twin.
     let contests = |other: &TriggerHit, hit: &TriggerHit| {
         let covers = other.place.start <= hit.place.start && hit.place.end <= other.place.end;
-        let is_later_twin =
-            other.place == hit.place && other.position > hit.position && pool.are_twins(hit.position, other.position);
-        other.position != hit.position && covers && !is_later_twin
+        let yields = match (hit.is_quotation, other.is_quotation) {
+            (false, true) => true,
+            (true, false) => false,
+            _ => other.position > hit.position && pool.are_twins(hit.position, other.position),
+        };
+        other.position != hit.position && covers && !(other.place == hit.place && yields)
     };
     let decides: Vec<bool> =
         hits.iter().map(|hit| hit.is_enough && !hits.iter().any(|other| contests(other, hit))).collect();
@@ -40,10 +45,11 @@ pub fn deciding_triggers<'a>(pool: &Pool<'a>, query: &Query, best: Option<usize>
 /// The longest of a candidate's phrases that the request holds.
 fn best_hit<'a>(pool: &Pool<'a>, query: &Query, position: usize, best: Option<usize>) -> Option<TriggerHit<'a>> {
     let hit = |phrase: Phrase<'a>, is_quotation: bool| {
-        if !phrase.terms.iter().all(|term| query.terms.contains_key(term)) {
-            return None;
-        }
-        let Occurrence { place, share, is_stray_word } = query.phrases.find(&phrase)?;
+        let Occurrence { place, share, is_stray_word } = match query.phrases.find_whole(&phrase) {
+            Some(whole) => whole,
+            None if phrase.terms.iter().all(|&term| query.place_of(term).is_some()) => query.phrases.find(&phrase)?,
+            None => return None,
+        };
         let is_best = best == Some(position);
         let is_enough = if is_quotation {
             // Descriptions also quote phrases such as "walk me through" and "yes", which open requests of every kind.
@@ -52,9 +58,9 @@ fn best_hit<'a>(pool: &Pool<'a>, query: &Query, position: usize, best: Option<us
         } else {
             is_best || !is_stray_word || !phrase.terms.iter().all(|term| term.is_common())
         };
-        Some(TriggerHit { position, text: phrase.text()?, place, is_enough })
+        Some(TriggerHit { position, text: phrase.text()?, place, is_quotation, is_enough })
     };
     let triggers = pool.triggers(position).filter_map(|phrase| hit(phrase, false));
     let quotations = pool.quotations(position).filter_map(|phrase| hit(phrase, true));
-    triggers.chain(quotations).max_by_key(|hit| (hit.is_enough, hit.place.len()))
+    triggers.chain(quotations).max_by_key(|hit| (hit.is_enough, hit.place.len(), !hit.is_quotation))
 }

@@ -11,7 +11,8 @@ use super::words::{Script, for_each_word, normalize};
 
 /// Only so many phrases of one list are read.
 pub const MAX_TRIGGERS: usize = 64;
-const MAX_PHRASE_BYTES: usize = 256;
+/// A longer phrase is skipped.
+pub const MAX_PHRASE_BYTES: usize = 256;
 
 const QUOTATION_MARKS: [(char, char); 5] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('「', '」')];
 
@@ -27,6 +28,11 @@ pub struct Triggers {
     outlines: Vec<Outline>,
 }
 
+/// Equal for two phrases that a message cannot tell apart, such as "rotate the keys" and "Rotating keys".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PhraseKey(u64);
+
+/// What is kept of one phrase besides its text and its terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Outline {
     /// A hash of all of the phrase's words, stop words included.
@@ -43,6 +49,7 @@ pub(crate) struct Phrase<'a> {
 }
 
 impl Triggers {
+    /// Analyses a list of phrases. Those that are too long or have no word are left out.
     pub fn new(phrases: &[impl AsRef<str>]) -> Self {
         Self::with_cache(phrases, &mut TermCache::default())
     }
@@ -58,7 +65,7 @@ impl Triggers {
             let known_terms = triggers.terms.len();
             triggers.terms.extend(words.iter().filter_map(|word| word.term).take(usize::from(u8::MAX)));
             triggers.outlines.push(Outline {
-                wording: words.iter().fold(Wording::default(), Wording::followed_by),
+                wording: Wording::of(&words),
                 term_count: (triggers.terms.len() - known_terms) as u8,
             });
             triggers.text.push_str(&phrase.trim().trim_end_matches([',', '.']).replace(['\n', '\r'], " "));
@@ -75,6 +82,20 @@ impl Triggers {
     /// The phrases as they were written.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.text.lines()
+    }
+
+    /// The key of each phrase.
+    pub fn keys(&self) -> impl Iterator<Item = PhraseKey> {
+        // A message holds a phrase of two terms or more whatever stop words stand between them.
+        self.phrases().map(|phrase| match phrase.terms {
+            [] | [_] => PhraseKey(phrase.wording.0),
+            terms => PhraseKey(terms.iter().fold(0, |hash, term| xxh3_64_with_seed(&term.0.to_le_bytes(), hash))),
+        })
+    }
+
+    /// The terms of all the phrases.
+    pub(crate) fn terms(&self) -> &[Term] {
+        &self.terms
     }
 
     pub(crate) fn phrases(&self) -> impl Iterator<Item = Phrase<'_>> {
@@ -118,6 +139,10 @@ fn quotations(text: &str) -> Vec<&str> {
 pub(crate) struct Wording(u64);
 
 impl Wording {
+    pub fn of(words: &[PhraseWord]) -> Self {
+        words.iter().fold(Self::default(), Self::followed_by)
+    }
+
     pub fn followed_by(self, word: &PhraseWord) -> Self {
         Self(xxh3_64_with_seed(&word.spelling.0.to_le_bytes(), self.0))
     }

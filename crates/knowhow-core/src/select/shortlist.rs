@@ -20,8 +20,6 @@ const LINES_CARRIED_OVER: usize = 5;
 const LINES_SHARED: usize = 3;
 /// In a pool this small, a skill that shares no word with the message is still a fair guess.
 const MAX_POOL_TO_FILL_FROM: usize = 32;
-/// A server writes its own descriptions, so it gets no more than this while others want a place.
-const MAX_LINES_FOR_A_SERVER: usize = MAX_LINES / 2;
 
 /// All that the shortlist depends on.
 pub struct Shortlist<'a> {
@@ -87,7 +85,9 @@ impl Shortlist<'_> {
         !self.library[skill].is_note() && self.library[skill].file.paths.is_empty()
     }
 
-    /// The first `count` candidates that the model lacks and can load, with no server taking more than its share.
+    /// The first `count` candidates that the model lacks and can load.
+    ///
+    /// A server writes its own descriptions, so it gets no more than half of the lines while others want a place.
     fn first<'b>(&self, count: usize, candidates: impl Iterator<Item = &'b SkillId>) -> Vec<SkillId> {
         let server_of = |skill: SkillId| self.library[skill].remote().map(|remote| &remote.server.key);
         let (mut listed, mut over_share) = (Vec::new(), Vec::new());
@@ -100,7 +100,7 @@ impl Shortlist<'_> {
                 continue;
             }
             let from_same_server = listed.iter().filter(|&&other| server_of(other) == server_of(skill)).count();
-            if server_of(skill).is_none() || from_same_server < MAX_LINES_FOR_A_SERVER {
+            if server_of(skill).is_none() || from_same_server < count.div_ceil(2) {
                 listed.push(skill);
             } else if over_share.len() < count {
                 over_share.push(skill);

@@ -38,11 +38,14 @@ const BACK_REFERENCES: WordList =
 /// Whether a request is only a greeting, thanks or assent, such as "thanks!", "yes" or "go on".
 pub fn is_small_talk(request: &str) -> bool {
     let words = plain_words(request);
-    let is_chatter = |word: &String| SMALL_TALK.has(word) || is_unspaced_small_talk(word);
-    let is_all_known = words.iter().all(|word| is_chatter(word) || FILLERS.has(word));
     // "Help me" is all fillers, and asks for something.
     let is_request = words.first().is_some_and(|word| word == "help" || word == "look");
-    words.len() <= MAX_SMALL_TALK_WORDS && is_all_known && !is_request
+    words.len() <= MAX_SMALL_TALK_WORDS && !is_request && has_no_subject(request)
+}
+
+/// Whether a text has only words of small talk and their padding, as "help me" and "looks good" do.
+pub fn has_no_subject(text: &str) -> bool {
+    plain_words(text).iter().all(|word| SMALL_TALK.has(word) || FILLERS.has(word) || is_unspaced_small_talk(word))
 }
 
 /// Whether small talk asks for more of the same work, as "go on" does and "thanks" does not.

@@ -12,6 +12,7 @@ mod wording;
 
 use std::ops::Range;
 
+pub use dialogue::has_no_subject;
 pub use exclusion::{ruled_out, without_exclusions};
 use split::Passage;
 pub use split::Source;

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use crate::{Candidate, Document, Index, Triggers};
 
 const SKILLS: [(&str, &str, &[&str]); 4] = [
-    ("postmortem", "Look back on an outage.", &["five whys", "retro", "what is this", "shared phrase", "复盘"]),
-    ("release", "Publish a version.", &["ship it", "five whys of a release", "shared phrase"]),
-    ("git", "Record work. Use when the user says \"commit\" or 'save my work'. Not for \"rebase\".", &[]),
+    ("postmortem", "Look back on an outage.", &["five whys", "retro", "what is this", "shared phrase", "复盘", "no blame"]),
+    ("release", "Publish a version.", &["ship it", "five whys of a release", "shared phrase", "tag it"]),
+    ("git", "Record work. Use when the user says \"commit\" or 'save my work' or 'tag it'. Not for \"rebase\".", &[]),
     ("mentor", "Teach juniors who say “walk me through”, or \"yes\".", &[]),
 ];
 
@@ -54,6 +54,12 @@ fn a_quoted_phrase_counts_where_it_is_the_request() {
     for message in ["who wrote the last commit here", "rebase", "yes"] {
         assert_eq!(sent(message), [""; 0], "{message}");
     }
+}
+
+#[test]
+fn a_trigger_beats_a_quotation_and_may_hold_a_negation() {
+    assert_eq!(sent("tag it"), ["release: tag it"]);
+    assert_eq!(sent("No blame!"), ["postmortem: no blame"]);
 }
 
 #[test]

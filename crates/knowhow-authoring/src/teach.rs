@@ -1,1 +1,0 @@
-//! Teaches a skill the phrases that people type when they need it.
