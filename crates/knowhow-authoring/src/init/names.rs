@@ -5,8 +5,9 @@ use knowhow_base::path;
 /// Where agents keep a project's rules. Rule files elsewhere are usually a collection to copy from.
 const RULE_FOLDERS: [&str; 3] = [".claude/rules", ".cursor/rules", ".github/instructions"];
 /// Words that mark a folder as a sample if its name has no others, apart from `FILLER_WORDS`.
-const SAMPLE_WORDS: [&str; 9] =
-    ["example", "examples", "sample", "samples", "template", "templates", "boilerplate", "skeleton", "dummy"];
+const SAMPLE_WORDS: [&str; 6] = ["example", "sample", "template", "boilerplate", "skeleton", "dummy"];
+/// These mark only a folder above a skill, since a skill named `templates` is about templates.
+const SAMPLES_WORDS: [&str; 3] = ["examples", "samples", "templates"];
 const FILLER_WORDS: [&str; 9] = ["skill", "skills", "plugin", "plugins", "extension", "project", "app", "my", "new"];
 /// Words that mark a folder as test data wherever they stand in its name.
 const FIXTURE_WORDS: [&str; 4] = ["fixture", "fixtures", "testdata", "testfixtures"];
@@ -70,14 +71,15 @@ pub fn is_likely_copy(folder: &str) -> bool {
 fn holds_samples(folder: &str) -> bool {
     let words = words(path::file_name(folder));
     let holds_tests = is_made_of(&words, &TEST_WORDS, &TEST_DATA_WORDS) || words.last().is_some_and(|w| w == "tests");
-    is_made_of(&words, &SAMPLE_WORDS, &TEST_DATA_WORDS)
+    is_made_of(&words, &[&SAMPLE_WORDS[..], &SAMPLES_WORDS].concat(), &TEST_DATA_WORDS)
         || words.iter().any(|word| FIXTURE_WORDS.contains(&word.as_str()))
         || (holds_tests && !names_a_topic(folder))
 }
 
 /// A plugin, a skill or a category is named after its subject, which may be `test` or `build`.
 fn names_a_topic(folder: &str) -> bool {
-    path::file_name(path::parent(folder)) == "plugins" || holds_skills(path::file_name(path::parent(folder)))
+    let parent = path::file_name(path::parent(folder));
+    parent == "plugins" || holds_skills(parent)
 }
 
 /// Whether `words` have one of `marks`, and otherwise only `others` and filler.

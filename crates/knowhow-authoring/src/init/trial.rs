@@ -17,7 +17,7 @@ pub struct Trial {
     engine: Engine,
     refresh: Refresh,
     roots: Vec<String>,
-    /// The real path of each file that those roots load.
+    /// The real path of each file that those roots reach, even if the library then skips it as a backup.
     files: FxHashSet<String>,
     attempts: u32,
 }
@@ -53,11 +53,12 @@ impl Trial {
             files: FxHashSet::default(),
             attempts: 0,
         };
-        trial.files = trial.load(fs).await.into_iter().flat_map(|loaded| loaded.files).collect();
+        trial.load(fs).await;
+        trial.keep_files();
         trial
     }
 
-    /// Whether the roots load the file with this real path.
+    /// Whether the roots reach the file with this real path.
     pub fn has(&self, file: &str) -> bool {
         self.files.contains(file)
     }
@@ -78,9 +79,12 @@ impl Trial {
             self.roots.pop();
             return if gained.is_empty() { Attempt::NothingNew } else { Attempt::TooWide(unwanted) };
         }
-        let count = gained.len();
-        self.files.extend(gained.into_iter().flat_map(|loaded| loaded.files));
-        Attempt::Added(count)
+        self.keep_files();
+        Attempt::Added(gained.len())
+    }
+
+    fn keep_files(&mut self) {
+        self.files = self.engine.scan.walked.found.iter().map(|found| found.real().to_owned()).collect();
     }
 
     async fn load(&mut self, fs: &impl FileSystem) -> Vec<Loaded> {

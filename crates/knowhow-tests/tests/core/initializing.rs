@@ -99,10 +99,10 @@ fn fixtures_examples_and_templates_stay_out() {
 #[test]
 fn a_skill_may_be_about_tests_or_builds() {
     let folders =
-        ["plugins/test/skills/e2e", "plugins/build/skills/pytest-fixtures", "plugins/go-test/skills/evals/build"];
+        ["plugins/test/skills/templates", "plugins/build/skills/pytest-fixtures", "plugins/go-test/skills/evals/build"];
     let mut project = with_skills(&folders);
     assert_eq!(initialize(&mut project), ["plugins/*/skills"]);
-    assert_eq!(sorted_names(&mut project), ["build", "e2e", "pytest-fixtures"]);
+    assert_eq!(sorted_names(&mut project), ["build", "pytest-fixtures", "templates"]);
 }
 
 #[test]
