@@ -1,13 +1,23 @@
-//! The usage record: what to add to it, and what it says.
+//! The usage record, and what `status` and the Library Report show.
 
+use knowhow_authoring::overlap::{self, Overlap};
 use knowhow_core::prompt::{Injected, Listed};
-use knowhow_core::usage::{self, ReportRequest, UsageReport};
+use knowhow_core::usage::{self, LibraryStatus, ReportRequest, UsageReport};
 use serde::Serialize;
-use tsify::Ts;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::task::{Job, to_js};
 use crate::{Core, from_ts};
+
+/// An [`Overlap`], with its skills given by URI.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct OverlapEntry {
+    uri: String,
+    other_uri: String,
+    similarity: f32,
+}
 
 #[wasm_bindgen]
 impl Core {
@@ -28,6 +38,24 @@ impl Core {
     pub fn usage_report(&self, logs: Vec<u8>, totals: Vec<u8>, request: Ts<ReportRequest>) -> Job {
         let request = from_ts(request);
         self.task(async move |engine, _| to_plain_js(&UsageReport::new(&engine.library, &logs, &totals, &request)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Task<OverlapEntry[]>")]
+    pub fn overlaps(&self) -> Job {
+        self.task(async move |engine, _| {
+            let uri = |skill| engine.library[skill].uri(&engine.library.workspace);
+            let entry = |Overlap { skill, other, similarity }| OverlapEntry {
+                uri: uri(other),
+                other_uri: uri(skill),
+                similarity,
+            };
+            to_js(&overlap::find(&engine.library).into_iter().map(entry).collect::<Vec<_>>())
+        })
+    }
+
+    #[wasm_bindgen(js_name = libraryStatus, unchecked_return_type = "Task<LibraryStatus>")]
+    pub fn library_status(&self) -> Job {
+        self.task(async move |engine, fs| to_js(&LibraryStatus::new(engine, fs).await))
     }
 }
 

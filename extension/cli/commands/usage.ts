@@ -1,6 +1,6 @@
 import type { SkillUsage, UsageReport } from "#core";
 import { causeOf } from "../../host/disk";
-import { recordNames, usageReport } from "../../host/usage/report";
+import { messagesByAgent, recordNames, usageReport } from "../../host/usage/report";
 import { clearUsage, usageFolder } from "../../host/usage/store";
 import { counted, oneLine, thousands } from "../../host/wording";
 import { EXIT, Failure, numberOption, type Command, type Invocation } from "../command";
@@ -11,11 +11,23 @@ const MAX_ROWS = 20;
 const MAX_NAMES = 8;
 const MAX_COSTLIEST = 3;
 const MAX_NAME_LENGTH = 40;
+/** A rare column is shown only if a row has something in it. */
+const COLUMNS = [
+  { title: "Sent", key: "sent", isRare: false },
+  { title: "Pointed to", key: "pointedTo", isRare: true },
+  { title: "Invoked", key: "invoked", isRare: true },
+  { title: "Offered", key: "offered", isRare: false },
+  { title: "Loaded", key: "loaded", isRare: false },
+  { title: "Tokens", key: "tokens", isRare: false },
+] as const;
 const SWITCHED_OFF = 'Nothing new is recorded, because a knowhow.json has "usage": false.';
 
 export const usage: Command = {
   usage: "usage [--days N] [--all] [--clear]",
-  summary: "Show which skills are used, what they cost, and which never are",
+  summary: "Show which skills are used, and what they cost",
+  details:
+    "Counts how often each skill was sent, offered and loaded by the model in this workspace. The record stays on this " +
+    'machine and holds no word of any message. "usage": false in knowhow.json switches it off.',
   operands: [0, 0],
   options: {
     days: { type: "string", value: "N", help: "Count only the last N days, not the last year" },
@@ -24,7 +36,7 @@ export const usage: Command = {
   },
   examples: ["usage", "usage --days 30 --all", "usage --clear"],
   async run(invocation) {
-    const { knowhow, folders, options, json } = invocation;
+    const { knowhow, options, json } = invocation;
     const days = numberOption(invocation, "days", MAX_DAYS);
     if (days === 0) throw new Failure("--days takes 1 or more. 1 is today.", EXIT.misuse);
     if (options.clear && days !== undefined) {
@@ -33,7 +45,7 @@ export const usage: Command = {
     if (options.clear) {
       clear(invocation);
     } else {
-      const report = await usageReport(knowhow, folders, days);
+      const report = await usageReport(knowhow, days);
       if (json) printJson(report);
       else print(describe(report, days, options.all === true).join("\n\n"));
     }
@@ -41,10 +53,10 @@ export const usage: Command = {
   },
 };
 
-function clear({ folders, options, json }: Invocation): void {
+function clear({ knowhow, options, json }: Invocation): void {
   try {
     if (options.all) clearUsage();
-    else for (const name of recordNames(folders)) clearUsage(name);
+    else for (const name of recordNames(knowhow)) clearUsage(name);
   } catch (error) {
     throw new Failure(`The record in ${usageFolder()} could not be deleted: ${causeOf(error)}.`, EXIT.findings);
   }
@@ -72,23 +84,25 @@ function nothingRecorded({ recording }: UsageReport, days: number | undefined): 
   return [`No use is recorded in this workspace${period}.`, ...(recording ? [advice] : [])];
 }
 
-function summary({ messages, tokens, agents }: UsageReport, since: string): string[] {
+function summary(report: UsageReport, since: string): string[] {
+  const { messages, tokens } = report;
   if (messages === 0) return [`No message since ${since}, but the model has loaded skills by itself.`];
-  const byAgent = Object.entries(agents).sort(([, a], [, b]) => b - a);
-  const sources = byAgent.map(([agent, count]) => `${oneLine(agent)} ${thousands(count)}`).join(", ");
+  const byAgent = messagesByAgent(report);
+  const sources = byAgent.map(([agent, count]) => `${thousands(count)} from ${oneLine(agent)}`).join(", ");
   const average = messages > 1 && tokens > 0 ? `, about ${thousands(Math.round(tokens / messages))} a message` : "";
   return [
-    `${counted(messages, "message")} since ${since} (${sources}).`,
+    `${counted(messages, "message")} since ${since}: ${sources}.`,
     `Skills took ${counted(tokens, "token")}${average}.`,
   ];
 }
 
 function table(skills: SkillUsage[]): string[] {
-  const heading = ["Skill", "Sent", "Pointed to", "Offered", "Loaded", "Tokens", "Last used"];
-  const rows = skills.map(({ name, sent, pointedTo, offered, loaded, tokens, lastUsed, active }) => [
-    oneLine(name, MAX_NAME_LENGTH),
-    ...[sent, pointedTo, offered, loaded, tokens].map(thousands),
-    `${lastUsed ?? "never"}${active ? "" : " (off)"}`,
+  const columns = COLUMNS.filter(({ key, isRare }) => !isRare || skills.some((skill) => skill[key] > 0));
+  const heading = ["Skill", ...columns.map(({ title }) => title), "Last used"];
+  const rows = skills.map((skill) => [
+    nameOf(skill),
+    ...columns.map(({ key }) => thousands(skill[key])),
+    `${skill.lastUsed ?? "never"}${skill.active ? "" : " (off)"}`,
   ]);
   const widths = heading.map((title, column) =>
     rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), title.length),

@@ -46,11 +46,14 @@ export function appendUsage(workspace: string, line: string): void {
   }
 }
 
-export function readUsage(workspaces: string[]): StoredUsage {
+/** Reads all that may concern the last so many `days`, and a little more, since a file's date is not the local one. */
+export function readUsage(workspaces: string[], days = KEPT_DAYS): StoredUsage {
+  const oldest = dateOf(Date.now() - (days + 1) * DAY_MS);
   const logs: Buffer[] = [];
   const totals: Buffer[] = [];
   for (const store of workspaces.map(storeOf)) {
     for (const [date, names] of filesByDate(store)) {
+      if (date < oldest) continue;
       const log = names.includes(`${date}.totals`) ? undefined : readLog(store, names);
       // Also if the log has gone, since another process has then just folded it.
       const folded = log ? undefined : store.read(`${date}.totals`);

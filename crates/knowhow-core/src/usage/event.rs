@@ -6,9 +6,10 @@ use knowhow_skill::address::Part;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::library::{Library, Skill};
+use crate::answer::Answer;
+use crate::library::{Library, Skill, SkillId};
 use crate::message::{Message, Occasion};
-use crate::prompt::{Injected, Listed, Prompt};
+use crate::prompt::{Injected, Listed, Outcome, Prompt, Referral};
 use crate::snapshot;
 
 /// How often each thing happened to a skill.
@@ -24,9 +25,12 @@ pub struct UsageCounts {
     /// It applied, and the model still had its body from an earlier message.
     #[serde(skip_serializing_if = "is_zero")]
     pub held: u32,
-    /// It applied but did not fit, so the model was told to read it.
+    /// It applied but was not sent, so the model was told to read or start it.
     #[serde(skip_serializing_if = "is_zero")]
     pub pointed_to: u32,
+    /// The user named it, and the agent added its text without Knowhow.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub invoked: u32,
     /// It was named in a shortlist.
     #[serde(skip_serializing_if = "is_zero")]
     pub offered: u32,
@@ -64,7 +68,23 @@ pub struct Recording {
 /// What to record when a hook delivers a prompt. `None` if there is nothing, or if the record is switched off.
 pub fn of_answer(library: &Library, message: &Message, prompt: &Prompt) -> Option<Recording> {
     let is_message = message.occasion == Occasion::Prompt && !message.from_subagent;
-    let mut skills = counts_of(&prompt.injected, &prompt.listed);
+    recording(library, is_message, counts_of(&prompt.injected, &prompt.listed))
+}
+
+/// What to record when a hook delivers an answer. `None` if there is nothing, or if the record is switched off.
+///
+/// `expanded` are the skills that the agent itself adds to the message, because the user named them.
+pub fn of_delivery(library: &Library, message: &Message, answer: &Answer, expanded: &[SkillId]) -> Option<Recording> {
+    let is_message = message.occasion == Occasion::Prompt && !message.from_subagent;
+    let mut skills = counts_of(&answer.prompt.injected, &answer.prompt.listed);
+    for chosen in answer.chosen().filter(|chosen| *chosen.outcome == Outcome::Referred(Referral::MustStart)) {
+        skills.push((chosen.skill.uri(&library.workspace), UsageCounts { pointed_to: 1, ..UsageCounts::default() }));
+    }
+    for &skill in expanded {
+        let uri = library[skill].uri(&library.workspace);
+        skills.retain(|(other, _)| *other != uri);
+        skills.push((uri, UsageCounts { invoked: 1, ..UsageCounts::default() }));
+    }
     if !is_message {
         // A task touches many files, and a skill that is already there does nothing new for each of them.
         skills.retain(|(_, counts)| counts.held == 0);
@@ -118,9 +138,9 @@ fn counts_of(injected: &[Injected], listed: &[Listed]) -> Vec<(String, UsageCoun
 }
 
 impl UsageCounts {
-    /// Whether Knowhow chose the skill, which is more than offering it.
+    /// Whether Knowhow or the user chose the skill, which is more than offering it.
     pub(super) fn was_chosen(&self) -> bool {
-        self.sent > 0 || self.held > 0 || self.pointed_to > 0
+        self.sent > 0 || self.held > 0 || self.pointed_to > 0 || self.invoked > 0
     }
 }
 
@@ -130,6 +150,7 @@ impl AddAssign for UsageCounts {
         self.tokens = self.tokens.saturating_add(other.tokens);
         self.held = self.held.saturating_add(other.held);
         self.pointed_to = self.pointed_to.saturating_add(other.pointed_to);
+        self.invoked = self.invoked.saturating_add(other.invoked);
         self.offered = self.offered.saturating_add(other.offered);
         self.loaded = self.loaded.saturating_add(other.loaded);
         self.missed = self.missed.saturating_add(other.missed);

@@ -11,15 +11,21 @@ const DAY_MS: f64 = 86_400_000.0;
 const MAX_TASK_MS: f64 = 3_600_000.0;
 
 /// All that happened on one day of the user's calendar.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Day {
     /// Days since 1970.
     pub day: i32,
     /// How many messages came from each agent.
     pub messages: BTreeMap<String, u32>,
-    /// By URI.
-    pub skills: BTreeMap<String, UsageCounts>,
+    /// By URI. A list is quicker to read than a map, and a report reads a year of them.
+    pub skills: Vec<(String, UsageCounts)>,
+}
+
+/// A day whose events are still being added up.
+#[derive(Default)]
+struct Sums {
+    messages: BTreeMap<String, u32>,
+    skills: BTreeMap<String, UsageCounts>,
 }
 
 /// The skills that were chosen for an agent's latest message, and during the task that followed.
@@ -35,11 +41,10 @@ pub fn fold(log: &[u8], utc_offset_ms: f64) -> String {
 }
 
 pub(super) fn days_of_log(log: &[u8], utc_offset_ms: f64) -> impl Iterator<Item = Day> {
-    let mut days: BTreeMap<i32, Day> = BTreeMap::new();
+    let mut days: BTreeMap<i32, Sums> = BTreeMap::new();
     let mut tasks: BTreeMap<String, Task> = BTreeMap::new();
     for event in whole_lines::<UsageEvent>(log) {
-        let number = day_of(event.at, utc_offset_ms);
-        let day = days.entry(number).or_insert_with(|| Day { day: number, ..Day::default() });
+        let day = days.entry(day_of(event.at, utc_offset_ms)).or_default();
         if event.is_message {
             *day.messages.entry(event.agent.clone()).or_default() += 1;
             tasks.insert(event.agent.clone(), Task { started_at: event.at, chosen: BTreeSet::new() });
@@ -54,7 +59,7 @@ pub(super) fn days_of_log(log: &[u8], utc_offset_ms: f64) -> impl Iterator<Item 
             *day.skills.entry(uri).or_default() += counts;
         }
     }
-    days.into_values()
+    days.into_iter().map(|(day, sums)| Day { day, messages: sums.messages, skills: sums.skills.into_iter().collect() })
 }
 
 /// Whether Knowhow saw the message that led to a load, and did not choose the skill for it.

@@ -41,7 +41,7 @@ impl Recorded {
         self.project.refresh();
         let delivery = Delivery { history: Some(&self.history), ..Delivery::default() };
         let answer = block_on(self.project.engine.answer(&self.project.fs, &message, &delivery));
-        let recording = usage::of_answer(&self.project.engine.library, &message, &answer.prompt);
+        let recording = usage::of_delivery(&self.project.engine.library, &message, &answer, &[]);
         self.history = answer.history;
         self.append("claude", recording);
     }
