@@ -1,10 +1,19 @@
 // The editor that tests and `npm run editor` use: code-server, which is VS Code in a browser, with Copilot Chat.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { cached, condaEnvironment } from "./cache.mjs";
 import { fail, run, which, withPath } from "./process.mjs";
 
-const VERSION = "4.139.1";
+/** The oldest editor that the extension supports, unless the variable names another release of code-server. */
+const VERSION = process.env.KNOWHOW_EDITOR_VERSION ?? "4.139.1";
+/** By release: the dependencies of VS Code whose own builds could not be had from npm, and the nearest that could. */
+const SUBSTITUTES = {
+  "4.151.0": {
+    "@microsoft/copilot-sdk": "npm:@github/copilot-sdk@1.0.34",
+    "@vscode/diff": "0.0.2-154",
+    "@vscode/proxy-agent": "0.46.0",
+  },
+};
 const NODE_MAJOR = "24";
 
 /** What an outer `npm run` exports about this project and its own Node, which would mislead code-server's install. */
@@ -42,5 +51,13 @@ function install(folder, prefix) {
     npm_config_nodedir: prefix,
     npm_config_legacy_peer_deps: "true",
   };
-  run("npm", ["install", `code-server@${VERSION}`], { cwd: folder, env });
+  const npm = (...args) => run("npm", args, { cwd: folder, env });
+  if (!SUBSTITUTES[VERSION]) return npm("install", `code-server@${VERSION}`);
+  // Its install script fetches VS Code's own dependencies, so that runs only once they can all be had.
+  npm("install", "--ignore-scripts", `code-server@${VERSION}`);
+  const file = path.join(folder, "node_modules/code-server/lib/vscode/package.json");
+  const manifest = JSON.parse(readFileSync(file, "utf8"));
+  Object.assign(manifest.dependencies, SUBSTITUTES[VERSION]);
+  writeFileSync(file, JSON.stringify(manifest, null, 2));
+  npm("rebuild");
 }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { Editor } from "../support/editor";
@@ -46,15 +46,15 @@ test("the view shows each skill's source, cost, state and supporting files", asy
     .poll(async () => (await workbench.skillRows()).map((row) => row.replace(/\d+ tokens/, "N tokens")))
     .toEqual([
       ".claude/skills 4",
-      "deploy N tokens · manual only",
-      "house-style N tokens · every message (pinned)",
-      "release-notes N tokens · every message",
+      "deploy manual only · N tokens",
+      "house-style every message (pinned) · N tokens",
+      "release-notes every message · N tokens",
       "template.md",
-      "sql-migrations N tokens · with files matching migrations/**/*.sql",
+      "sql-migrations with files matching migrations/**/*.sql · N tokens",
       ".github/skills 1",
-      "triage N tokens · every message",
+      "triage every message · N tokens",
       "~/.claude/skills 1",
-      "haiku N tokens · when it matches",
+      "haiku when it matches · N tokens",
     ]);
 });
 
@@ -155,15 +155,20 @@ test("the walkthrough leads from a new skill, through a preview, to chat", { tim
   await page.getByText(".claude/skills/deploy/SKILL.md has that name.").first().waitFor();
   await workbench.answer("New Skill (2/3)", "kettle");
   await workbench.answer("New Skill (3/3)", "Descale a kettle. Use when: limescale builds up");
-  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: kettle");
-  await workbench.skillRow("kettle").waitFor();
+  // Typed in the first moment that the editor takes keys.
+  await page.waitForFunction(() => document.activeElement?.closest('.monaco-editor[data-uri*="/kettle/SKILL.md"]'));
   await page.keyboard.insertText("Boil vinegar twice.");
+  await workbench.skillRow("kettle").waitFor();
   await page.keyboard.press("ControlOrMeta+S");
   await expect
     .poll(() => read(path.join(home, ".agents/skills/kettle/SKILL.md")))
     .toBe(
       '---\nname: kettle\ndescription: "Descale a kettle. Use when: limescale builds up"\n---\n\nBoil vinegar twice.\n',
     );
+
+  // The view was open before the tour, so opening it cannot tick this step.
+  await startStep("See your skills", "Show Skills");
+  await page.locator('.getting-started-step [data-done-step-id$="#view"].complete').waitFor();
 
   await startStep("Preview a prompt", "Preview Prompt");
   await workbench.answer("Preview Prompt", "@knowhow /use kettle");
@@ -215,14 +220,22 @@ test("a server is allowed, and its skill read, approved and pinned, all from the
   expect(read(path.join(home, ".config/knowhow/knowhow.json"))).toContain("skill://platform/outage");
 
   await workbench.pressOnRow("outage", "Use Skill in Chat");
-  await page.locator(".interactive-input-part .view-line", { hasText: /@knowhow\s\/use\soutage/ }).waitFor();
+  await page.locator(".interactive-input-part .view-line", { hasText: /Follow.the.attached/ }).waitFor();
+  await page.locator(".interactive-input-part .chat-attached-context-attachment", { hasText: "outage" }).waitFor();
+});
+
+test("a typo in mcp.json is a row of what was not loaded", async () => {
+  writeFiles(folder, { ".vscode/mcp.json": '{ "servers": { "platform": { "command" "node" } }' });
+  await expect.poll(() => workbench.skillRows()).toContainEqual(expect.stringMatching(/^\.vscode\/mcp\.json .*JSON/));
+  expect(await workbench.skillRows()).toContain("Not loaded 1");
+  rmSync(path.join(folder, ".vscode/mcp.json"));
 });
 
 test("a library of 1,500 skills is shown, and searched without a model", async () => {
   await editor.command("View: Close All Editors");
   const skills = Array.from({ length: 1500 }, (_, n) => [
     `skills/s${n}/SKILL.md`,
-    `---\nname: s${n}\ndescription: ${n === 1234 ? "Tune a harpsichord" : `Chore ${n}`}.\n---\nDo it.\n`,
+    `---\nname: s${n}\ndescription: ${n === 1234 ? "Tune a harpsichord" : `${n < 117 ? "Errand" : "Chore"} ${n}`}.\n---\nDo it.\n`,
   ]);
   writeFiles(folder, { ...Object.fromEntries(skills), "skills/latin/SKILL.md": Buffer.from("caf\xe9", "latin1") });
   await editor.command("Knowhow: Refresh Skills");
@@ -231,8 +244,19 @@ test("a library of 1,500 skills is shown, and searched without a model", async (
 
   const requests = editor.model.requests.length;
   await editor.command("Knowhow: Search Skills");
-  await workbench.answer("Search Skills", "tuning harpsichords");
-  await expect.poll(() => workbench.skillRows()).toEqual([expect.stringMatching(/^s1234 /)]);
+  await workbench.answer("Search Skills", "errand");
+  await expect.poll(() => workbench.viewMessage()).toMatch(/^“errand”: 117 of .* The best 50 are shown\.$/);
+  await editor.screenshot("search");
+  await editor.page.locator(".part.sidebar .monaco-list").press("End");
+  await workbench.skillRow("Show all 117 matches").click();
+  await expect.poll(() => workbench.viewMessage()).not.toContain("The best 50");
+
+  // A click on a row closes the box without an Enter.
+  await editor.command("Knowhow: Search Skills");
+  await workbench.type("Search Skills", "tuning harpsichords");
+  await workbench.skillRow("s1234").click();
+  await expect.poll(() => workbench.editorText("SKILL.md")).toContain("name: s1234\n");
+  expect(await workbench.skillRows()).toEqual([expect.stringMatching(/^s1234 /)]);
   await editor.command("Knowhow: Clear Search");
   await workbench.skillRow("skills").click();
   await workbench.skillRow("s1").click();

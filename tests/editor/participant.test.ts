@@ -2,6 +2,7 @@ import { renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { Editor } from "../support/editor";
+import { Workbench } from "../support/editor/workbench";
 import { DEFAULT_ANSWER } from "../support/model";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { filler, skillText } from "../support/skills";
@@ -33,11 +34,17 @@ test("a skill is listed, delivered, and followed through an edit, a rename and i
   expect(hello.requests[0].text).toContain(BODY);
   expect(hello.text).toContain(DEFAULT_ANSWER);
   expect(hello.text).toContain("Skills: test-skill");
+  // No hook has run in this window.
+  await expect.poll(() => new Workbench(editor.page).status().innerText()).toContain("1 skill sent");
+  const [, tokens] = /test-skill · (\d+ tokens)/.exec(listed.text) ?? [];
   await hello.element.getByText(/Completed \d+ step/).click();
   await hello.element.getByText("Used 1 reference").click();
   await hello.element.locator(".chat-used-context-list .monaco-list-row").click();
   await editor.page.locator(".editor-instance", { hasText: "sailor" }).waitFor();
   await editor.screenshot("hello");
+
+  const why = await chat.send("@knowhow /why");
+  expect(why.text).toMatch(new RegExp(`Your message “hello” to @knowhow.*test-skill · [^\\n]* · ${tokens}`, "s"));
 
   writeFiles(folder, { [SKILL]: skillText("test-skill", "Greets like a sailor.", BODY.replace("ahoy", "hola")) });
   const [edited] = (await chat.send("@knowhow again")).requests;
@@ -86,10 +93,11 @@ test("a large library is ranked, kept, explained and open to the model's tools",
   });
   const ranked = await chat.send("@knowhow Recompute the invoice totals with sales tax");
   expect(ranked.requests[0].text.match(/Body of [\w-]+/g)).toEqual(["Body of invoice-totals"]);
-  expect(ranked.text).toContain("Not every skill fits");
   expect((await chat.send("@knowhow /why")).text).toMatch(/invoice-totals · sent \(ranked\)[^]*ranked #1 of 3/);
   await editor.screenshot("why");
-  expect((await chat.send("@knowhow /why photo-resize")).text).toContain("/use photo-resize");
+  const miss = await chat.send("@knowhow /why photo-resize");
+  expect(miss.text).toContain("$photo-resize");
+  await miss.element.getByRole("link", { name: "Teach it a phrase" }).waitFor();
 
   const calls = [
     { name: "list_skills", input: { query: "photos" } },
@@ -97,15 +105,21 @@ test("a large library is ranked, kept, explained and open to the model's tools",
   ];
   model.willAnswer({ toolCalls: calls }, "Done.");
   const next = await chat.send("@knowhow go on");
-  expect(next.text).not.toContain("Not every skill fits");
   expect(next.requests[0].text).toContain("Body of invoice-totals");
-  expect(next.requests[0].text).not.toContain("Not every skill fits");
   const results = next.requests[1].messages.filter(({ role }) => role === "tool").map(({ text }) => text);
   expect(results).toEqual([expect.stringContaining("- photo-resize"), expect.stringContaining("96 pixels")]);
+
+  // What the model loaded is part of the topic from then on.
+  expect((await chat.send("@knowhow go on")).requests[0].text).toContain("Body of photo-resize");
 
   expect((await chat.send("@knowhow /use backup-drill on Friday")).requests[0].text).toContain("Arguments: on Friday");
   const typo = await chat.send("@knowhow /use backup-dril");
   expect([typo.text, typo.requests]).toEqual([expect.stringContaining("Did you mean backup-drill?"), []]);
+
+  await chat.send("use $photo-resize");
+  const plain = await chat.send("@knowhow /why");
+  await editor.screenshot("why-plain");
+  expect(plain.text).toMatch(/^The message sent at .* in plain chat in this window.*photo-resize · sent \(named\)/s);
 });
 
 test("attached files reach the model, and bring their skills", async () => {

@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { rmSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { Editor } from "../support/editor";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { filler, skillText } from "../support/skills";
@@ -38,6 +40,18 @@ test("skills come from every folder, also one that is not on a disk", async () =
   await editor.page.locator(".editor-instance", { hasText: "THREE" }).waitFor();
   await editor.screenshot("virtual-folder");
   await editor.command("View: Close All Editors");
+});
+
+test("where two folders have a skill of one name, the remedy sends the one that was asked about", async () => {
+  const { chat } = editor;
+  writeFiles(first, { "skills/style/SKILL.md": skillText("style", "Our style.", "Style of the first.") });
+  writeFiles(second, { "skills/style/SKILL.md": skillText("style", "Our style.", "Style of the second.") });
+  onTestFinished(() => [first, second].forEach((top) => rmSync(path.join(top, "skills/style"), { recursive: true })));
+  await chat.clear();
+  await chat.send("@knowhow hello");
+  const { text } = await chat.send("@knowhow /why style");
+  const [, spelling] = /name it in the message with (\S+)\.\s+second\/skills\/style/.exec(text) ?? [];
+  expect((await chat.send(`@knowhow use ${spelling}`)).requests[0].text).toContain("Style of the second.");
 });
 
 test("the oldest messages make way in a small window, and the skills stay", async () => {

@@ -1,5 +1,6 @@
 //! The binding between the core and its JavaScript hosts: one long-lived object, whose calls are tasks.
 
+mod chat;
 mod check;
 mod hook;
 mod host_files;

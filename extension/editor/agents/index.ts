@@ -1,5 +1,4 @@
 import type { Services } from "../services";
-import { registerLastMessage } from "./last-message";
 import { registerSetup } from "./setup";
 import { registerTools } from "./tools";
 import { shareWindow } from "./window";
@@ -9,5 +8,4 @@ export function registerAgentSupport(services: Services): void {
   shareWindow(services);
   registerTools(services);
   registerSetup(services);
-  registerLastMessage(services);
 }

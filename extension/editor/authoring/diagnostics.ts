@@ -9,8 +9,9 @@ import { mayBeChecked, toDiagnostic, withText } from "./findings";
 const SETTING = "knowhow.problems";
 const TYPING_DELAY_MS = 200;
 const LIBRARY_DELAY_MS = 500;
-/** A chat message waits for at most one batch. */
-const FILES_PER_BATCH = 16;
+/** A chat message waits for at most one batch, but each batch also does some work on the whole library. */
+const MIN_FILES_PER_BATCH = 16;
+const MAX_BATCHES = 20;
 
 export function registerDiagnostics(services: Services): void {
   const { context, log, onDidChangeLibrary } = services;
@@ -60,8 +61,9 @@ class Diagnostics implements vscode.Disposable {
     this.background = new Set(targets.filter((target) => target.inWorkspace).map(({ location }) => respell(location)));
     const shown = Array.from(this.collection, ([uri]) => toLocation(uri));
     const locations = [...new Set([...openDocuments().keys(), ...shown, ...this.background])];
-    for (let start = 0; start < locations.length && pass === this.pass; start += FILES_PER_BATCH) {
-      await this.check(locations.slice(start, start + FILES_PER_BATCH));
+    const batch = Math.max(MIN_FILES_PER_BATCH, Math.ceil(locations.length / MAX_BATCHES));
+    for (let start = 0; start < locations.length && pass === this.pass; start += batch) {
+      await this.check(locations.slice(start, start + batch));
       await setImmediate();
     }
   }

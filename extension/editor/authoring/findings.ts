@@ -5,6 +5,12 @@ import { problemPageLink } from "./problem-page";
 
 export const SOURCE = "Knowhow";
 
+const LEVELS = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  note: vscode.DiagnosticSeverity.Information,
+};
+
 /** Spares the core most of the files that are edited. It decides about the rest. */
 export function mayBeChecked({ path }: vscode.Uri): boolean {
   return /(\.md|\/knowhow\.json)$/i.test(path);
@@ -19,13 +25,12 @@ export function toRange({ start, end }: Span): vscode.Range {
 }
 
 export function toDiagnostic({ range, message, severity, code, related }: Finding): vscode.Diagnostic {
-  const level = severity === "error" ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
-  const diagnostic = new vscode.Diagnostic(toRange(range), message, level);
+  const diagnostic = new vscode.Diagnostic(toRange(range), message, LEVELS[severity]);
   diagnostic.source = SOURCE;
   diagnostic.code = { value: code, target: problemPageLink(code) };
   if (related) {
     const other = new vscode.Location(toUri(related), new vscode.Position(0, 0));
-    diagnostic.relatedInformation = [new vscode.DiagnosticRelatedInformation(other, "The skill that Knowhow uses")];
+    diagnostic.relatedInformation = [new vscode.DiagnosticRelatedInformation(other, "The other skill")];
   }
   return diagnostic;
 }

@@ -38,7 +38,8 @@ async function newSkill({ knowhow }: Services): Promise<void> {
   const { location } = result.Ok;
   const cause = await create(result.Ok);
   if (cause) return void warn(`${location} was not created: ${cause}.`);
-  selectBody(await vscode.window.showTextDocument(toUri(location), { preview: false }));
+  // The selection comes with the editor. One that was set afterwards would miss the first keys on a busy machine.
+  await vscode.window.showTextDocument(toUri(location), { preview: false, selection: placeholderIn(result.Ok) });
   await knowhow.refresh();
 }
 
@@ -50,8 +51,8 @@ async function create(draft: Draft): Promise<string | undefined> {
   return (await vscode.workspace.applyEdit(edit)) ? undefined : "it may already exist, or its folder may be read-only";
 }
 
-/** So that typing replaces the placeholder, which is the last line. */
-function selectBody(editor: vscode.TextEditor): void {
-  const { start, end } = editor.document.lineAt(editor.document.lineCount - 2).range;
-  editor.selection = new vscode.Selection(start, end);
+/** The draft's last line, which typing should replace. */
+function placeholderIn({ text }: Draft): vscode.Range {
+  const lines = text.trimEnd().split("\n");
+  return new vscode.Range(lines.length - 1, 0, lines.length - 1, lines.at(-1)?.length ?? 0);
 }

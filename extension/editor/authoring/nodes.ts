@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
 import type { CatalogEntry, Problem, ServerEntry, ServerState, Suggestion, SupportingFile } from "#core";
-import { oneLine, serverState, skillFacts, thousands } from "../../host/wording";
+import { counted, oneLine, serverState, skillFacts, thousands } from "../../host/wording";
 import { toUri } from "../locations";
 import { plain } from "../markdown";
 import { REVIEW_COMMAND } from "../servers/review";
+
+export const SHOW_ALL_MATCHES = "knowhow.showAllMatches";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const MAX_TOOLTIP_DESCRIPTION_LENGTH = 1024;
@@ -17,7 +19,7 @@ const SERVER_ICONS: Record<ServerState, string> = {
   failed: "error",
 };
 
-export type Node = GroupNode | ServerNode | SkillNode | FileNode | ProblemNode | SuggestionNode;
+export type Node = GroupNode | ServerNode | SkillNode | FileNode | ProblemNode | SuggestionNode | MoreNode;
 
 export class GroupNode extends vscode.TreeItem {
   constructor(
@@ -51,8 +53,7 @@ export class ServerNode extends vscode.TreeItem {
     this.tooltip = `${oneLine(detail)}\nDefined in ${oneLine(source)}`;
     this.iconPath = new vscode.ThemeIcon(SERVER_ICONS[state]);
     this.contextValue = `server ${state}`;
-    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-    if (children.length === 0) this.command = open(toUri(location), { selection });
+    if (children.length === 0) this.command = open(toUri(location), atLine(line));
   }
 }
 
@@ -65,10 +66,12 @@ export class SkillNode extends vscode.TreeItem {
   ) {
     super(oneLine(skill.name), hasFiles ? Collapsed : None);
     this.id = this.uri = skill.uri;
-    this.description = oneLine(skillFacts(skill).join(" · "));
+    // A narrow view cuts the end off, and when a skill is sent matters more than its size.
+    const size = skillFacts(skill).filter((fact) => fact !== skill.applies);
+    this.description = oneLine([skill.applies, ...size].join(" · "));
     this.iconPath = new vscode.ThemeIcon(iconOf(skill));
     // For the `when` clauses of the row's buttons.
-    this.contextValue = ["skill", ...skill.actions].join(" ");
+    this.contextValue = ["skill", ...skill.actions, skill.state].join(" ");
     if (skill.location) {
       // With its file's URI, the row takes on that file's count of problems.
       this.resourceUri = toUri(skill.location);
@@ -100,19 +103,31 @@ export class FileNode extends vscode.TreeItem {
 }
 
 export class ProblemNode extends vscode.TreeItem {
-  constructor({ path, location, message }: Problem) {
+  constructor({ path, location, line, message }: Problem) {
     super(oneLine(path), None);
     this.description = this.tooltip = oneLine(message);
     this.iconPath = new vscode.ThemeIcon("error", new vscode.ThemeColor("problemsErrorIcon.foreground"));
-    if (location) this.command = open(toUri(location));
+    if (location) this.command = open(toUri(location), atLine(line));
   }
 }
 
+/** A folder of skills that lies outside the roots. Selecting the row adds it. */
 export class SuggestionNode extends vscode.TreeItem {
-  constructor({ root, message }: Suggestion) {
-    super(oneLine(root), None);
-    this.description = this.tooltip = oneLine(message);
-    this.iconPath = new vscode.ThemeIcon("lightbulb");
+  constructor(readonly suggestion: Suggestion) {
+    super(oneLine(suggestion.root), None);
+    this.description = `add ${counted(suggestion.skills, "skill")}`;
+    this.tooltip = `${oneLine(suggestion.message)}\nSelect this row to do that.`;
+    this.iconPath = new vscode.ThemeIcon("add");
+    this.command = { title: "Add Folder to Library", command: "knowhow.addRoot", arguments: [suggestion] };
+  }
+}
+
+/** The last row of a search that was cut. */
+export class MoreNode extends vscode.TreeItem {
+  constructor(matches: number) {
+    super(`Show all ${thousands(matches)} matches`, None);
+    this.iconPath = new vscode.ThemeIcon("ellipsis");
+    this.command = { title: "Show All Matches", command: SHOW_ALL_MATCHES };
   }
 }
 
@@ -126,6 +141,11 @@ function iconOf({ state, pinned, everyMessage, approval }: CatalogEntry): string
 
 function review(uri: string): vscode.Command {
   return { title: "Review", command: REVIEW_COMMAND, arguments: [uri] };
+}
+
+/** `line` is counted from 1. */
+function atLine(line: number): vscode.TextDocumentShowOptions {
+  return { selection: new vscode.Range(line - 1, 0, line - 1, 0) };
 }
 
 function open(uri: vscode.Uri, options?: vscode.TextDocumentShowOptions): vscode.Command {

@@ -1,17 +1,17 @@
 import * as vscode from "vscode";
 import type { Action, CatalogEntry, Change } from "#core";
-import { describeWindow } from "../agents/window";
-import { escapeLinks, warn } from "../notify";
+import { warn } from "../notify";
 import { writeRewrite } from "../rewrite";
 import type { Services } from "../services";
-import type { SkillNode } from "./nodes";
+import { skillItem, uriOf, type SkillArgument } from "../skill-picker";
+import { useInChat } from "./use-in-chat";
 
 const CHANGES: Change[] = ["pin", "unpin", "disable", "enable"];
 
 export function registerSkillActions(services: Services): void {
   const register = (action: Action, act: (skill: CatalogEntry) => unknown) =>
-    vscode.commands.registerCommand(`knowhow.${action}Skill`, async (node?: SkillNode) => {
-      const skill = node?.skill ?? (await pickSkill(services, action));
+    vscode.commands.registerCommand(`knowhow.${action}Skill`, async (given: SkillArgument) => {
+      const skill = await (given ? findSkill(services, uriOf(given)) : pickSkill(services, action));
       if (skill) await act(skill);
     });
   // One at a time, since each edit starts from what the one before it wrote.
@@ -26,25 +26,20 @@ export function registerSkillActions(services: Services): void {
   );
 }
 
+async function findSkill({ knowhow }: Services, uri: string): Promise<CatalogEntry | undefined> {
+  const { skills } = await knowhow.run((core) => core.catalog(""));
+  const skill = skills.find((skill) => skill.uri === uri);
+  if (!skill) void warn(`${uri} is no longer in the library.`);
+  return skill;
+}
+
 async function pickSkill({ knowhow }: Services, action: Action): Promise<CatalogEntry | undefined> {
   const { skills } = await knowhow.run((core) => core.catalog(""));
   const offered = skills.filter(({ actions }) => actions.includes(action));
-  const items = offered.map((skill) => ({
-    label: escapeLinks(skill.name),
-    description: escapeLinks(skill.group),
-    detail: escapeLinks(skill.description, 200),
-    skill,
-  }));
+  const items = offered.map((skill) => ({ ...skillItem(skill), skill }));
   if (items.length === 0) return void vscode.window.showInformationMessage(`There is no skill to ${action}.`);
   const options = { placeHolder: `The skill to ${action}`, matchOnDetail: true };
   return (await vscode.window.showQuickPick(items, options))?.skill;
-}
-
-/** The message is left unsent, for the user to add to. */
-async function useInChat({ knowhow }: Services, { uri }: CatalogEntry): Promise<void> {
-  const input = await knowhow.run((core) => core.chatInput(uri, describeWindow().plainChat));
-  if ("Err" in input) return void warn(input.Err);
-  await vscode.commands.executeCommand("workbench.action.chat.open", { query: input.Ok, isPartialQuery: true });
 }
 
 async function configure({ knowhow }: Services, { uri }: CatalogEntry, change: Change): Promise<void> {

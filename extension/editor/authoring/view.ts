@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
-import type { Catalog, CatalogEntry } from "#core";
-import { groupBy } from "../../host/wording";
+import type { Catalog, CatalogEntry, Problem } from "#core";
+import { counted, groupBy, oneLine } from "../../host/wording";
 import { escapeLinks } from "../notify";
 import type { Services } from "../services";
-import { FileNode, GroupNode, ProblemNode, ServerNode, SkillNode, SuggestionNode, type Node } from "./nodes";
+import { FileNode, GroupNode, MoreNode, ProblemNode, ServerNode, SHOW_ALL_MATCHES, SkillNode, SuggestionNode, type Node } from "./nodes";
 
 /** In a larger library the groups start closed, so that all of them are in sight. */
 const MAX_SKILLS_EXPANDED = 100;
-const MAX_MATCHES_SHOWN = 50;
+const MATCHES_SHOWN_AT_FIRST = 50;
+const MAX_QUERY_LENGTH = 60;
 
 export function registerView(services: Services): void {
   const skills = new SkillsView(services);
@@ -16,6 +17,7 @@ export function registerView(services: Services): void {
     services.onDidChangeLibrary(() => skills.redraw()),
     vscode.commands.registerCommand("knowhow.searchSkills", () => skills.search()),
     vscode.commands.registerCommand("knowhow.clearSearch", () => skills.show("")),
+    vscode.commands.registerCommand(SHOW_ALL_MATCHES, () => skills.showAllMatches()),
     vscode.commands.registerCommand("knowhow.refreshSkills", () => {
       services.knowhow.searchPackages();
       skills.redraw();
@@ -29,6 +31,7 @@ class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view = vscode.window.createTreeView("knowhow.skills", { treeDataProvider: this });
   private query = "";
+  private maxMatches = MATCHES_SHOWN_AT_FIRST;
 
   constructor(private readonly services: Services) {}
 
@@ -38,22 +41,27 @@ class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
 
   show(query: string): void {
     this.query = query.trim();
-    this.view.description = this.query;
+    this.maxMatches = MATCHES_SHOWN_AT_FIRST;
     void vscode.commands.executeCommand("setContext", "knowhow.searching", this.query !== "");
     this.redraw();
   }
 
-  /** The rows follow the typing, and Escape puts them back. */
+  showAllMatches(): void {
+    this.maxMatches = Infinity;
+    this.redraw();
+  }
+
+  /** The rows follow the typing, and stay however the box is closed, since a click on a row closes it too. */
   async search(): Promise<void> {
-    const before = this.query;
     await vscode.commands.executeCommand("knowhow.skills.focus");
-    const query = await vscode.window.showInputBox({
-      title: "Search Skills",
-      prompt: "A name, or words that describe a task.",
-      value: before,
-      validateInput: (typed) => void this.show(typed),
-    });
-    this.show(query ?? before);
+    const input = vscode.window.createInputBox();
+    input.title = "Search Skills";
+    input.prompt = "A name, or words that describe a task.";
+    input.value = this.query;
+    input.onDidChangeValue((typed) => this.show(typed));
+    input.onDidAccept(() => input.hide());
+    input.onDidHide(() => input.dispose());
+    input.show();
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
@@ -77,17 +85,28 @@ class SkillsView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   }
 
   private async top(): Promise<Node[]> {
-    const { query, services } = this;
+    const { query, maxMatches, services } = this;
     const catalog = await services.knowhow.run((core) => core.catalog(query));
     const withFiles = new Set(await services.knowhow.runUnrefreshed((core) => core.skillsWithFiles()));
     const row = (skill: CatalogEntry): SkillNode => new SkillNode(skill, withFiles.has(skill.uri));
-    const rows = query
-      ? catalog.skills.slice(0, MAX_MATCHES_SHOWN).map(row)
-      : [...bySource(catalog, row), ...asides(catalog)];
+    if (query) {
+      const isCut = catalog.skills.length > maxMatches;
+      const cut = isCut ? ` The best ${String(maxMatches)} are shown.` : "";
+      this.view.message = escapeLinks(`“${oneLine(query, MAX_QUERY_LENGTH)}”: ${catalog.summary}${cut}`);
+      return [...catalog.skills.slice(0, maxMatches).map(row), ...(isCut ? [new MoreNode(catalog.skills.length)] : [])];
+    }
+    const serverFileProblems = await services.knowhow.runUnrefreshed((core) => core.serverFileProblems());
+    const rows = [...bySource(catalog, row), ...asides(catalog, serverFileProblems)];
     // With no rows and no message, VS Code shows the welcome text.
-    this.view.message = rows.length > 0 || query ? escapeLinks(catalog.summary) : undefined;
+    this.view.message = rows.length > 0 ? escapeLinks(headline(catalog)) : undefined;
     return rows;
   }
+}
+
+function headline({ skills, suggestions, summary }: Catalog): string {
+  if (skills.length > 0 || suggestions.length === 0) return summary;
+  const outside = suggestions.reduce((count, suggestion) => count + suggestion.skills, 0);
+  return `The library is empty, but this workspace has ${counted(outside, "skill")} outside its roots. Select a folder below to add it to "roots" in knowhow.json.`;
 }
 
 function bySource({ skills, servers }: Catalog, row: (skill: CatalogEntry) => SkillNode): Node[] {
@@ -106,8 +125,12 @@ function bySource({ skills, servers }: Catalog, row: (skill: CatalogEntry) => Sk
 }
 
 /** What the user may expect among the skills, and why it is not there. */
-function asides({ problems, suggestions }: Catalog): Node[] {
-  const errors = problems.filter(({ severity }) => severity === "error");
+function asides({ problems, suggestions }: Catalog, serverFileProblems: Problem[]): Node[] {
+  // A fault in an mcp.json is only a warning, but it keeps servers out of the list.
+  const errors = [
+    ...serverFileProblems.filter(({ severity }) => severity !== "error"),
+    ...problems.filter(({ severity }) => severity === "error"),
+  ];
   return [
     new GroupNode(
       "Not loaded",

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Injected, Notice } from "#core";
+import { recordMessage } from "../../host/usage/record";
 import { thousands } from "../../host/wording";
 import { newsFirst } from "../injected";
 import { toUri } from "../locations";
@@ -35,7 +36,10 @@ export async function answerMessage(turn: Turn): Promise<vscode.ChatResult> {
 
     showNotices(turn, notices);
     showSkillsSent(turn, injected);
-    receipt = { tokens, budget, injected, keep, recent, message: essentials.message, reply: "" };
+    const time = Date.now();
+    receipt = { tokens, budget, injected, keep, recent, message: essentials.message, time, reply: "" };
+    turn.messages.report(essentials.lastMessage, time);
+    await recordMessage(turn.knowhow, essentials.prompt);
     await converse(turn, { transcript: await composeTranscript(turn, essentials, earlier), tools, receipt });
     offerReview(turn.stream, unapproved);
     return { metadata: { receipt } };

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Message, Prompt } from "#core";
+import type { LastMessage, Message, Prompt } from "#core";
 import type { RunOptions } from "../../host/mcp/servers";
 import { wasm } from "../../host/wasm";
 import { openFiles } from "../locations";
@@ -22,6 +22,7 @@ const NO_TEXT = "(No text.)";
 export interface Essentials {
   message: Message;
   prompt: Prompt;
+  lastMessage: LastMessage;
   /** The tokens left for attachments and history. Below zero, the message itself is too long. */
   room: number;
 }
@@ -40,10 +41,10 @@ export async function chooseSkills(turn: Turn, earlier: Exchange[], tools: objec
     onWait: (label) => turn.stream.progress(plain(`Asking the MCP server ${label}…`)),
   };
   for (let refits = 0; ; refits++) {
-    const prompt = await knowhow.servers.run((core) => core.prompt({ ...message, text }), waiting);
-    const tokens = await count(turn, prompt.text);
-    if (tokens <= room || room < 0 || refits === MAX_REFITS) return { message, prompt, room: room - tokens };
-    message = { ...message, ceiling: Math.floor((prompt.tokens * room) / tokens) };
+    const answer = await knowhow.servers.run((core) => core.answerChat({ ...message, text }), waiting);
+    const tokens = await count(turn, answer.prompt.text);
+    if (tokens <= room || room < 0 || refits === MAX_REFITS) return { ...answer, message, room: room - tokens };
+    message = { ...message, ceiling: Math.floor((answer.prompt.tokens * room) / tokens) };
   }
 }
 

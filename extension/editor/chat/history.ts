@@ -6,6 +6,8 @@ import { typedText } from "./turn";
 export interface Receipt extends Pick<Prompt, "tokens" | "budget" | "injected" | "keep" | "recent"> {
   /** All but its text, which the conversation has. */
   message: Message;
+  /** When it was sent, in milliseconds since 1970. Version 0.1 did not store this. */
+  time?: number;
   /** The model's own words, without the notices that were shown among them. */
   reply: string;
 }

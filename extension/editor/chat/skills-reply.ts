@@ -11,6 +11,7 @@ import { say, type Turn } from "./turn";
 const MAX_SKILLS_SHOWN = 30;
 const MAX_ASIDES_SHOWN = 10;
 const MAX_DESCRIPTION_LENGTH = 200;
+const SEVERITIES = { error: "**Error:**", warning: "Warning:", note: "Note:" };
 
 /** `/skills [query]`, which asks no model. */
 export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
@@ -20,6 +21,7 @@ export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
   const catalog = await knowhow.run((core) => core.catalog(query, request.model.maxInputTokens));
   const sections = [plain(catalog.summary), ...(query ? [matches(catalog)] : overview(catalog)), ...asides(catalog)];
   say(turn, sections.filter(Boolean).join("\n\n"));
+  if (catalog.suggestions.length > 0) stream.button({ command: "knowhow.addRoot", title: "Add a folder to the library…" });
   offerConsent(stream, catalog.servers);
   const unapproved = catalog.skills.filter(({ approval }) => approval === "needed" || approval === "changed");
   if (query || unapproved.length === 1) offerReview(stream, unapproved);
@@ -66,7 +68,7 @@ function asides({ servers, problems, suggestions }: Catalog): string[] {
     section("Problems", problems, MAX_ASIDES_SHOWN, ({ path, location, line, severity, message }) =>
       [
         link(`${path}:${String(line)}`, location),
-        `${severity === "error" ? "**Error:**" : "Warning:"} ${plain(message)}`,
+        `${SEVERITIES[severity]} ${plain(message)}`,
       ].join("  \n  "),
     ),
     section("Not in the library", suggestions, MAX_ASIDES_SHOWN, ({ message }) => plain(message)),

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { skillTools } from "../../host/tools";
+import type { Knowhow } from "../../host/knowhow";
+import { loadSkill, skillTools } from "../../host/tools";
 import { plain } from "../markdown";
 import type { Receipt } from "./history";
 import { count, cutToFit } from "./tokens";
@@ -121,7 +122,9 @@ async function callTool(
   if (own) {
     stream.progress(plain(`${name} ${Object.values(input).join(" ")}`, 80));
     const answer = await own.call(knowhow, input, { kept: receipt.keep, room });
-    return "Ok" in answer ? answer.Ok : answer.Err;
+    if ("Err" in answer) return answer.Err;
+    if (own === loadSkill) await keepLoaded(knowhow, receipt, input);
+    return answer.Ok;
   }
   // The editor would run any registered tool, but the user chose only these.
   if (!tools.some((tool) => tool.name === name)) return `There is no tool named ${name}.`;
@@ -132,6 +135,14 @@ async function callTool(
   };
   const { content } = await vscode.lm.invokeTool(name, options, token);
   return content.map(partText).join("\n");
+}
+
+/** Tool results are not part of later requests, so a skill that the model loaded joins the topic, which follow-ups get. */
+async function keepLoaded(knowhow: Knowhow, receipt: Receipt, input: { name?: unknown; uri?: unknown }): Promise<void> {
+  const target = input.name ?? input.uri;
+  if (typeof target !== "string") return;
+  const loaded = await knowhow.runUnrefreshed((core) => core.keptAfterLoad(target));
+  if (loaded && !receipt.keep.some(({ uri }) => uri === loaded.uri)) receipt.keep = [loaded, ...receipt.keep];
 }
 
 function partText(part: unknown): string {

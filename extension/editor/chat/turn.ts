@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
+import { VERDICT_COMMANDS } from "../explanation";
+import type { MessageTracker } from "../last-message/tracker";
 import { plain } from "../markdown";
-import { REVIEW_COMMAND } from "../servers/review";
 import type { Services } from "../services";
 
 /** One request to the participant, with all that is needed to answer it. */
 export interface Turn extends Services {
+  messages: MessageTracker;
   request: vscode.ChatRequest;
   history: vscode.ChatContext["history"];
   stream: vscode.ChatResponseStream;
@@ -30,10 +32,10 @@ export function say({ stream }: Turn, markdown: string): void {
   }
 }
 
-/** Knowhow's own words may link to a review. The model's may not. */
+/** Knowhow's own words may link to a review or to teaching. The model's may not. */
 function own(markdown: string): vscode.MarkdownString {
   const trusted = new vscode.MarkdownString(markdown);
-  trusted.isTrusted = { enabledCommands: [REVIEW_COMMAND] };
+  trusted.isTrusted = { enabledCommands: VERDICT_COMMANDS };
   return trusted;
 }
 

@@ -1,24 +1,46 @@
 import type * as vscode from "vscode";
 import type { Explanation } from "#core";
-import { counted, thousands } from "../../host/wording";
+import { counted, oneLine, thousands } from "../../host/wording";
 import { explanationMarkdown } from "../explanation";
+import type { Answered } from "../last-message/tracker";
+import { advice, whichMessage } from "../last-message/wording";
 import { link, plain } from "../markdown";
-import { exchanges, type Receipt } from "./history";
+import { exchanges, type Exchange, type Receipt } from "./history";
 import { say, type Turn } from "./turn";
 
-/** `/why [skill]`, about the conversation's last message. */
+const MAX_QUOTE_LENGTH = 60;
+
+/** `/why [skill]`. A participant sees only its own messages, so the hook's record stands for the others. */
 export async function showWhy(turn: Turn): Promise<vscode.ChatResult> {
-  const { knowhow, history, request, stream } = turn;
-  const last = exchanges(history).at(-1);
-  if (!last) {
-    stream.markdown("There is nothing to explain yet. Send `@knowhow` a message in this chat, and then ask `/why`.");
-    return {};
+  const skill = turn.request.prompt.trim() || undefined;
+  const own = exchanges(turn.history).at(-1);
+  const other = turn.messages.plainChat();
+  if ("time" in other && other.time > (own?.receipt.time ?? 0)) {
+    say(turn, other.kind === "failed" ? plain(advice(other)) : explainRecord(other, skill));
+  } else if (own) {
+    say(turn, await explainExchange(turn, own, skill));
+  } else {
+    say(turn, "There is nothing to explain yet. Send a message, and then ask `/why`.");
   }
-  const skill = request.prompt.trim() || undefined;
-  const explanation = await knowhow.run((core) => core.explain({ ...last.receipt.message, text: last.text }, skill));
-  if ("Err" in explanation) stream.markdown(plain(explanation.Err));
-  else say(turn, changeSince(last.receipt, explanation.Ok) + explanationMarkdown(explanation.Ok));
   return {};
+}
+
+/** The record holds none of the message's words, so it can speak only of the skills that played a part. */
+function explainRecord(record: Answered, skill: string | undefined): string {
+  const { explanation } = record.message;
+  const skills = explanation.skills.filter(({ name, uri }) => skill === undefined || skill === name || skill === uri);
+  const parts = [`**${plain(whichMessage(record))}**`, explanationMarkdown({ ...explanation, skills })];
+  if (skill !== undefined && skills.length === 0) {
+    parts.push(`No skill called ${plain(skill)} played a part. To learn why, run **Knowhow: Explain a Message**.`);
+  }
+  return parts.join("\n\n");
+}
+
+async function explainExchange({ knowhow }: Turn, { text, receipt }: Exchange, skill?: string): Promise<string> {
+  const explanation = await knowhow.run((core) => core.explain({ ...receipt.message, text }, skill));
+  if ("Err" in explanation) return plain(explanation.Err);
+  const which = plain(`Your message “${oneLine(text, MAX_QUOTE_LENGTH)}” to @knowhow`);
+  return `**${which}**\n\n${changeSince(receipt, explanation.Ok)}${explanationMarkdown(explanation.Ok)}`;
 }
 
 /** The explanation is worked out afresh, so it must say when the message really got something else. */

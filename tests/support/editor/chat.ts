@@ -1,5 +1,6 @@
 // Drives the chat view.
 import type { Locator, Page } from "playwright-core";
+import { vi } from "vitest";
 import type { MockModel, ModelRequest } from "../model";
 
 export interface Reply {
@@ -13,6 +14,7 @@ export interface Reply {
 
 const INPUT = ".interactive-input-part .monaco-editor";
 const LATEST = ".chat-most-recent-response";
+const RESEND_TIMEOUT_MS = 60_000;
 
 export class Chat {
   private requestsBefore = 0;
@@ -37,12 +39,7 @@ export class Chat {
     this.requestsBefore = this.model.requests.length;
 
     await page.locator(INPUT).click();
-    // A participant stays in the input after its reply.
-    await page.keyboard.press("ControlOrMeta+A");
-    // The space closes the completion list, which would otherwise take the Enter.
-    await page.keyboard.insertText(`${message} `);
-    await page.waitForTimeout(800);
-    await page.keyboard.press("Enter");
+    await this.typeAndSend(message);
     await row.and(page.locator(`:not([data-index="${previous}"])`)).waitFor();
   }
 
@@ -65,9 +62,62 @@ export class Chat {
     await this.page.locator('.interactive-input-part [aria-label^="Cancel"]').click();
   }
 
+  /** Asks for the latest reply again. */
+  retry(): Promise<Reply> {
+    return this.resend(() => this.page.locator(`${LATEST} [aria-label^="Retry"]`).click());
+  }
+
+  /** Replaces the message that holds `text`, which drops all that came after it. */
+  edit(text: string, replacement: string): Promise<Reply> {
+    return this.resend(async () => {
+      await this.message(text).getByText(text).click();
+      await this.page.locator(`.interactive-request ${INPUT}`).click();
+      await this.typeAndSend(replacement);
+    });
+  }
+
+  /** Presses a button above the message that holds `text`, such as Start Over or Fork. */
+  async pressAbove(text: string, button: RegExp): Promise<void> {
+    await this.message(text).hover();
+    await this.message(text).locator(".checkpoint-container").getByRole("button", { name: button }).click();
+  }
+
+  async waitUntilGone(text: string): Promise<void> {
+    await this.message(text).waitFor({ state: "hidden" });
+  }
+
+  /** For a user who is signed out, Copilot's reply may never end after an error from the model. */
+  async endFailedReply(): Promise<void> {
+    const ended = this.page.locator(`${LATEST}:not(.chat-response-loading)`);
+    await ended.waitFor({ timeout: 3000 }).catch(() => this.cancel());
+    await ended.waitFor();
+  }
+
   /** Starts a new conversation. */
   async clear(): Promise<void> {
     await this.page.locator('.part.auxiliarybar [aria-label^="New Chat"]').first().click();
     await this.page.locator(LATEST).waitFor({ state: "hidden" });
+  }
+
+  private message(text: string): Locator {
+    return this.page.locator(".interactive-request", { hasText: text });
+  }
+
+  private async typeAndSend(message: string): Promise<void> {
+    const { page } = this;
+    // A participant stays in the input after its reply.
+    await page.keyboard.press("ControlOrMeta+A");
+    // The space closes the completion list, which would otherwise take the Enter.
+    await page.keyboard.insertText(`${message} `);
+    await page.waitForTimeout(800);
+    await page.keyboard.press("Enter");
+  }
+
+  /** The new reply takes an old one's row, so only the model can tell that it has begun. */
+  private async resend(act: () => Promise<void>): Promise<Reply> {
+    this.requestsBefore = this.model.requests.length;
+    await act();
+    await vi.waitUntil(() => this.model.requests.length > this.requestsBefore, { timeout: RESEND_TIMEOUT_MS });
+    return this.reply();
   }
 }

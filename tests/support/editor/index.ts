@@ -1,9 +1,10 @@
 // A real VS Code with Copilot Chat, the packaged extension and a mock model, driven through a browser.
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { chromium, type Page } from "playwright-core";
 import { inject, vi } from "vitest";
 import { MockModel } from "../model";
-import { homeEnvironment, ROOT } from "../scratch";
+import { homeEnvironment, ROOT, writeFiles } from "../scratch";
 import { Chat } from "./chat";
 import { createProfile, type EditorOptions, type Profile } from "./profile";
 import { startServer } from "./server";
@@ -45,7 +46,8 @@ export class Editor {
         env: homeEnvironment(profile.data),
       });
       cleanups.push(() => browser.close());
-      const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
+      const context = await browser.newContext({ viewport: { width: 1440, height: 1000 } });
+      const page = await context.newPage();
       page.setDefaultTimeout(TIMEOUT_MS);
 
       editor = new Editor(page, model, profile, cleanups);
@@ -85,6 +87,29 @@ export class Editor {
     return file;
   }
 
+  /** Opens a second window on the same workspace. Stop it when it is no longer needed. */
+  async openSecondWindow(): Promise<Editor> {
+    const page = await this.page.context().newPage();
+    page.setDefaultTimeout(TIMEOUT_MS);
+    await page.goto(this.page.url());
+    await page.locator(".part.auxiliarybar .interactive-input-part").waitFor();
+    return new Editor(page, this.model, this.profile, [() => page.close()]);
+  }
+
+  /** Changes one of the user's settings. */
+  configure(key: string, value: unknown): void {
+    const file = "User/settings.json";
+    const settings = JSON.parse(readFileSync(path.join(this.profile.data, file), "utf8"));
+    writeFiles(this.profile.data, { [file]: JSON.stringify({ ...settings, [key]: value }) });
+  }
+
+  /** The text of Knowhow's output channel. */
+  log(): string {
+    const entries = readdirSync(path.join(this.profile.data, "logs"), { recursive: true, withFileTypes: true });
+    const own = entries.filter(({ name }) => name === "Knowhow.log");
+    return own.map(({ parentPath, name }) => readFileSync(path.join(parentPath, name), "utf8")).join("");
+  }
+
   async stop(): Promise<void> {
     await runCleanups(this.cleanups);
   }
@@ -108,11 +133,22 @@ export class Editor {
 
   /** Copilot Chat starts disabled for a user who is signed out. Opening its list of models enables it. */
   async connectModel(): Promise<void> {
+    const { page } = this;
+    const picker = page.locator(".model-picker-name");
+    const picked = picker.and(page.locator('[aria-label*="Mock"]'));
     await this.command("Chat: Manage Language Models");
-    await this.page.locator('.model-picker-name[aria-label*="Mock"]').waitFor();
-    await this.page.keyboard.press("Escape");
+    if (process.env.KNOWHOW_EDITOR_VERSION) {
+      // Newer editors keep a model of Copilot's picked, though it needs a sign-in.
+      await page.locator(".monaco-list-row", { hasText: "Mock" }).first().waitFor();
+      await page.keyboard.press("Escape");
+      await picker.click();
+      await page.locator(".context-view").getByText("Mock", { exact: true }).last().click();
+      return picked.waitFor();
+    }
+    await picked.waitFor();
+    await page.keyboard.press("Escape");
     // A banner that offers to configure more models would be in every screenshot.
-    await this.page.locator('.interactive-input-part [aria-label="Dismiss notification"]').click();
+    await page.locator('.interactive-input-part [aria-label="Dismiss notification"]').click();
   }
 
   /** Gives the chat half of the window, so that a screenshot shows a whole reply. */

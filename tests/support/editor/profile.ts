@@ -13,6 +13,8 @@ export interface EditorOptions {
   trusted?: boolean;
   /** False leaves the editor as a new user finds it, with no model. */
   hasModel?: boolean;
+  /** False hides the chat participant API from Knowhow. */
+  hasParticipants?: boolean;
   theme?: "dark" | "light";
   /** The size of the model's window. */
   maxInputTokens?: number;
@@ -32,6 +34,9 @@ export interface Profile {
 }
 
 const SETTINGS = {
+  // Newer editors start in the Copilot harness, which needs a sign-in.
+  "chat.defaultToCopilotHarness": false,
+  "chat.editor.preferCopilotHarness": false,
   "chat.disableAIFeatures": false,
   "chat.viewSessions.enabled": false,
   "extensions.autoCheckUpdates": false,
@@ -57,6 +62,11 @@ export function createProfile(options: EditorOptions, modelOrigin: string): Prof
   const virtual = folders.flatMap((folder) => (typeof folder === "string" ? [] : folder.virtual));
   if (virtual.length > 0) {
     cpSync(path.join(__dirname, "virtual-fs"), path.join(extensions, "test.virtual-fs-1.0.0"), { recursive: true });
+  }
+  if (options.hasParticipants === false) {
+    cpSync(path.join(__dirname, "no-participants"), path.join(extensions, "test.no-participants-1.0.0"), {
+      recursive: true,
+    });
   }
   for (const folder of options.extensions ?? []) {
     cpSync(folder, path.join(extensions, path.basename(folder)), { recursive: true });

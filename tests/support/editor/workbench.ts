@@ -14,6 +14,11 @@ export class Workbench {
     return this.page.locator(".part.sidebar .monaco-list-row", { has: named });
   }
 
+  /** The sentence above the rows of the Skills view. */
+  viewMessage(): Promise<string> {
+    return this.page.locator(".part.sidebar .tree-explorer-viewlet-tree-view .message").innerText();
+  }
+
   /** Presses one of the buttons that appear on a row. */
   async pressOnRow(label: string, button: string): Promise<void> {
     await this.skillRow(label).hover();
