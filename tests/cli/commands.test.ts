@@ -186,6 +186,32 @@ test("eval leaves personal skills out unless asked, and tells what its tests do 
   expect((await knowhow(["eval", "tests.jsonl", "--personal"], { cwd, home })).status).toBe(0);
 });
 
+test("eval --host fails a skill that the agent's hook cannot carry", async () => {
+  const cwd = scratchFolder({
+    "skills/a/SKILL.md": skillText("a", "First.\nalwaysApply: true", filler(4000)),
+    "tests.jsonl": '{"query": "hi", "gold": ["a"]}',
+  });
+  const run = (...args: string[]) => knowhow(["eval", "tests.jsonl", ...args], { cwd });
+  expect((await run("--host", "copilot")).status).toBe(0);
+  expect(await run("--host", "cursor")).toMatchObject({ status: 1, stdout: expect.stringContaining("hook can carry") });
+  expect(await run("--host", "cursr")).toMatchObject({ status: 2, stderr: expect.stringContaining("mean cursor?") });
+  expect((await knowhow(["check", "--strict"], { cwd })).stdout).toMatch(/note: .*Cursor.*\[over-hook-limit\]/);
+});
+
+test("why --last explains what a hook sent in this workspace", async () => {
+  const cwd = scratchFolder({ ".git/": "", "skills/a/SKILL.md": skillText("a", "First.", "Body.") });
+  const home = scratchFolder();
+  const last = (...args: string[]) => knowhow(["why", "--last", ...args], { cwd, home });
+  expect(await last()).toMatchObject({ status: 1, stderr: expect.stringContaining("knowhow status") });
+
+  const stdin = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd, prompt: "$a please" });
+  await knowhow(["hook", "claude"], { cwd, home, stdin });
+  expect((await last()).stdout).toMatch(/^The last message was in Claude Code, .*a: sent \(named\)/s);
+  expect(JSON.parse((await last("a", "--json")).stdout)).toMatchObject({ host: "claude", skills: [{ name: "a" }] });
+  expect((await last("b")).status).toBe(1);
+  expect((await knowhow(["why", "--last"], { cwd: scratchFolder(), home })).status).toBe(1);
+});
+
 test("a skill cannot send control sequences to the terminal", async () => {
   const folder = scratchFolder({ "skills/a\x1b[2J.md": skillText("a", '"\\e]0;title\\a"', "") });
   const { stdout } = await knowhow(["-C", folder, "list"]);

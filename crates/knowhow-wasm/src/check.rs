@@ -1,5 +1,6 @@
 //! What an author's tools ask of a refreshed library: checks, repairs, tests, pins and new skills.
 
+use knowhow_agents::hook;
 use knowhow_authoring::check::new_skill::{self, NewSkill};
 use knowhow_authoring::check::{self, CheckRequest, fix};
 use knowhow_authoring::eval::{self, EvalOptions};
@@ -27,7 +28,7 @@ impl Core {
 
     #[wasm_bindgen(unchecked_return_type = "Task<Finding[]>")]
     pub fn check(&self, request: Ts<CheckRequest>) -> Job {
-        let request = from_ts(request);
+        let request = CheckRequest { hooks: hook::HOSTS.map(|host| host.delivery()).into(), ..from_ts(request) };
         self.task(async move |engine, fs| to_js(&check::run(fs, engine, request).await))
     }
 
@@ -42,11 +43,15 @@ impl Core {
         self.task(async move |engine, fs| to_js(&OutsideRoots::find(fs, &engine.scan).await))
     }
 
+    /// Runs a file of tests, on the terms of the hook of `host` if that is given.
     #[wasm_bindgen(unchecked_return_type = "Task<Refusable<Evaluation>>")]
-    pub fn evaluate(&self, tests: Vec<u8>, min_percent: f64) -> Job {
-        let options = EvalOptions { min_percent, hook: None };
+    pub fn evaluate(&self, tests: Vec<u8>, min_percent: f64, host: Option<String>) -> Job {
         self.task(async move |engine, fs| {
-            to_js(&eval::evaluate(fs, engine, &tests, &options).await.map_err(Refusal::from))
+            let evaluation = async {
+                let hook = host.as_deref().map(hook::host).transpose()?.map(|host| host.delivery());
+                Ok::<_, Refusal>(eval::evaluate(fs, engine, &tests, &EvalOptions { min_percent, hook }).await?)
+            };
+            to_js(&evaluation.await)
         })
     }
 

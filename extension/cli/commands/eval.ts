@@ -2,11 +2,13 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Evaluation, TestResult } from "#core";
 import { causeOf, disk } from "../../host/disk";
+import { hookHosts } from "../../host/hook/hosts";
 import { Knowhow } from "../../host/knowhow";
 import { describeWorkspace } from "../../host/places";
 import { counted, oneLine, thousands } from "../../host/wording";
 import { annotationLine, formatOf, formatOption } from "../annotations";
 import { EXIT, Failure, numberOption, type Command } from "../command";
+import { unknownWord } from "../mistakes";
 import { print, warn } from "../output";
 import { startStep, withProgress } from "../progress";
 import { listUnlisted } from "./servers";
@@ -15,28 +17,32 @@ const MAX_QUERY_LENGTH = 100;
 const MAX_NAMES_SHOWN = 20;
 
 export const evaluate: Command = {
-  usage: "eval FILE [--personal] [--min-pass PERCENT] [--format FORMAT]",
+  usage: "eval FILE [--host AGENT] [--personal] [--min-pass PERCENT] [--format FORMAT]",
   summary: "Test that sample messages get the right skills",
   details:
     'FILE has one test on each line, such as {"query": "ship it", "gold": ["deploy"], "not": ["rollback"]}. ' +
     'With "gold": [], no skill may match. "turns": [...] gives the messages of a conversation.',
   operands: [1, 1],
   options: {
+    host: { type: "string", value: "AGENT", help: "Test what that agent's hook would deliver, such as claude" },
     personal: { type: "boolean", help: "Include your personal skills and settings, which CI does not have" },
     "min-pass": { type: "string", value: "PERCENT", help: "Fail only if fewer tests pass; the default is 100" },
     format: formatOption,
   },
-  examples: ["eval skills.test.jsonl", "eval skills.test.jsonl --min-pass 90"],
+  examples: ["eval skills.test.jsonl", "eval skills.test.jsonl --host claude --min-pass 90"],
   async run(invocation) {
     const { operands, options, folders } = invocation;
     const file = operands[0] ?? "";
     const format = formatOf(invocation);
     const minPercent = numberOption(invocation, "min-pass", 100) ?? 100;
+    const host = options.host as string | undefined;
+    const hosts = hookHosts([]).map(({ id }) => id);
+    if (host !== undefined && !hosts.includes(host)) throw new Failure(unknownWord("agent", host, hosts), EXIT.misuse);
     const tests = readTests(file);
     const knowhow = options.personal ? invocation.knowhow : openWithoutPersonal(folders);
     await listUnlisted({ ...invocation, knowhow });
     startStep("Running tests");
-    const evaluation = await knowhow.runUnrefreshed((core) => core.evaluate(tests, minPercent));
+    const evaluation = await knowhow.runUnrefreshed((core) => core.evaluate(tests, minPercent, host));
     if ("Err" in evaluation) throw new Failure(`${file}: ${evaluation.Err}`, EXIT.misuse);
 
     const { results, passed } = evaluation.Ok;

@@ -10,11 +10,10 @@ use knowhow_core::library::{Skill, State};
 use knowhow_core::message::{Message, Reason};
 use knowhow_core::prompt::{Excess, Outcome};
 use knowhow_skill::frontmatter::Key;
-use knowhow_sources::local::agents::{AGENTS, CLAUDE};
+use knowhow_sources::local::agents::CLAUDE;
 use rustc_hash::FxHashMap;
 
 use super::finding::RawFinding;
-use super::request::HookLimit;
 use crate::checked_file::CheckedFile;
 use crate::overlap;
 
@@ -23,12 +22,12 @@ use crate::overlap;
 pub struct LibraryFindings(FxHashMap<String, Vec<(Key, RawFinding)>>);
 
 impl LibraryFindings {
-    pub async fn new(fs: &impl FileSystem, engine: &Engine, hook_limits: &[HookLimit]) -> Self {
+    pub async fn new(fs: &impl FileSystem, engine: &Engine, hooks: &[Delivery<'_>]) -> Self {
         let mut findings = Self::default();
         findings.add_overlaps(engine);
         findings.add_claude_code_choices(engine);
         findings.add_pins_over_budget(fs, engine).await;
-        findings.add_over_hook_limits(fs, engine, hook_limits).await;
+        findings.add_over_hook_limits(fs, engine, hooks).await;
         findings
     }
 
@@ -105,20 +104,19 @@ impl LibraryFindings {
     }
 
     /// A pin is reported for every agent. A small library that goes whole is reported only for those on this machine.
-    async fn add_over_hook_limits(&mut self, fs: &impl FileSystem, engine: &Engine, limits: &[HookLimit]) {
-        for &HookLimit { agent, max_chars } in limits {
-            let folder =
-                AGENTS.iter().find(|known| known.name == agent).map(|it| it.user_folder(&engine.scan.workspace));
-            let is_here =
-                fs.stat(&Vec::from_iter(folder.as_deref())).await.iter().any(|stat| stat.kind == Kind::Folder);
-            let delivery = Delivery { max_chars: Some(max_chars), ..Delivery::default() };
-            for chosen in engine.answer(fs, &Message::default(), &delivery).await.chosen() {
+    async fn add_over_hook_limits(&mut self, fs: &impl FileSystem, engine: &Engine, hooks: &[Delivery<'_>]) {
+        for hook in hooks {
+            let (Some(agent), Some(max_chars)) = (hook.agent, hook.max_chars) else { continue };
+            let folder = agent.user_folder(&engine.scan.workspace);
+            let is_here = fs.stat(&[&folder]).await.iter().any(|stat| stat.kind == Kind::Folder);
+            for chosen in engine.answer(fs, &Message::default(), hook).await.chosen() {
                 let is_too_long = matches!(chosen.outcome, Outcome::TooLarge { excess: Excess::Chars(_), .. });
                 if is_too_long && (is_here || chosen.reason == Reason::Pinned) {
                     let message = format!(
-                        "This skill goes with every message, but does not fit in the {} characters that {agent}'s hook \
+                        "This skill goes with every message, but does not fit in the {} characters that {}'s hook \
                          can carry. There the model is only told to read it. Move detail into supporting files.",
-                        thousands(max_chars)
+                        thousands(max_chars),
+ agent.name
                     );
                     self.add(chosen.skill, Key::Name, FileProblem::new(Code::OverHookLimit, message), None);
                 }

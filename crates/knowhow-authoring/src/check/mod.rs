@@ -20,6 +20,6 @@ mod triggers;
 
 pub use self::finding::{Edit, Finding, Fix, Position, Span};
 pub use self::request::{
-    CheckRequest, CheckTarget, HookLimit, PathTargets, UnknownCode, Unsaved, parse_code, targets, targets_at,
+    CheckRequest, CheckTarget, PathTargets, UnknownCode, Unsaved, parse_code, targets, targets_at,
 };
 pub use self::run::run;

@@ -4,6 +4,7 @@ use knowhow_base::files::{FileSystem, borrowed};
 use knowhow_base::path;
 use knowhow_base::problem::Code;
 use knowhow_base::wording::one_line;
+use knowhow_core::delivery::Delivery;
 use knowhow_core::engine::Engine;
 use rustc_hash::FxHashSet;
 use serde::de::IntoDeserializer;
@@ -15,7 +16,7 @@ use crate::checked_file::CheckedFile;
 use crate::spelling::nearest;
 
 /// What to check. By default, everything.
-#[derive(Debug, Default, Deserialize, Tsify)]
+#[derive(Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct CheckRequest {
     /// The files to check. One that is not a target has no findings.
@@ -24,8 +25,9 @@ pub struct CheckRequest {
     pub unsaved: Vec<Unsaved>,
     /// The kinds of problem that are neither reported nor fixed.
     pub ignore: Vec<Code>,
+    /// The terms of each agent's hook, which standing skills are held against.
     #[serde(skip)]
-    pub hook_limits: Vec<HookLimit>,
+    pub hooks: Vec<Delivery<'static>>,
 }
 
 /// The text of a file that is being edited.
@@ -33,14 +35,6 @@ pub struct CheckRequest {
 pub struct Unsaved {
     pub location: String,
     pub text: String,
-}
-
-/// The most that an agent's hook can add to one message.
-#[derive(Debug)]
-pub struct HookLimit {
-    /// The agent's name as users know it.
-    pub agent: &'static str,
-    pub max_chars: usize,
 }
 
 /// A file or folder that a check can have findings on.

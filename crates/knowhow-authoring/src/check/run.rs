@@ -40,7 +40,7 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
         unsaved: request.unsaved.into_iter().map(|file| (path::normalize(&file.location), file.text)).collect(),
         names: Names::new(engine),
         triggers: TriggerTrial::new(engine),
-        library_findings: LibraryFindings::new(fs, engine, &request.hook_limits).await,
+        library_findings: LibraryFindings::new(fs, engine, &request.hooks).await,
     };
 
     for (scope, location) in scan.config_locations() {

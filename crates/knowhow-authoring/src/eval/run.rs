@@ -8,7 +8,7 @@ use knowhow_core::engine::Engine;
 use knowhow_core::history::History;
 use knowhow_core::library::{Library, Skill, State};
 use knowhow_core::message::{Kept, Message, Reason};
-use knowhow_core::prompt::Outcome;
+use knowhow_core::prompt::{Outcome, Referral};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::Value;
@@ -121,7 +121,7 @@ async fn run(fs: &impl FileSystem, engine: &Engine, test: &Test, hook: Option<De
 
 /// A test fetches no body from a server, where `knowhow prompt` would.
 fn is_sent(chosen: &Chosen) -> bool {
-    matches!(chosen.outcome, Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched)
+    matches!(chosen.outcome, Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched | Outcome::Referred(Referral::Expanded))
 }
 
 /// Whether a list has the skill, by its name or its URI.

@@ -1,4 +1,5 @@
-use knowhow_authoring::check::{self, CheckRequest, Finding, HookLimit, Position, Unsaved};
+use knowhow_agents::hook::HOSTS;
+use knowhow_authoring::check::{self, CheckRequest, Finding, Position, Unsaved};
 use knowhow_base::problem::{Code, Severity};
 use pollster::block_on;
 
@@ -270,8 +271,8 @@ fn a_standing_skill_that_a_hook_cannot_carry_gets_a_note() {
     let mut project = Project::new();
     project.skill("skills/a", "name: a\ndescription: b", 3000);
     let notes = |project: &mut Project| {
-        let hook_limits = vec![HookLimit { agent: "Cursor", max_chars: 10_000 }];
-        let found = run(project, CheckRequest { hook_limits, ..CheckRequest::default() });
+        let hooks = HOSTS.map(|host| host.delivery()).into();
+        let found = run(project, CheckRequest { hooks, ..CheckRequest::default() });
         found.iter().map(|Finding { problem, .. }| (problem.code, problem.severity)).collect::<Vec<_>>()
     };
     let expected = [(Code::OverHookLimit, Severity::Note)];
