@@ -1,6 +1,5 @@
 //! How Knowhow's text reaches the model in one host: what the host remembers, accepts and can load.
 
-use knowhow_base::path;
 use knowhow_sources::local::agents::Agent;
 
 use crate::history::{Form, History};
@@ -57,22 +56,13 @@ impl Delivery<'_> {
     /// Whether a skill works in full only if the agent starts it, and the agent can.
     pub(crate) fn must_start(&self, library: &Library, skill: &Skill) -> bool {
         let needs_agent = skill.file.runs_commands || skill.file.forks || skill.file.has_hooks;
-        self.runs_skills && needs_agent && self.agent.is_some_and(|agent| is_in_catalog_of(agent, library, skill))
+        self.runs_skills
+            && needs_agent
+            && self.agent.is_some_and(|agent| skill.is_in_catalog_of(agent, &library.workspace))
     }
 
     /// What the model already has of a skill.
     pub(crate) fn form_of(&self, library: &Library, skill: &Skill) -> Option<Form> {
         self.history?.form_of(library, skill)
     }
-}
-
-/// Whether an agent's own search finds a skill.
-pub fn is_in_catalog_of(agent: &Agent, library: &Library, skill: &Skill) -> bool {
-    let personal_roots = agent.personal_roots(&library.workspace);
-    let is_searched = |location: &String| {
-        personal_roots.contains(location)
-            || agent.project_roots.iter().any(|root| location.ends_with(&path::join("/", root)))
-    };
-    skill.local().is_some_and(|local| local.found.own_folder().is_some())
-        && skill.roots().any(|root| is_searched(&root.location))
 }

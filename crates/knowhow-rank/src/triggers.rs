@@ -64,10 +64,9 @@ impl Triggers {
             }
             let known_terms = triggers.terms.len();
             triggers.terms.extend(words.iter().filter_map(|word| word.term).take(usize::from(u8::MAX)));
-            triggers.outlines.push(Outline {
-                wording: Wording::of(&words),
-                term_count: (triggers.terms.len() - known_terms) as u8,
-            });
+            triggers
+                .outlines
+                .push(Outline { wording: Wording::of(&words), term_count: (triggers.terms.len() - known_terms) as u8 });
             triggers.text.push_str(&phrase.trim().trim_end_matches([',', '.']).replace(['\n', '\r'], " "));
             triggers.text.push('\n');
         }

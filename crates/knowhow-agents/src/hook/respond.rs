@@ -4,7 +4,7 @@ use knowhow_base::files::FileSystem;
 use knowhow_base::path;
 use knowhow_base::wording::one_line;
 use knowhow_core::answer::LastMessage;
-use knowhow_core::delivery::{Delivery, Loader, is_in_catalog_of};
+use knowhow_core::delivery::{Delivery, Loader};
 use knowhow_core::engine::Engine;
 use knowhow_core::history::History;
 use knowhow_core::library::{Library, Skill, SkillId};
@@ -246,7 +246,7 @@ impl<F: FileSystem> Responder<'_, F> {
             library.iter().find(|(_, skill)| has_folder(skill)).map(|(id, _)| id)
         };
         let skill = library.find(name).or_else(by_folder)?;
-        is_in_catalog_of(self.harness.agent, library, &library[skill]).then_some(skill)
+        library[skill].is_in_catalog_of(self.harness.agent, &library.workspace).then_some(skill)
     }
 
     /// The skill in `file`, if a read of so many `lines` has shown all of it.

@@ -116,7 +116,7 @@ impl LibraryFindings {
                         "This skill goes with every message, but does not fit in the {} characters that {}'s hook \
                          can carry. There the model is only told to read it. Move detail into supporting files.",
                         thousands(max_chars),
- agent.name
+                        agent.name
                     );
                     self.add(chosen.skill, Key::Name, FileProblem::new(Code::OverHookLimit, message), None);
                 }

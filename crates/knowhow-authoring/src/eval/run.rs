@@ -121,7 +121,10 @@ async fn run(fs: &impl FileSystem, engine: &Engine, test: &Test, hook: Option<De
 
 /// A test fetches no body from a server, where `knowhow prompt` would.
 fn is_sent(chosen: &Chosen) -> bool {
-    matches!(chosen.outcome, Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched | Outcome::Referred(Referral::Expanded))
+    matches!(
+        chosen.outcome,
+        Outcome::Sent { .. } | Outcome::Held | Outcome::Unfetched | Outcome::Referred(Referral::Expanded)
+    )
 }
 
 /// Whether a list has the skill, by its name or its URI.

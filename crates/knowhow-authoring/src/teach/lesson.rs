@@ -89,9 +89,8 @@ pub fn teachable_uris(library: &Library) -> Vec<String> {
 
 /// The skill of that name or URI, if it can be taught.
 pub(super) fn teachable(library: &Library, target: &str) -> Result<SkillId, Objection> {
-    let (id, _) = library
-        .resolve(target)
-        .map_err(|_| Objection::NoSuchSkill(library.missing(target, |_| true).to_string()))?;
+    let (id, _) =
+        library.resolve(target).map_err(|_| Objection::NoSuchSkill(library.missing(target, |_| true).to_string()))?;
     let skill = &library[id];
     let name = skill.name().to_owned();
     match skill.state {

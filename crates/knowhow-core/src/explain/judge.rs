@@ -170,6 +170,10 @@ impl Judge<'_> {
             let because = rank + "A server's skill is sent only with your approval.";
             return Some(Ruling::new(Status::NeedsApproval, because, remote.unapproved().to_string()));
         }
+        if let Some(agent) = self.selection.pool.loading_agent(library, skill) {
+            let because = format!("{} loads this rule itself, so Knowhow does not send it.", agent.name);
+            return Some(Ruling { status: Status::ManualOnly, because, remedy: None });
+        }
         if let Some(restriction) = &skill.restriction {
             let remedy = format!("{}, or {}.", restriction.remedy(), remedies.ask());
             return Some(Ruling::new(Status::ManualOnly, format!("It is {}.", restriction.summary()), remedy));
@@ -184,11 +188,13 @@ impl Judge<'_> {
 
     /// The ruling on a skill that competed and was not chosen.
     fn missed(&self, id: SkillId, remedies: &Remedies) -> Ruling {
-        let mut sentences = vec![self.why_not_ranked(id)];
+        let skill = &self.selection.library[id];
+        let has_competed = !skill.needs_its_files() || self.selection.in_play.file_in_scope(skill).is_some();
+        let mut sentences = if has_competed { vec![self.why_not_ranked(id)] } else { Vec::new() };
         if self.packed.offered.contains(&id) {
             sentences.push("It is on the shortlist, so the model decides.".to_owned());
         }
-        sentences.extend(self.why_not_standing(&self.selection.library[id]));
+        sentences.extend(self.why_not_standing(skill));
         Ruling::new(Status::NoClearMatch, sentences.join(" "), remedies.for_a_miss())
     }
 

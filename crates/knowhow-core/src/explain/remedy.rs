@@ -31,7 +31,8 @@ impl Remedies<'_> {
 
     /// Whether a trigger phrase could get it sent.
     pub fn is_teachable(&self) -> bool {
-        self.fits_after(&[Reason::Pinned, Reason::All, Reason::Paths], self.selection.budget) && !self.skill().is_note()
+        let competes = self.selection.pool.skills.contains(&self.id) && !self.skill().is_note();
+        competes && self.fits_after(&[Reason::Pinned, Reason::All, Reason::Paths], self.selection.budget)
     }
 
     /// The advice for a skill that competed and did not match clearly.
@@ -84,7 +85,7 @@ impl Remedies<'_> {
 
     /// Whether an edit to the skill's file is the user's to make, and would last.
     pub fn is_editable(&self) -> bool {
-        self.skill().local().is_some()
+        self.skill().local().is_some_and(|local| local.root.plugin().is_none())
     }
 
     fn skill(&self) -> &Skill {

@@ -19,7 +19,6 @@ pub struct Verdict {
     /// The estimated tokens in its body, as every list gives them.
     pub tokens: usize,
     /// What it added to this message: its body and the header around that. 0 unless it was sent.
-    #[serde(default)]
     pub cost: usize,
     pub because: String,
     /// What would get it sent.

@@ -5,8 +5,7 @@ use knowhow_base::workspace::Scope;
 use knowhow_skill::address::{self, SKILL_FILE};
 use knowhow_sources::config::Identity;
 use knowhow_sources::local::{Scan, ScannedFile};
-
-use super::skill::qualified_id;
+use xxhash_rust::xxh64::xxh64;
 
 /// All that an entry can know this file by.
 pub fn identity(scan: &Scan, file: &ScannedFile) -> Identity {
@@ -41,4 +40,14 @@ pub(super) fn identity_at(scan: &Scan, scope: Scope, name: &str, location: &str,
         }
     }
     Identity { scope, name: name.to_owned(), plugin_name: None, uris, paths, full_paths }
+}
+
+/// The name in the address of a skill that does not hold its own name. It comes from the `source` and not from the
+/// absolute path, so that teammates get the same address.
+pub(super) fn qualified_id(name: &str, source: &str, scope: Scope) -> String {
+    let id = format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32);
+    match scope {
+        Scope::Folder(later @ 1..) => format!("{id}-{}", later + 1),
+        _ => id,
+    }
 }

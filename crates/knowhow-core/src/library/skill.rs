@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use knowhow_base::path;
 use knowhow_base::problem::Refusal;
-use knowhow_base::workspace::{Scope, Workspace};
+use knowhow_base::workspace::Workspace;
 use knowhow_rank::{Candidate, DocumentId, Triggers};
 use knowhow_skill::address;
 use knowhow_skill::arguments::Arguments;
@@ -13,8 +13,8 @@ use knowhow_skill::format::Format;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::local::agents::Agent;
 use knowhow_sources::local::{FoundFile, Root};
-use xxhash_rust::xxh64::xxh64;
 
+use super::identity::qualified_id;
 use super::remote::Remote;
 use super::restriction::Restriction;
 
@@ -251,15 +251,5 @@ impl Skill {
     pub fn is_unscoped(&self) -> bool {
         let is_own = |root: &Root| !root.scope.is_user() && root.package.is_none();
         self.file.paths.is_empty() && !self.is_note() && !self.is_rule() && self.roots().any(is_own)
-    }
-}
-
-/// The name in the address of a skill that does not hold its own name. It comes from the `source` and not from the
-/// absolute path, so that teammates get the same address.
-pub(super) fn qualified_id(name: &str, source: &str, scope: Scope) -> String {
-    let id = format!("{name}~{:08x}", xxh64(source.as_bytes(), 0) as u32);
-    match scope {
-        Scope::Folder(later @ 1..) => format!("{id}-{}", later + 1),
-        _ => id,
     }
 }

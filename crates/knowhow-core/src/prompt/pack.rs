@@ -106,7 +106,8 @@ pub async fn pack(
         text += &packer.preamble.text;
     }
     text.extend(packer.frames.into_iter().map(|(_, frame)| frame));
-    let sections = [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist, for_attachments];
+    let sections =
+        [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist, for_attachments];
     text.extend(sections.iter().map(Section::text));
     text.truncate(text.trim_end().len());
     Packed { text, outcomes, offered: packer.offered }
@@ -300,7 +301,8 @@ impl<'a> Packer<'a> {
             return section;
         }
         let (library, delivery) = (self.library, self.delivery);
-        let unchosen = selection.pool.skills.iter().filter(|&&id| !selection.choices.contains(id)).map(|&id| &library[id]);
+        let unchosen =
+            selection.pool.skills.iter().filter(|&&id| !selection.choices.contains(id)).map(|&id| &library[id]);
         let scoped = unchosen.filter(|skill| !skill.file.paths.is_empty() && skill.local().is_some());
         let lacking = scoped.filter(|skill| delivery.form_of(library, skill) != Some(Form::Body));
         for skill in lacking.take(MAX_LINES_FOR_ATTACHMENTS) {

@@ -71,7 +71,7 @@ impl<'a> Selection<'a> {
     pub fn new(library: &'a Library, index: &Index, message: &Message, delivery: &Delivery) -> Self {
         let parsed = ParsedMessage::new(&message.text);
         let mut selection = Self::empty(library, message);
-        selection.pool = Pool::new(library, &selection.in_play);
+        selection.pool = Pool::new(library, &selection.in_play, delivery.agent);
         if !message.from_subagent {
             selection.follow_orders(message, &parsed);
         }
@@ -121,7 +121,8 @@ impl<'a> Selection<'a> {
         for &skill in &self.matches.confident {
             // Naming a shadowed skill must not bring in the namesake that the user passed over.
             let is_namesake = |choice: &Choice| library[choice.skill].name() == library[skill].name();
-            let has_trigger = || self.matches.place(skill).is_some_and(|place| self.matches.trigger_at(place).is_some());
+            let has_trigger =
+                || self.matches.place(skill).is_some_and(|place| self.matches.trigger_at(place).is_some());
             if (!library[skill].is_note() || has_trigger()) && !self.choices.list.iter().any(is_namesake) {
                 self.choices.add(library, Choice::automatic(skill, Reason::Ranked));
             }

@@ -5,7 +5,11 @@ use std::rc::Rc;
 use crate::{Candidate, Document, Index, Triggers};
 
 const SKILLS: [(&str, &str, &[&str]); 4] = [
-    ("postmortem", "Look back on an outage.", &["five whys", "retro", "what is this", "shared phrase", "复盘", "no blame"]),
+    (
+        "postmortem",
+        "Look back on an outage.",
+        &["five whys", "retro", "what is this", "shared phrase", "复盘", "no blame"],
+    ),
     ("release", "Publish a version.", &["ship it", "five whys of a release", "shared phrase", "tag it"]),
     ("git", "Record work. Use when the user says \"commit\" or 'save my work' or 'tag it'. Not for \"rebase\".", &[]),
     ("mentor", "Teach juniors who say “walk me through”, or \"yes\".", &[]),

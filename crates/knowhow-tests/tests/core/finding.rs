@@ -152,13 +152,13 @@ fn a_suggested_root_adds_the_skills_that_it_counts() {
         0,
     );
     project
-        .skill(".gemini/skills/four", "", 0)
+        .skill(".other/skills/four", "", 0)
         .file("src/skills/index.md", "x")
-        .link(".codex/skills/three", "science/three");
+        .link(".another/skills/three", "science/three");
     let suggested: Vec<_> = project.catalog("").suggestions.into_iter().map(|hint| (hint.root, hint.skills)).collect();
-    assert_eq!(suggested, [("plugins/*/skills".into(), 2), (".gemini/skills".into(), 1), ("science".into(), 1)]);
+    assert_eq!(suggested, [("plugins/*/skills".into(), 2), (".other/skills".into(), 1), ("science".into(), 1)]);
 
-    project.file("knowhow.json", r#"{"roots": ["plugins/*/skills", ".gemini/skills", "science"]}"#);
+    project.file("knowhow.json", r#"{"roots": ["plugins/*/skills", ".other/skills", "science"]}"#);
     assert_eq!(project.names(), ["one", "two", "four", "three"]);
     assert!(project.catalog("").suggestions.is_empty());
 }

@@ -85,12 +85,10 @@ fn no_path_leaves_the_skills_folder() {
     for path in ["../secret", "%2e%2e/secret", "..%2Fsecret", "..%5Csecret", "/etc/secret", ".env", ".git/config"] {
         assert!(matches!(error(&format!("a/{path}")), LoadError::HiddenPath { .. }), "{path}");
     }
-    for path in ["a/out/secret", "a/env", "a/near"] {
+    for path in ["a/out/secret", "a/env", "a/near", "renamed/secret"] {
         assert!(matches!(error(path), LoadError::NoSuchFile { .. }), "{path}");
     }
-    for path in ["single/secret", "renamed/secret"] {
-        assert!(matches!(error(path), LoadError::SingleFile { .. }), "{path}");
-    }
+    assert!(matches!(error("single/secret"), LoadError::SingleFile { .. }));
     assert_eq!(for_user(&mut project, "a/_manifest").unwrap().matches("\"path\"").count(), 2);
     assert!(project.fs.reads.take().iter().all(|file| file.ends_with(".md") || file.ends_with("ok.txt")));
 }
@@ -149,7 +147,7 @@ fn the_files_of_a_closed_skill_do_not_load_through_its_outer_skill() {
         .file("skills/outer/inner/notes.md", "Inner");
     project.file("skills/outer/own.md", "Own").file("knowhow.json", r#"{"disabled": ["inner"]}"#);
     let inner = load_for_model(&mut project, "skill://local/outer/inner/notes.md", "");
- assert!(matches!(inner, Err(LoadError::ClosedFile)));
+    assert!(matches!(inner, Err(LoadError::ClosedFile)));
     assert!(for_model(&mut project, "skill://local/outer/own.md", "").unwrap().contains("Own"));
 }
 

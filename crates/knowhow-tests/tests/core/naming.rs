@@ -108,7 +108,7 @@ fn each_name_has_its_own_arguments() {
         ("$cut-release 2.4 and then $deploy staging", ["cut-release<2.4>", "deploy<staging>"]),
         ("/use cut-release 2.4, then run $deploy on staging please", ["cut-release<2.4>", "deploy<staging>"]),
         ("ok, $cut-release v2.4. Use the deploy skill for eu, thanks", ["cut-release<v2.4>", "deploy<eu>"]),
-        ("$cut-release $deploy eu", ["cut-release<$ARGUMENTS>", "deploy<eu>"]),
+        ("$cut-release $deploy eu", ["cut-release<[the user's request]>", "deploy<eu>"]),
     ] {
         let prompt = project.prompt(say(text)).text;
         assert!(bodies.iter().all(|body| prompt.contains(body)), "{text}: {prompt}");

@@ -41,7 +41,7 @@ fn awkward_text() -> impl Strategy<Value = String> {
         "-->",
         "</skill>",
         "<skill-",
-        "$ARGUMENTS",
+        "$1",
         "text",
     ];
     prop::collection::vec(prop::sample::select(pieces), 0..30).prop_map(|pieces| pieces.concat())

@@ -73,7 +73,8 @@ fn standing_skills_are_marked_and_named() {
 #[test]
 fn a_broken_configuration_is_passed_on_to_the_user() {
     let mut project = Project::new();
-    let Briefing { paragraphs, warnings } = briefing(project.skill("skills/a", "", 0).file("knowhow.json", "<<<<<<< a"));
+    let Briefing { paragraphs, warnings } =
+        briefing(project.skill("skills/a", "", 0).file("knowhow.json", "<<<<<<< a"));
     assert!(matches!(&warnings[..], [warning] if warning.contains("knowhow.json")));
     assert!(matches!(&paragraphs[..], [told] if told.starts_with("Tell the user: ") && told.contains("knowhow.json")));
 }

@@ -1,6 +1,6 @@
 //! VS Code's own harness, which it calls Local. Its entries are in the extension's plugin: plugin/hooks/hooks.json.
 
-use knowhow_sources::local::agents::COPILOT;
+use knowhow_sources::local::agents::VS_CODE;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -16,7 +16,7 @@ pub static HARNESS: Harness = Harness {
     id: "vscode",
     host: "copilot",
     name: "VS Code",
-    agent: &COPILOT,
+    agent: &VS_CODE,
     read,
     write,
     max_chars: GENEROUS_MAX_CHARS,
