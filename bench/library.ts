@@ -1,14 +1,13 @@
 // Workspaces of real skills.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { scratchFolder } from "../tests/support/scratch";
+import { scratchFolder, writeFiles } from "../tests/support/scratch";
 
 export interface Library {
   folder: string;
   files: string[];
-  bytes: number;
   /** Changes one skill's text, a different skill each time. */
-  edit(): void;
+  edit: () => void;
 }
 
 /** Past the number of skills in `source`, they are used again under new names. */
@@ -16,7 +15,6 @@ export function makeLibrary(source: string, size: number): Library {
   const folder = scratchFolder();
   const names = readdirSync(source).sort();
   const step = Math.max(Math.floor(names.length / size), 1);
-  let bytes = 0;
   const files = Array.from({ length: size }, (_, number) => {
     const original = names[(number * step) % names.length] ?? "";
     const name = number < names.length ? original : `${original}-${String(Math.floor(number / names.length))}`;
@@ -24,20 +22,35 @@ export function makeLibrary(source: string, size: number): Library {
     const file = path.join(folder, ".claude/skills", name, "SKILL.md");
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text);
-    bytes += Buffer.byteLength(text);
     return file;
   });
   let edits = 0;
   const edit = (): void => {
     writeFileSync(files[(edits++ * 37) % size] ?? "", "\nOne more line.\n", { flag: "a" });
   };
-  return { folder, files, bytes, edit };
+  return { folder, files, edit };
 }
 
-export function addUnrelatedFiles(folder: string, count: number): void {
+/** Installs so many plugins for Claude Code, with four small skills each. */
+export function addPlugins(home: string, count: number): void {
+  const plugins: Record<string, object[]> = {};
   for (let number = 0; number < count; number++) {
-    const parent = path.join(folder, "src", String(number % 20), String(number % 2000));
-    mkdirSync(parent, { recursive: true });
-    writeFileSync(path.join(parent, `${String(number)}.${number % 3 ? "ts" : "md"}`), "");
+    const name = `plugin-${String(number)}`;
+    const installPath = path.join(home, ".claude/plugins/cache/market", name, "1.0.0");
+    plugins[`${name}@market`] = [{ scope: "user", installPath, version: "1.0.0" }];
+    writeFiles(installPath, { ".claude-plugin/plugin.json": JSON.stringify({ name }) });
+    for (const task of ["plan", "build", "review", "ship"]) {
+      const text = `---
+description: How to ${task} with ${name}.
+---
+Follow the steps of ${name}.
+`;
+      writeFiles(installPath, { [`skills/${name}-${task}/SKILL.md`]: text });
+    }
   }
+  const enabledPlugins = Object.fromEntries(Object.keys(plugins).map((id) => [id, true]));
+  writeFiles(home, {
+    ".claude/plugins/installed_plugins.json": JSON.stringify({ version: 2, plugins }),
+    ".claude/settings.json": JSON.stringify({ enabledPlugins }),
+  });
 }

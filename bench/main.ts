@@ -2,83 +2,88 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { selection } from "../tests/support/datasets";
-import { homeEnvironment, removeScratchFolders, ROOT, scratchFolder } from "../tests/support/scratch";
-import { measureCold, type Cold } from "./cold";
-import { printTable } from "./measure";
-import { measureWarm, type Warm } from "./warm";
+import { removeScratchFolders, ROOT } from "../tests/support/scratch";
+import { commands, peer } from "./commands";
+import { hookAfterEdit, idleToolHook, promptHooks } from "./hooks";
+import { makeLibrary } from "./library";
+import { measureLive, type Live } from "./live";
+import { printTable, race, SETTLE_MS, type Contender } from "./measure";
+import { CLI, Machine } from "./processes";
 
 const SIZES = [50, 1500, 15_000];
 const TARGET_SIZE = 1500;
-const UNRELATED_FILES = 100_000;
+const ROUNDS = { hooks: 31, commands: 5, peer: 1 };
 
-const ms = (time: number): string => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
-const ratio = (part: number, whole: number): string => (part / whole).toFixed(2);
-const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+/** The figures for one size of library, by the label of their row. */
+type Column = Map<string, string>;
 
-const ROWS: [label: string, target: string, figure: (warm: Warm, cold: Cold) => string][] = [
-  ["S: stat every skill file", "", (warm) => ms(warm.stat)],
-  ["Long-lived, nothing changed", "2.5 S", (warm) => `${ratio(warm.unchanged, warm.stat)} S`],
-  ["Long-lived, after one edit", "3 S", (warm) => `${ratio(warm.edited, warm.statBesideEdits)} S`],
-  ["Long-lived, first index", "", (warm) => ms(warm.firstIndex)],
-  [
-    "WASM memory over the skills' bytes",
-    "2",
-    (warm) => `${ratio(warm.memory, warm.bytes)} (${mebibytes(warm.memory)})`,
-  ],
-  ["C: a cold process that does S", "", (_, cold) => ms(cold.stat)],
-  ["Cold, nothing changed", "1.75 C", (_, cold) => `${ratio(cold.unchanged, cold.stat)} C`],
-  ["Cold, after one edit", "3 C", (_, cold) => `${ratio(cold.edited, cold.statBesideEdits)} C`],
-  ["Times faster than MiniSearch, with caches", "3", (_, cold) => ratio(cold.rival, cold.unchanged)],
-  ["Times faster than MiniSearch, without", "3", (_, cold) => ratio(cold.rivalUncached, cold.uncached)],
-];
+const ms = (time: number): string => `${Math.round(time).toLocaleString("en")} ms`;
+const ratio = (part: number, whole: number): string => (part / whole).toFixed(part < 10 * whole ? 2 : 0);
 
-function warmInNewProcess(source: string, size: number, unrelatedFiles = 0): Warm {
-  const args = [__filename, source, "--warm", JSON.stringify([size, unrelatedFiles])];
-  return JSON.parse(execFileSync(process.execPath, args, { env: homeEnvironment(scratchFolder()) }).toString()) as Warm;
+/** Each contender's time as a multiple of C, which is measured in the same rounds. */
+async function inUnitsOfC(machine: Machine, rounds: number, contenders: Record<string, Contender>): Promise<Column> {
+  const { c = NaN, ...times }: Record<string, number> = await race(rounds, { c: machine.stat, ...contenders });
+  return new Map(Object.entries(times).map(([label, time]) => [label, `${ratio(time, c)} C, ${ms(time)}`]));
+}
+
+async function measure(source: string, size: number): Promise<Column> {
+  const machine = new Machine(makeLibrary(source, size));
+  const hooks = promptHooks(machine);
+  const typed = commands(machine);
+  await sleep(SETTLE_MS);
+  for (const user of hooks.machines) user.node([CLI, "list"]);
+
+  const idle = await race(ROUNDS.hooks, { c: machine.stat, bare: machine.bare, tool: idleToolHook(machine) });
+  const column: Column = new Map([
+    ["C", ms(idle.c)],
+    ...(await inUnitsOfC(machine, ROUNDS.hooks, hooks.contenders)),
+    ["A tool's hook with nothing to add, in bare Node starts", `${ratio(idle.tool, idle.bare)}, ${ms(idle.tool)}`],
+    ...(await inUnitsOfC(machine, ROUNDS.commands, typed)),
+  ]);
+
+  const { cached, ...uncached } = peer(machine);
+  const first = await race(ROUNDS.peer, uncached);
+  const later = await race(ROUNDS.commands, { cached, hook: Object.values(hooks.contenders)[0] ?? cached });
+  column.set("The first index", ms(first.knowhowUncached));
+  column.set("MiniSearch's first index, in Knowhow's", ratio(first.uncached, first.knowhowUncached));
+  column.set("MiniSearch with its cache, in `hook copilot`s", ratio(later.cached, later.hook));
+
+  const live = JSON.parse(machine.node([__filename, "--live", machine.library.folder])) as Live;
+  column.set("A message in a long-lived process", `${live.message.toFixed(1)} ms`);
+  column.set("That process's memory", `${(live.memory / 2 ** 20).toFixed(0)} MiB`);
+  // Last, since a file that was just edited is read again for a while.
+  const edited = await inUnitsOfC(machine, ROUNDS.hooks, { "`hook copilot`, after an edit": hookAfterEdit(machine) });
+  return new Map([...column, ...edited]);
+}
+
+function measureInEditor(source: string): void {
+  const vitest = [path.join(ROOT, "node_modules/vitest/vitest.mjs"), "run", "--project=editor", "--reporter=dot"];
+  const env = { ...process.env, BENCH_SKILLS: source };
+  execFileSync(process.execPath, vitest, { cwd: ROOT, stdio: "inherit", env });
 }
 
 async function main(): Promise<void> {
-  const options = { quick: { type: "boolean" }, warm: { type: "string" } } as const;
+  const options = { quick: { type: "boolean" }, live: { type: "string" } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  if (!positionals[0] && selection.absent) throw new Error("Name a folder of skills: npm run bench -- FOLDER");
-  const source = path.resolve(positionals[0] ?? path.join(selection.unpack(), "skills"));
-  if (values.warm) {
-    console.log(JSON.stringify(await measureWarm(source, ...(JSON.parse(values.warm) as [number, number]))));
+  if (values.live) {
+    console.log(JSON.stringify(await measureLive(values.live)));
     return;
   }
+  if (!positionals[0] && selection.absent) throw new Error("Name a folder of skills: npm run bench -- FOLDER");
+  const source = path.resolve(positionals[0] ?? path.join(selection.unpack(), "skills"));
   console.log(`Node ${process.version}, ${String(cpus().length)} × ${cpus()[0]?.model ?? ""}\n`);
-  const results = new Map<number, [Warm, Cold]>();
-  for (const size of values.quick ? [TARGET_SIZE] : SIZES) {
-    results.set(size, [warmInNewProcess(source, size), await measureCold(source, size)]);
-  }
+  const sizes = values.quick ? [TARGET_SIZE] : SIZES;
+  const columns: Column[] = [];
+  for (const size of sizes) columns.push(await measure(source, size));
+  const labels = [...(columns[0]?.keys() ?? [])];
   printTable([
-    ["Skills", ...[...results.keys()].map(String), `Target at ${String(TARGET_SIZE)}`],
-    ...ROWS.map(([label, target, figure]) => [label, ...[...results.values()].map((pair) => figure(...pair)), target]),
+    ["Skills", ...sizes.map((size) => size.toLocaleString("en"))],
+    ...labels.map((label) => [label, ...columns.map((column) => column.get(label) ?? "")]),
   ]);
-
-  const [small, large] = [results.get(1500), results.get(15_000)];
-  if (!small || !large) return;
-  const growth = (figure: (warm: Warm, cold: Cold) => number): string => ratio(figure(...large), figure(...small));
-  printTable([
-    ["From 1,500 to 15,000 skills", "Times"],
-    ["S itself", growth((warm) => warm.stat)],
-    ["Long-lived, nothing changed", growth((warm) => warm.unchanged)],
-    ["Long-lived, after one edit", growth((warm) => warm.edited)],
-    ["First index", growth((warm) => warm.firstIndex)],
-    ["Cold, nothing changed", growth((_, cold) => cold.unchanged)],
-    ["WASM memory", growth((warm) => warm.memory)],
-  ]);
-  const crowded = warmInNewProcess(source, TARGET_SIZE, UNRELATED_FILES);
-  console.log(`With 100,000 unrelated files, a later message takes ${ratio(crowded.unchanged, crowded.stat)} S.\n`);
-
-  const vitest = [path.join(ROOT, "node_modules/vitest/vitest.mjs"), "run", "--project=editor", "--reporter=dot"];
-  execFileSync(process.execPath, vitest, {
-    cwd: ROOT,
-    stdio: "inherit",
-    env: { ...process.env, BENCH_SKILLS: source },
-  });
+  if (!values.quick) measureInEditor(source);
 }
 
 void main().finally(removeScratchFolders);

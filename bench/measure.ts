@@ -1,5 +1,4 @@
 // Timing, and the table that it ends up in.
-import { statSync } from "node:fs";
 
 export const MESSAGE = "Write an Espresso test for the Android login screen";
 
@@ -32,10 +31,6 @@ export async function race<Name extends string>(
   }
   const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
   return Object.fromEntries(entries.map(({ name, times }) => [name, median(times)])) as Record<Name, number>;
-}
-
-export function statAll(files: string[]): void {
-  for (const file of files) statSync(file);
 }
 
 export function printTable(rows: string[][]): void {
