@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { isHookCall } from "./hook/arguments";
+import { runHook } from "./hook/main";
+import type * as Commands from "./run-command";
 
-// An agent starts the hook for every message and file, so the hook loads none of the other commands.
+// An agent starts the hook for every message and file, so the other commands are a bundle apart.
 const args = process.argv.slice(2);
-if (isHookCall(args)) void import("./hook/main").then(({ runHook }) => runHook(args));
-else void import("./run-command").then(({ runCommand }) => runCommand(args));
+void (isHookCall(args) ? runHook(args) : (require("./commands.js") as typeof Commands).runCommand(args));

@@ -1,6 +1,7 @@
 import { writeSync } from "node:fs";
 import type * as Tty from "node:tty";
 import type { Problem } from "#core";
+import { pause } from "../host/pause";
 import { oneLine } from "../host/wording";
 
 const STDOUT = 1;
@@ -82,7 +83,7 @@ function writeAll(descriptor: number, content: string | Uint8Array): void {
       // The reader, such as `head`, has seen enough.
       if (code === "EPIPE") return;
       if (code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_WAIT_MS);
+      pause(FULL_PIPE_WAIT_MS);
     }
   }
 }

@@ -5,13 +5,13 @@ import {
   openSync,
   readdirSync,
   renameSync,
-  rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
   type Stats,
 } from "node:fs";
 import { join } from "node:path";
-import { openRegularFile, readRegularFile, type OpenFile } from "./disk";
+import { readRegularFile } from "./disk";
 import { isAbandonedDraft, isDraft } from "./drafts";
 import { isRunning } from "./is-running";
 import { cacheFolder } from "./places";
@@ -44,14 +44,9 @@ export class Cache {
     return this.ifPossible(readRegularFile, key);
   }
 
-  /** The caller closes it. */
-  open(key: string): OpenFile | undefined {
-    return this.ifPossible(openRegularFile, key);
-  }
-
   /** In milliseconds since 1970. */
   writtenAt(key: string): number | undefined {
-    return this.ifPossible((file) => statSync(file).mtimeMs, key);
+    return this.ifPossible((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs, key);
   }
 
   /** A reader sees the old content or the new, never a part. Returns the error if nothing could be written. */
@@ -133,9 +128,7 @@ export class Cache {
 
   /** If it can. */
   remove(key: string): void {
-    this.ifPossible((file) => {
-      rmSync(file);
-    }, key);
+    this.ifPossible(unlinkSync, key);
   }
 
   private lockState(name: string): "free" | "held" | "abandoned" {

@@ -5,6 +5,7 @@ import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { causeOf } from "./disk";
 import { draftPath, removeAbandonedDrafts } from "./drafts";
+import { pause } from "./pause";
 
 export type Content = string | Uint8Array;
 
@@ -114,7 +115,7 @@ function renamePatiently(from: string, to: string): void {
       return fs.renameSync(from, to);
     } catch (error) {
       if (!IN_USE.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+      pause(wait);
     }
   }
   fs.renameSync(from, to);

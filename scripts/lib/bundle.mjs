@@ -11,6 +11,7 @@ import { ROOT } from "./process.mjs";
 const ENTRIES = {
   extension: "extension/editor/extension.ts",
   cli: "extension/cli/main.ts",
+  commands: "extension/cli/run-command.ts",
   "mcp-client": "extension/host/mcp/client.ts",
   "mcp-server": "extension/cli/serve/server.ts",
 };

@@ -32,6 +32,11 @@ pub struct Earning {
 }
 
 impl TermEvidence {
+    /// Whether it is in a candidate's name or description.
+    pub fn describes(&self, position: usize) -> bool {
+        self.earning(position).is_some_and(|earning| earning.is_in_name || earning.is_in_description)
+    }
+
     fn earning(&self, position: usize) -> Option<Earning> {
         let at = self.earnings.binary_search_by_key(&position, |earning| earning.position).ok()?;
         Some(self.earnings[at])

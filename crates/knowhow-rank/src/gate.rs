@@ -38,7 +38,7 @@ const MAX_OVERLAP: f32 = 0.3;
 pub fn judge(pool: &Pool, query: &Query, mut matches: Vec<Match>, evidence: Evidence) -> Ranking {
     let gate = Gate { pool, query, evidence: &evidence };
     let verdict = if query.is_small_talk { Ok(0) } else { gate.by_score(&matches) };
-    let hits = deciding_triggers(pool, query, matches.first().map(|best| best.position));
+    let hits = deciding_triggers(pool, query, &matches, &evidence);
     let Some(first_hit) = hits.first() else {
         return Ranking {
             matches,

@@ -41,3 +41,4 @@ pub use vocabulary::Vocabulary;
 
 #[cfg(test)]
 mod tests;
+pub use words::head;

@@ -23,6 +23,8 @@ const BODY_PAIR_COUNT: u8 = 2;
 const NAME_BONUS: f32 = 0.45;
 /// For a request that holds every word of a trigger phrase. It falls in the same way.
 const TRIGGER_BONUS: f32 = 0.45;
+/// A request of more terms than this holds a trigger by chance more often, so that bonus shrinks with its length.
+const TRIGGER_BONUS_TERMS: f32 = 6.0;
 
 /// A small pool cannot tell common words from rare ones, so it is padded with this many imagined, usual skills.
 const IMAGINED_SKILLS: f32 = 30.0;
@@ -60,10 +62,11 @@ pub fn score(pool: &Pool, query: &Query) -> (Vec<Match>, Evidence) {
 
     let name_shares = name_shares(pool, query);
     let scale = evidence.length.max(MIN_MESSAGE_TERMS).powf(LENGTH_EXPONENT);
+    let trigger_bonus = TRIGGER_BONUS * (TRIGGER_BONUS_TERMS / evidence.length).min(1.0);
     let mut matches = Vec::new();
     for (position, total) in totals.into_iter().enumerate().filter(|(_, total)| *total > 0.0) {
         let bonus =
-            NAME_BONUS * name_shares[position].powi(3) + TRIGGER_BONUS * trigger_share(pool, query, position).powi(3);
+            NAME_BONUS * name_shares[position].powi(3) + trigger_bonus * trigger_share(pool, query, position).powi(3);
         let favour = if pool.candidates[position].favoured { FAVOURED_FACTOR } else { 1.0 };
         let factor = favour * bodiless_factor(pool, position) * recency_factor(pool, position);
         matches.push(Match { position, score: (total + bonus) * factor / scale });

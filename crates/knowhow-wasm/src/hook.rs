@@ -13,8 +13,8 @@ use crate::{Core, from_js, from_ts, to_ts};
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(js_name = answerHook, unchecked_return_type = "Task<HookAnswer>")]
-    pub fn answer_hook(&self, event: Ts<HookEvent>, memory: Ts<HookMemory>) -> Job {
-        let (event, memory) = (from_ts(event), from_ts(memory));
+    pub fn answer_hook(&self, call: Ts<HookCall>, memory: Ts<HookMemory>) -> Job {
+        let (event, memory) = (event_of(call), from_ts(memory));
         self.task(async move |engine, fs| to_js(&hook::answer(engine, fs, &event, &memory).await))
     }
 }
@@ -25,13 +25,18 @@ pub fn read_hook_event(call: Ts<HookCall>) -> JsValue {
 }
 
 #[wasm_bindgen(js_name = answerHookWithoutLibrary)]
-pub fn answer_hook_without_library(event: Ts<HookEvent>, memory: Ts<HookMemory>) -> Option<Ts<HookAnswer>> {
-    hook::answer_without_library(&from_ts(event), &from_ts(memory)).as_ref().map(to_ts)
+pub fn answer_hook_without_library(call: Ts<HookCall>, memory: Ts<HookMemory>) -> Option<Ts<HookAnswer>> {
+    hook::answer_without_library(&event_of(call), &from_ts(memory)).as_ref().map(to_ts)
 }
 
 #[wasm_bindgen(js_name = answerHookWhileIndexing)]
-pub fn answer_hook_while_indexing(event: Ts<HookEvent>, memory: Ts<HookMemory>) -> Ts<HookAnswer> {
-    to_ts(&hook::answer_while_indexing(&from_ts(event), &from_ts(memory)))
+pub fn answer_hook_while_indexing(call: Ts<HookCall>, memory: Ts<HookMemory>) -> Ts<HookAnswer> {
+    to_ts(&hook::answer_while_indexing(&event_of(call), &from_ts(memory)))
+}
+
+/// Throws unless `readHookEvent` has found an event in the call.
+fn event_of(call: Ts<HookCall>) -> HookEvent {
+    hook::read_event(&from_ts(call)).ok().flatten().expect_throw("the call holds an event")
 }
 
 #[wasm_bindgen(js_name = hookHosts)]

@@ -1,26 +1,44 @@
+import { readSync } from "node:fs";
 import { withoutLoneSurrogates } from "../../host/json";
+import { pause } from "../../host/pause";
 
-/** A host writes its input at once, so after this long without more, it has only failed to close the pipe. */
-const SILENCE_MS = 2000;
+const STDIN = 0;
+const CHUNK_BYTES = 64 * 1024;
+const EMPTY_PIPE_WAIT_MS = 2;
 
-export function readInput(): Promise<string> {
-  const { stdin } = process;
+/** The agent's input. Not through `process.stdin`, which takes longer to set up than most entries take to run. */
+export function readInput(): string {
   const chunks: Buffer[] = [];
-  return new Promise((resolve, reject) => {
-    const finish = (): void => {
-      clearTimeout(silence);
-      stdin.destroy();
-      resolve(withoutLoneSurrogates(Buffer.concat(chunks).toString()));
-    };
-    // On a busy machine the timer can be due with input waiting, which is read before an immediate runs.
-    const silence = setTimeout(() => {
-      const seen = chunks.length;
-      setImmediate(() => chunks.length === seen && finish());
-    }, SILENCE_MS);
-    stdin.on("end", finish).on("error", reject);
-    stdin.on("data", (chunk: Buffer) => {
-      chunks.push(chunk);
-      silence.refresh();
-    });
-  });
+  for (let chunk = readChunk(); chunk.length > 0; chunk = readChunk()) {
+    chunks.push(chunk);
+    // An agent may leave the pipe open.
+    if (chunk.toString().trimEnd().endsWith("}") && isJson(Buffer.concat(chunks).toString())) break;
+  }
+  return withoutLoneSurrogates(Buffer.concat(chunks).toString());
+}
+
+/** Empty at the end of the input. */
+function readChunk(): Buffer {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (;;) {
+    try {
+      return chunk.subarray(0, readSync(STDIN, chunk));
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // Windows reports the end of a pipe as an error.
+      if (code === "EOF") return Buffer.alloc(0);
+      if (code !== "EAGAIN") throw error;
+      pause(EMPTY_PIPE_WAIT_MS);
+    }
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    // `trim` also removes a byte-order mark.
+    JSON.parse(text.trim());
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -23,7 +23,7 @@ export async function runHook(args: string[]): Promise<never> {
 async function run(call: HookArguments): Promise<void> {
   if (call.indexesOnly) return (await import("./indexing")).buildIndex(call.folders ?? []);
   setTimeout(giveUp, DEADLINE_SECONDS * 1000).unref();
-  const input = await readInput();
+  const input = readInput();
   const relay = new Relay(input, call);
   const carried = await relay.receive();
   if (carried !== undefined) return printExactly(carried);

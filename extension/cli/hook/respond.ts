@@ -1,6 +1,6 @@
 // Gathers what the core needs for an event, and carries out its answer.
 import { resolve } from "node:path";
-import type { HookAnswer, HookEvent, HookMemory } from "#core";
+import type { HookAnswer, HookCall, HookEvent, HookMemory } from "#core";
 import { isInstalled } from "../../host/hook/hosts";
 import { lastMessages, recordName } from "../../host/hook/records";
 import type { StoredMessage } from "../../host/hook/outcome";
@@ -15,15 +15,13 @@ import { Conversation } from "./conversation";
 import { attributeFailures, log, logFailure, saveRecord } from "./failure";
 import type { Relay } from "./relay";
 
-export async function respond(call: HookArguments, input: string, relay: Relay): Promise<void> {
+export async function respond(entry: HookArguments, input: string, relay: Relay): Promise<void> {
   preferQuickStart();
-  const { host, part } = call;
-  const given = call.folders && workspaceFolders(call.folders);
-  const environment = { ...process.env };
-  const event = granted(
-    wasm().readHookEvent({ host, input, parts: part.count, environment, windows: windowRecords() }),
-  );
-  if (!event || (call.isProjectEntry && isInstalled(host))) return;
+  const { host, part } = entry;
+  const given = entry.folders && workspaceFolders(entry.folders);
+  const call: HookCall = { host, input, parts: part.count, environment: { ...process.env }, windows: windowRecords() };
+  const event = granted(wasm().readHookEvent(call));
+  if (!event || (entry.isProjectEntry && isInstalled(host))) return;
 
   const folders =
     given ?? (event.folders.length > 0 ? event.folders : [repositoryAround(resolve(event.project ?? "."))]);
@@ -34,7 +32,7 @@ export async function respond(call: HookArguments, input: string, relay: Relay):
   const conversation = await Conversation.open(event);
   try {
     const { memory } = conversation;
-    const answer = wasm().answerHookWithoutLibrary(event, memory) ?? (await askLibrary(folders, event, memory));
+    const answer = wasm().answerHookWithoutLibrary(call, memory) ?? (await askLibrary(folders, call, memory));
     const { own, files } = relay.send(answer.outputs);
     printExactly(own);
     // Only now, so that a process that is killed has never recorded a body that the agent did not get.
@@ -45,11 +43,11 @@ export async function respond(call: HookArguments, input: string, relay: Relay):
   }
 }
 
-async function askLibrary(folders: string[], event: HookEvent, memory: HookMemory): Promise<HookAnswer> {
+async function askLibrary(folders: string[], call: HookCall, memory: HookMemory): Promise<HookAnswer> {
   const { openLibrary } = await import("./indexing");
-  const knowhow = await openLibrary(folders, event.host, memory.record === undefined);
-  if (!knowhow) return wasm().answerHookWhileIndexing(event, memory);
-  const answer = await knowhow.runUnrefreshed((core) => core.answerHook(event, memory));
+  const knowhow = await openLibrary(folders, call.host, memory.record === undefined);
+  if (!knowhow) return wasm().answerHookWhileIndexing(call, memory);
+  const answer = await knowhow.runUnrefreshed((core) => core.answerHook(call, memory));
   await knowhow.save();
   return answer;
 }

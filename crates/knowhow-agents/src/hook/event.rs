@@ -1,6 +1,6 @@
 //! What has happened in an agent, in terms that are the same for every agent.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
 use super::call::Input;
@@ -8,7 +8,7 @@ use super::tools::ToolUse;
 use super::window::EditorWindow;
 
 /// An event that Knowhow answers, with what the process must look up for it.
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct HookEvent {
     /// The host whose records it goes to. That is not the one on the command line if another agent runs its entries.
@@ -29,12 +29,12 @@ pub struct HookEvent {
     /// The user has sent a message.
     pub is_message: bool,
     /// The rest, which only the core reads.
-    #[tsify(type = "unknown")]
+    #[serde(skip)]
     pub(super) details: Details,
 }
 
 /// The part of an event that only the core reads.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Details {
     pub harness: String,
     /// The agent's own name for the event.
@@ -50,7 +50,7 @@ pub struct Details {
 }
 
 /// What an event means.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// The user, or a subagent's parent, has sent a message.
     Prompt(Prompt),
@@ -71,7 +71,7 @@ pub enum Kind {
 }
 
 /// A message, as the agent shows it to the hook.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prompt {
     pub text: String,
     pub attachments: Vec<String>,

@@ -1,6 +1,5 @@
 //! What a tool call did with files and skills.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::call::text_in;
@@ -9,7 +8,7 @@ use super::call::text_in;
 const DEFAULT_HEAD_LINES: usize = 10;
 
 /// One thing that a tool call did. A relative path starts at the working directory.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ToolUse {
     /// `lines` says how many lines from the top were read, if there was a limit.
     Read {

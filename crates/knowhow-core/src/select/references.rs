@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use knowhow_base::wording::is_unspaced;
-use knowhow_rank::ParsedMessage;
+use knowhow_rank::{ParsedMessage, head};
 use knowhow_skill::address::{PUNCTUATION, SCHEME, uris};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,8 @@ use crate::library::{Library, Skill, SkillId};
 
 /// Only so many references of each form are read, since each is compared with every name.
 const MAX_REFERENCES: usize = 32;
+/// A name in words is looked for in so much of each passage. Whatever is longer was not typed.
+const MAX_SEARCHED_BYTES: usize = 16 * 1024;
 const MAX_WORDS_IN_A_NAME: usize = 6;
 /// What may close around a name, as in "(see $name)".
 const CLOSING_MARKS: [char; 6] = [')', '`', '"', '\'', '”', '」'];
@@ -124,7 +126,7 @@ fn uri_references<'a>(library: &Library, offset: usize, text: &'a str) -> impl I
 
 /// Finds "the NAME skill", "skill NAME" and "using NAME".
 fn names_in_words<'a>(names: &LooseNames, offset: usize, text: &'a str) -> Vec<Reference<'a>> {
-    let words = word_ranges(text);
+    let words = word_ranges(head(text, MAX_SEARCHED_BYTES));
     let is = |at: usize, wanted: &[&str]| {
         words.get(at).is_some_and(|word| wanted.iter().any(|wanted| text[word.clone()].eq_ignore_ascii_case(wanted)))
     };

@@ -51,6 +51,25 @@ fn a_trigger_that_is_shared_pasted_or_ruled_out_sends_nothing() {
 }
 
 #[test]
+fn a_topic_among_the_triggers_does_not_take_a_request_for_another_skill() {
+    let mut index = Index::default();
+    let topics = ["Go".to_owned(), ".NET".to_owned(), "password".to_owned()];
+    let pool = [
+        Document { name: "generalist", description: "Write services.", triggers: &topics, ..Document::default() },
+        Document { name: "crash-dumps", description: "Collect a crash dump from .NET.", ..Document::default() },
+    ];
+    let pool = pool.map(|document| Candidate::new(index.insert(document)));
+    let sent = |message| {
+        let ranking = index.search(message, &pool);
+        ranking.matches[..ranking.confident].iter().map(|found| found.position).collect::<Vec<_>>()
+    };
+    assert_eq!(sent("collect a crash dump of my .NET app"), [1]);
+    assert_eq!(sent("the password page dies, collect a crash dump"), [1]);
+    assert_eq!(sent("go ahead"), [0; 0]);
+    assert_eq!(sent("password?"), [0]);
+}
+
+#[test]
 fn a_quoted_phrase_counts_where_it_is_the_request() {
     assert_eq!(sent("commit this"), ["git: commit"]);
     assert_eq!(sent("can you commit the staged files"), ["git: commit"]);
