@@ -1,5 +1,6 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { offlinePool } from "./tests/support/editor/offline-pool.mjs";
+import { offlinePool } from "./tests/support/offline-pool.mjs";
 
 const setupFiles = ["tests/support/cleanup.ts"];
 
@@ -11,7 +12,9 @@ export default defineConfig({
           name: "node",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/editor/**"],
-          globalSetup: "tests/support/mcp/install.mjs",
+          pool: offlinePool,
+          maxWorkers: Math.min(availableParallelism(), 4),
+          globalSetup: "tests/support/install.mjs",
           setupFiles,
           testTimeout: 60_000,
           hookTimeout: 120_000,
@@ -24,7 +27,7 @@ export default defineConfig({
           include: [process.env.BENCH_SKILLS ? "bench/editor.run.ts" : "tests/editor/**/*.test.ts"],
           pool: offlinePool,
           setupFiles,
-          globalSetup: ["tests/support/editor/setup.ts", "tests/support/mcp/install.mjs"],
+          globalSetup: ["tests/support/editor/setup.ts", "tests/support/install.mjs"],
           // An editor keeps two cores busy, so they run one at a time, after the other tests.
           fileParallelism: false,
           sequence: { groupOrder: 1 },

@@ -84,6 +84,8 @@ jobs:
           npm install --global ./knowhow-*.tgz
           knowhow -C examples list
       - name: Test init, uninstall, the launchers and the commands that setup writes
+        env:
+          KNOWHOW_SETUP_TESTS_ONLY: "1"
         run: |
           tar -xzf knowhow-*.tgz --strip-components=1 package/dist
           npm ci --ignore-scripts

@@ -21,7 +21,7 @@ export interface Option {
   multiple?: boolean;
   /** What the help calls its value, such as `PATH`. */
   value?: string;
-  help?: string;
+  help: string;
 }
 
 /** One command of `knowhow`, with all that its help says. */
@@ -35,7 +35,7 @@ export interface Command {
   operands: [least: number, most: number];
   options?: Record<string, Option>;
   /** Command lines for its help, each without the leading `knowhow`. */
-  examples?: string[];
+  examples: string[];
   /** It runs for long enough to gain from optimised code. */
   isLongLived?: boolean;
   run(invocation: Invocation): ExitCode | Promise<ExitCode>;

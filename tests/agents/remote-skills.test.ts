@@ -44,7 +44,9 @@ test("the hook sends it after its cached file is gone, and says so when the list
   const other = await User.allowing({ team: server.stdio });
   await approve(other, URI);
   other.deleteCache();
-  expect(await new HookSession("runtime", other.folder, other.home).say("hello")).toContain("knowhow servers");
+  const session = new HookSession("runtime", other.folder, other.home);
+  await session.say("hello");
+  expect(session.warnings.join()).toContain("knowhow servers");
   await other.servers();
   expect(await new HookSession("claude", other.folder, other.home).say("$tidy")).toContain("REMOTE-BODY");
 });

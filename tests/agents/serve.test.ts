@@ -11,7 +11,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { CLI, knowhow, knowhowJson } from "../support/cli";
 import { corpus } from "../support/datasets";
-import { fastMcpPython } from "../support/mcp/install.mjs";
+import { pythonWith, REQUIREMENTS } from "../../scripts/lib/test-tools.mjs";
 import { homeEnvironment, scratchFolder, writeFiles } from "../support/scratch";
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 600_000 });
@@ -35,7 +35,6 @@ const LIBRARY = {
 const STANDARD_NAMES = ["cafe-menu", "long", "manual", "tidy", "tidy", "yaml"];
 const OPEN_TO_THE_MODEL = STANDARD_NAMES.filter((name) => name !== "manual");
 
-beforeAll(() => void fastMcpPython(4));
 
 async function connect(folder: string, mode: "auto" | "legacy" = "auto") {
   const env = homeEnvironment(scratchFolder({}, "home")) as Record<string, string>;
@@ -70,7 +69,7 @@ async function namesReadBySdk(skills: SkillsClient): Promise<string[]> {
 async function namesReadByFastMcp(folder: string): Promise<{ byExtension: string[]; byManifest: string[] }> {
   const env = { ...homeEnvironment(scratchFolder()), FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
   const args = [path.join(__dirname, "../support/read-skills.py"), process.execPath, CLI, "-C", folder, "serve"];
-  const { stdout } = await promisify(execFile)(fastMcpPython(4), args, { env });
+  const { stdout } = await promisify(execFile)(pythonWith(REQUIREMENTS.fastMcp4), args, { env });
   return JSON.parse(stdout);
 }
 

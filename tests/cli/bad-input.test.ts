@@ -61,7 +61,7 @@ test.for(Object.entries(configs))(
     expect(text).toBe("");
     expect(notices[0]?.message).toMatch(/^knowhow\.json, line 1: .* the skills that this file governs are off/);
     const checked = await knowhow(["-C", folder, "check", "--json"], CAPPED);
-    expect(JSON.parse(checked.stdout).problems).toMatchObject([{ code }]);
+    expect(JSON.parse(checked.stdout).problems).toMatchObject([{ code }, { code: "missing-frontmatter" }]);
   },
 );
 

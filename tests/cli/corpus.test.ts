@@ -60,7 +60,11 @@ describe.skipIf(corpus.absent)("30 real repositories", () => {
   test("every skill under a root reads as strict YAML reads it", () => {
     const files = expected.filter((file) => IN_DEFAULT_ROOT.test(file.path) && !SAMPLE.test(file.path));
     expect(files.length).toBeGreaterThan(850);
-    expect(misread(catalogs, files)).toEqual([]);
+    const problems = [...catalogs.values()].flatMap((catalog) => catalog.problems);
+    const backups = problems.filter(({ code }) => code === "backup-copy").map(({ location }) => path.relative(top, location));
+    // Older versions of four live skills, in a folder named archive.
+    expect(backups).toEqual(Array(4).fill(expect.stringContaining("/archive/")));
+    expect(misread(catalogs, files)).toEqual(backups);
   });
 
   test("with the suggested roots, so does nearly every other", () => {

@@ -69,9 +69,10 @@ describe("a write that is cut short", () => {
   test("leaves the launcher", async () => {
     const home = scratchFolder({}, "home");
     await knowhow(["setup", "claude"], { home });
+    writeFiles(home, { ".config/knowhow/hook/hook.sh": "An earlier version." });
     const { status, stderr } = await knowhow(["setup", "claude"], { home, maxFileBytes: 512 });
     expect([status, stderr]).toEqual([1, expect.stringContaining(`hook.sh cannot be written: ${TOO_LARGE}`)]);
-    expect(read(home, ".config/knowhow/hook/hook.sh")).toBe(read(ROOT, "dist/hook.sh"));
+    expect(read(home, ".config/knowhow/hook/hook.sh")).toBe("An earlier version.");
   });
 
   test("leaves a skill under check --fix", async () => {

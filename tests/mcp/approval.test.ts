@@ -115,8 +115,10 @@ test("a server's descriptions stay text, and crowd out no local skill", async ()
       "skills/deploy/SKILL.md": skillText("deploy", "Ship a release with its changelog", filler(6000)),
     },
   );
-  const { injected, listed, text } = await user.prompt(MESSAGE);
+  const { injected, text } = await user.prompt(MESSAGE);
   expect(injected).toMatchObject([{ uri: "skill://local/tidy", reason: "ranked" }]);
-  expect(listed.map(({ name }) => name)).toContain("deploy");
-  expect(text).not.toContain("<system>");
+  const vague = await user.prompt("about the changelog");
+  expect(vague.listed.map(({ name }) => name)).toContain("deploy");
+  expect(vague.text).toContain("&lt;system&gt;");
+  expect(text + vague.text).not.toContain("<system>");
 });

@@ -31,9 +31,9 @@ test.for(FAULTS)("a server that %s", async ([, faults = {}, cause]) => {
   await expect.poll(() => bad.survivors()).toEqual([]);
 
   const requests = bad.requests();
-  const { text } = await user.prompt("hello");
+  const { text, listed } = await user.prompt("tidy the changelog");
   expect(text).toContain("Say hello.");
-  expect(text).toContain("skill://good/tidy");
+  expect(listed).toMatchObject([{ uri: "skill://good/tidy" }]);
   expect(bad.requests()).toEqual(requests);
   expect(Object.values(user.stored()).join()).not.toContain(SECRET);
 });
@@ -109,7 +109,7 @@ test("a secret that a server echoes reaches no output and no cache", async () =>
     { team: { ...server.stdio, envFile: ".env" } },
     { ".env": `API_TOKEN=${SECRET}\r\n` },
   );
-  expect((await user.prompt("hello")).text).toContain("Uses [hidden]");
+  expect((await user.prompt("echo this")).text).toContain("Uses [hidden]");
   expect(await user.refusal("load", "echo")).not.toContain(SECRET);
   server.follow({ ...script, faults: { "resources/read": "refuse" } });
   expect(await user.refusal("load", "tidy")).toMatch(/No.* entry for \[hidden\]/);
@@ -152,7 +152,7 @@ test.for(["x1!", "swordfish"])("the weak password %s reaches no output", async (
   const script = serving(mockSkill("echo", `The token is ${password}`, ""), tidy);
   const server = new MockServer(script);
   const user = await User.allowing({ team: { ...server.stdio, env: { API_TOKEN: password } } });
-  expect((await user.prompt("hello")).text).toContain("The token is [hidden]");
+  expect((await user.prompt("tidy the token")).text).toContain("The token is [hidden]");
   server.follow({ ...script, faults: { "resources/read": "refuse" } });
   expect(await user.refusal("load", "tidy")).toContain("entry for [hidden]");
 });

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import type { Policy } from "#core";
+import { approve } from "../support/mcp/approval";
 import { HookSession } from "../support/hook";
 import { MockServer, mockSkill, serving } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
@@ -15,6 +16,7 @@ function note(user: User, policy: Policy, folder = user.folder): void {
 
 test("the hook drops a forbidden or disabled server, in that folder only", async () => {
   const user = await User.allowing({ team: new MockServer(serving(tidy)).stdio });
+  await approve(user, "tidy");
   const context = () => new HookSession("claude", user.folder, user.home).say("tidy the changelog");
   note(user, { access: "none" }, path.join(user.folder, "elsewhere"));
   expect(await context()).toContain("skill://team/tidy");

@@ -1,7 +1,6 @@
 // The same journey against each real server, over both transports.
 import { beforeAll, expect, test } from "vitest";
 import { approve } from "../support/mcp/approval";
-import { fastMcpPython } from "../support/mcp/install.mjs";
 import { fastMcpServer, sdkServer, type TestServer } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";
 import { scratchFolder, writeFiles } from "../support/scratch";
@@ -21,7 +20,6 @@ function skills(): string {
   });
 }
 
-beforeAll(() => [3, 4].forEach(fastMcpPython), 900_000);
 
 const SERVERS: [string, (folder: string) => TestServer][] = [
   ["the TypeScript SDK", sdkServer],

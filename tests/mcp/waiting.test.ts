@@ -109,7 +109,7 @@ test("a mistyped name does not wait out a hung server's time limit, and waits on
 
   const requests = server.requests();
   await user.refusal("load", "tdiy");
-  expect((await user.prompt("hello")).text).toContain("skill://team/tidy");
+  expect((await user.prompt("tidy the changelog")).listed).toMatchObject([{ uri: "skill://team/tidy" }]);
   expect(server.requests()).toEqual(requests);
 });
 

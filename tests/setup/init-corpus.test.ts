@@ -7,7 +7,8 @@ import { corpus } from "../support/datasets";
 import { scratchFolder } from "../support/scratch";
 import { list } from "../support/skills";
 
-const SAMPLE = /\/(fixtures|test-data|tests|examples|templates|evals)\//;
+/** A folder of samples above a skill's own folder, which may have any name. */
+const SAMPLE = /\/(fixtures|test-data|tests|examples|templates|evals)\/.*\//;
 
 test.skipIf(corpus.absent)(
   "after init, 29 of 30 real repositories show their skills",

@@ -62,7 +62,7 @@ test("init adds roots and hooks, ends with a message that works, and then has no
     const { command } = JSON.parse(read(home, ".claude/settings.json")).hooks.UserPromptSubmit[0].hooks[0];
     const input = new HookSession("claude", cwd).input(message);
     const hook = spawnSync("sh", ["-c", command], { env: homeEnvironment(home), input, encoding: "utf8" });
-    expect(hook.stdout.match(/\w+-BODY/g)?.sort()).toEqual(["RULE-BODY", "SQL-BODY"]);
+    expect(hook.stdout.match(/[A-Z]+-BODY/g)?.sort()).toEqual(["RULE-BODY", "SQL-BODY"]);
   }
 
   const before = files(options);

@@ -5,12 +5,19 @@ import * as fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { editSetup } from "#core";
+import { powershell } from "../../scripts/lib/test-tools.mjs";
 import { CLI, knowhowJson } from "../support/cli";
 import { skill } from "../support/hook";
-import { powershell, POWERSHELL_ENVIRONMENT } from "../support/powershell";
 import { homeEnvironment, scratchFolder, writeFiles } from "../support/scratch";
 
 const WINDOWS = process.platform === "win32";
+/** Variables that keep PowerShell off the network, and let it start without the system's Unicode library. */
+const POWERSHELL_ENVIRONMENT = {
+  POWERSHELL_TELEMETRY_OPTOUT: "1",
+  POWERSHELL_UPDATECHECK: "Off",
+  DOTNET_CLI_TELEMETRY_OPTOUT: "1",
+  DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+};
 const PROMPT_EVENTS = {
   claude: "UserPromptSubmit",
   codex: "UserPromptSubmit",

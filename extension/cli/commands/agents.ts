@@ -42,7 +42,9 @@ const setup: Command = {
 const serve: Command = {
   usage: "serve",
   summary: "Serve the skills over MCP, on stdin and stdout",
+  details: "An MCP client starts this. Give it the command line in its list of servers.",
   operands: [0, 0],
+  examples: ["-C ~/src/shop serve"],
   isLongLived: true,
   async run({ knowhow }) {
     await (require("./mcp-server.js") as typeof Server).serve(knowhow);

@@ -4,7 +4,7 @@ import type { TestProject } from "vitest/node";
 import { VSIX } from "../../../scripts/lib/build.mjs";
 import { codeServer } from "../../../scripts/lib/code-server.mjs";
 import { which } from "../../../scripts/lib/process.mjs";
-import { canIsolate } from "./offline-pool.mjs";
+import { canIsolate } from "../offline-pool.mjs";
 
 declare module "vitest" {
   interface ProvidedContext {

@@ -8,7 +8,7 @@ import path from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { scratchFolder } from "../scratch";
 import { skillText } from "../skills";
-import { fastMcpPython } from "./install.mjs";
+import { pythonWith, REQUIREMENTS } from "../../../scripts/lib/test-tools.mjs";
 
 export const EXTENSION = { resources: {}, extensions: { "io.modelcontextprotocol/skills": {} } };
 
@@ -98,7 +98,7 @@ export function sdkServer(folder: string): TestServer {
 
 export function fastMcpServer(major: 3 | 4, provider: "extension" | "resources" | "tools", folder: string): TestServer {
   const env = { FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
-  return new TestServer(fastMcpPython(major), [path.join(__dirname, "fastmcp_server.py"), provider, folder], env);
+  return new TestServer(pythonWith(REQUIREMENTS[`fastMcp${major}`]), [path.join(__dirname, "fastmcp_server.py"), provider, folder], env);
 }
 
 export async function freePort(): Promise<number> {

@@ -16,7 +16,7 @@ use crate::rewrite::Rewrite;
 /// One repair can uncover the next. No file needs this many.
 const MAX_REPAIRS_PER_FILE: usize = 32;
 
-/// Repairs the requested files that really lie in the workspace: neither personal skills, nor what a link leads out to.
+/// Repairs the requested files that really lie in the workspace: neither a plugin's, nor what a link leads out to.
 pub async fn rewrites(fs: &impl FileSystem, scan: &Scan, request: &CheckRequest) -> Vec<Rewrite> {
     let folders = fs.resolve(&borrowed(&scan.workspace.folders)).await;
     let folders: Vec<String> = folders.iter().flatten().map(|folder| path::normalize(folder)).collect();
@@ -24,7 +24,7 @@ pub async fn rewrites(fs: &impl FileSystem, scan: &Scan, request: &CheckRequest)
     let (mut rewrites, mut seen) = (Vec::new(), FxHashSet::default());
     for checked in CheckedFile::all(scan) {
         let is_wanted = wanted.as_ref().is_none_or(|wanted| wanted.contains(checked.found.location.as_str()));
-        if !is_wanted || checked.saved.is_none() || checked.root.scope.is_user() || !seen.insert(checked.found.real()) {
+        if !is_wanted || checked.saved.is_none() || checked.root.plugin().is_some() || !seen.insert(checked.found.real()) {
             continue;
         }
         let Some(rewrite) = repaired(fs, &checked, &request.ignore).await else { continue };
