@@ -31,7 +31,9 @@ function checked(output: string): void {
 function message(machine: Machine, host: string, input: Input, session?: string): Contender {
   return {
     run(): void {
-      checked(machine.node([CLI, "hook", host], JSON.stringify(input(session ?? randomUUID(), machine.library.folder))));
+      checked(
+        machine.node([CLI, "hook", host], JSON.stringify(input(session ?? randomUUID(), machine.library.folder))),
+      );
     },
   };
 }
@@ -41,7 +43,9 @@ function allClaudeEntries(machine: Machine): Contender {
   return {
     async run(): Promise<void> {
       const input = JSON.stringify(nested("UserPromptSubmit")(randomUUID(), machine.library.folder));
-      const outputs = await Promise.all(parts.map((part) => machine.start([CLI, "hook", "claude", "--part", part], input)));
+      const outputs = await Promise.all(
+        parts.map((part) => machine.start([CLI, "hook", "claude", "--part", part], input)),
+      );
       checked(outputs.join(""));
     },
   };

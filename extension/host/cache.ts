@@ -20,6 +20,7 @@ import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER, writeCacheFile, type Content 
 /** Without O_NONBLOCK, a pipe in the file's place would hang the process. */
 const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | constants.O_NONBLOCK;
 const SMALL_FILE_BYTES = 64 * 1024;
+const PRUNED_SHARE = 0.9;
 const LOCK = ".lock";
 const EMPTY_LOCK_MS = 1000;
 const MAX_LOCK_AGE_MS = 10 * 60_000;
@@ -51,10 +52,11 @@ export class Cache {
 
   /** A reader sees the old content or the new, never a part. Returns the error if nothing could be written. */
   write(key: string, content: Content): Error | undefined {
-    // Pruning looks at every file, and a small file that replaces another changes little.
-    const mustPrune = content.length > SMALL_FILE_BYTES || this.writtenAt(key) === undefined;
+    const isLarge = content.length > SMALL_FILE_BYTES;
+    const isNew = this.writtenAt(key) === undefined;
     const error = this.put(key, content);
-    if (mustPrune && !error) this.prune();
+    // Pruning looks at every file, and one small file changes little.
+    if (!error && (isLarge || (isNew && this.names().length > this.limits.files))) this.prune();
     return error;
   }
 
@@ -121,7 +123,7 @@ export class Cache {
   }
 
   removeOlderThan(ageMs: number): void {
-    for (const name of this.ifPossible((folder) => readdirSync(folder), ".") ?? []) {
+    for (const name of this.names()) {
       if (Date.now() - (this.writtenAt(name) ?? Infinity) > ageMs) this.remove(name);
     }
   }
@@ -129,6 +131,10 @@ export class Cache {
   /** If it can. */
   remove(key: string): void {
     this.ifPossible(unlinkSync, key);
+  }
+
+  private names(): string[] {
+    return this.ifPossible((folder) => readdirSync(folder), ".") ?? [];
   }
 
   private lockState(name: string): "free" | "held" | "abandoned" {
@@ -150,7 +156,9 @@ export class Cache {
 
   /** Removes the drafts of killed processes, and then the least recently written files that are over the limits. */
   private prune(): void {
-    const names = this.ifPossible((folder) => readdirSync(folder), ".") ?? [];
+    const names = this.names();
+    // Room is left for more, so that the next files need no pruning.
+    const keptFiles = Math.ceil(this.limits.files * PRUNED_SHARE);
     for (const name of names.filter(isAbandonedDraft)) this.remove(name);
     const folder = this.folder;
     const files = names.flatMap((name) => {
@@ -160,7 +168,7 @@ export class Cache {
     let bytes = 0;
     for (const [newer, file] of files.sort((a, b) => b.written - a.written).entries()) {
       bytes += file.size;
-      if (newer >= this.limits.files || bytes > this.limits.bytes) this.remove(file.name);
+      if (newer >= keptFiles || bytes > this.limits.bytes) this.remove(file.name);
     }
   }
 }

@@ -21,7 +21,10 @@ const QUICK_PROFILE = {
 export async function buildWasm({ dev }) {
   const tools = wasmEnvironment();
   // SIMD speeds up the checksum of a snapshot.
-  const flags = [...pathRemapping(tools), ...(dev ? [] : ["-Ctarget-feature=+simd128"])];
+  const flags = [
+    ...pathRemapping(tools),
+    ...(dev ? [] : ["-Ctarget-feature=+simd128", ...(process.env.XF?.split(" ") ?? [])]),
+  ];
   const env = { ...tools, ...QUICK_PROFILE, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const profile = dev ? "quick" : "release";
 

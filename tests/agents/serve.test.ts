@@ -35,7 +35,6 @@ const LIBRARY = {
 const STANDARD_NAMES = ["cafe-menu", "long", "manual", "tidy", "tidy", "yaml"];
 const OPEN_TO_THE_MODEL = STANDARD_NAMES.filter((name) => name !== "manual");
 
-
 async function connect(folder: string, mode: "auto" | "legacy" = "auto") {
   const env = homeEnvironment(scratchFolder({}, "home")) as Record<string, string>;
   const args = [CLI, "-C", folder, "serve"];
@@ -137,21 +136,26 @@ test("every request sees the files as they are, over several pages", async () =>
   expect(await names()).not.toContain("s1");
 });
 
-test.each(["auto", "legacy"] as const)("a large library is paged, and edits show at once (%s protocol)", async (mode) => {
-  const file = (name: string, body = "BODY") => ({ [`skills/${name}.md`]: `---\ndescription: About\n---\n${body}` });
-  const folder = scratchFolder(Object.assign({}, ...Array.from({ length: 600 }, (_, n) => file(`s${n}`, `BODY ${n}`))));
-  const { client, read } = await connect(folder, mode);
-  const first = await client.request({ method: "resources/list", params: {} });
-  expect([first.resources.length, first.nextCursor]).toEqual([500, expect.any(String)]);
-  expect((await client.listResources()).resources).toHaveLength(600);
+test.each(["auto", "legacy"] as const)(
+  "a large library is paged, and edits show at once (%s protocol)",
+  async (mode) => {
+    const file = (name: string, body = "BODY") => ({ [`skills/${name}.md`]: `---\ndescription: About\n---\n${body}` });
+    const folder = scratchFolder(
+      Object.assign({}, ...Array.from({ length: 600 }, (_, n) => file(`s${n}`, `BODY ${n}`))),
+    );
+    const { client, read } = await connect(folder, mode);
+    const first = await client.request({ method: "resources/list", params: {} });
+    expect([first.resources.length, first.nextCursor]).toEqual([500, expect.any(String)]);
+    expect((await client.listResources()).resources).toHaveLength(600);
 
-  writeFiles(folder, file("s0", "EDITED"));
-  expect(await read("skill://local/s0/SKILL.md")).toContain("EDITED");
-  writeFiles(folder, file("added"));
-  expect(await read("skill://local/added/SKILL.md")).toContain("BODY");
-  writeFiles(folder, { "knowhow.json": '{"disabled": ["s1"]}' });
-  await expect(read("skill://local/s1/SKILL.md")).rejects.toMatchObject({ code: -32602 });
-});
+    writeFiles(folder, file("s0", "EDITED"));
+    expect(await read("skill://local/s0/SKILL.md")).toContain("EDITED");
+    writeFiles(folder, file("added"));
+    expect(await read("skill://local/added/SKILL.md")).toContain("BODY");
+    writeFiles(folder, { "knowhow.json": '{"disabled": ["s1"]}' });
+    await expect(read("skill://local/s1/SKILL.md")).rejects.toMatchObject({ code: -32602 });
+  },
+);
 
 test("a client is told of standing skills, and of a knowhow.json that breaks", async () => {
   const folder = scratchFolder({ "skills/tone/SKILL.md": "---\ndescription: Tone\nalwaysApply: true\n---\nBODY" });

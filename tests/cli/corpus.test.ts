@@ -61,7 +61,9 @@ describe.skipIf(corpus.absent)("30 real repositories", () => {
     const files = expected.filter((file) => IN_DEFAULT_ROOT.test(file.path) && !SAMPLE.test(file.path));
     expect(files.length).toBeGreaterThan(850);
     const problems = [...catalogs.values()].flatMap((catalog) => catalog.problems);
-    const backups = problems.filter(({ code }) => code === "backup-copy").map(({ location }) => path.relative(top, location));
+    const backups = problems
+      .filter(({ code }) => code === "backup-copy")
+      .map(({ location }) => path.relative(top, location));
     // Older versions of four live skills, in a folder named archive.
     expect(backups).toEqual(Array(4).fill(expect.stringContaining("/archive/")));
     expect(misread(catalogs, files)).toEqual(backups);

@@ -38,5 +38,8 @@ test("an agent can work through a library with --suggest and --from", async () =
   const saved = await teach(["--from", "-", "--config"], '```json\n{"postmortem": ["five whys", "thanks"]}\n```');
   expect([saved.status, saved.stdout]).toEqual([0, "Taught 1 skill 1 phrase, in 1 file.\n"]);
   expect(read("knowhow.json")).toMatch(/\/\/ Ours\.[^]*"postmortem": \["five whys"\]/);
-  expect(JSON.parse((await teach(["--suggest", "--json"])).stdout)).toMatchObject({ skills: ["release"], remaining: 0 });
+  expect(JSON.parse((await teach(["--suggest", "--json"])).stdout)).toMatchObject({
+    skills: ["release"],
+    remaining: 0,
+  });
 });

@@ -69,7 +69,9 @@ test("the greeting and a named skill outlast a first turn that is stopped, or th
 });
 
 test("a subagent gets the greeting, and its prompt gives no orders", async () => {
-  editor.model.willAnswer({ toolCalls: [{ name: "runSubagent", input: { prompt: "use $deploy", description: "Go" } }] });
+  editor.model.willAnswer({
+    toolCalls: [{ name: "runSubagent", input: { prompt: "use $deploy", description: "Go" } }],
+  });
   const [parent, subagent] = (await editor.chat.send("hello")).requests;
   expect(subagent.text).toContain("use $deploy");
   expect([parent, subagent].map(({ text }) => copies(text, GREETING))).toEqual([1, 1]);
@@ -96,7 +98,9 @@ test("an attached file brings its skill, which stays through a follow-up", async
 
 test("a large standing skill does not make a 32,000-token model compact again and again", async () => {
   const { chat, model } = editor;
-  writeFiles(folder, { ".claude/skills/manual/SKILL.md": skill("Manual", prose("MANUAL-BODY", 36_000), "alwaysApply: true\n") });
+  writeFiles(folder, {
+    ".claude/skills/manual/SKILL.md": skill("Manual", prose("MANUAL-BODY", 36_000), "alwaysApply: true\n"),
+  });
   model.willAnswer(...Array<string>(20).fill(SUMMARY));
   const requests: number[] = [];
   for (const message of ["hello", "go on", "and then", "what else", "thanks"]) {

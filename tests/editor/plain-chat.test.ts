@@ -66,7 +66,9 @@ test("a second message does not repeat the body, and gets the skill of a file in
   expect([copies(text, BODY), copies(text, "still in force"), copies(text, "SQL-BODY")]).toEqual([1, 1, 1]);
   await expect.poll(statusText).toContain("1 skill sent, 1 sent earlier");
   await status().hover();
-  await expect.poll(() => editor.page.locator(".monaco-hover").allInnerTexts().then(String)).toMatch(/in plain chat in this window.*Sent: sql.*Sent earlier: house-style/s);
+  await expect
+    .poll(() => editor.page.locator(".monaco-hover").allInnerTexts().then(String))
+    .toMatch(/in plain chat in this window.*Sent: sql.*Sent earlier: house-style/s);
   await editor.screenshot("plain-chat-status");
 });
 

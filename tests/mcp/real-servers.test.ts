@@ -20,7 +20,6 @@ function skills(): string {
   });
 }
 
-
 const SERVERS: [string, (folder: string) => TestServer][] = [
   ["the TypeScript SDK", sdkServer],
   ["FastMCP 4, with the extension", (folder) => fastMcpServer(4, "extension", folder)],

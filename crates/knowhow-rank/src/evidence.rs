@@ -50,9 +50,23 @@ impl TermEvidence {
 impl Evidence {
     /// The share of the request's words, by weight, that a candidate does not hold.
     pub fn unexplained(&self, position: usize) -> f32 {
+        self.share_of_request(|term| term.earned(position) == 0.0)
+    }
+
+    /// The share of the request's words, by weight, that no candidate holds.
+    pub fn unknown(&self) -> f32 {
+        self.share_of_request(|term| term.earnings.is_empty())
+    }
+
+    /// How many of the request's words are in a candidate's name or description.
+    pub fn described_words(&self, position: usize) -> usize {
+        self.terms.iter().filter(|term| term.demand > 0.0 && term.describes(position)).count()
+    }
+
+    fn share_of_request(&self, is_counted: impl Fn(&TermEvidence) -> bool) -> f32 {
         let total: f32 = self.terms.iter().map(|term| term.demand).sum();
-        let missed: f32 = self.terms.iter().filter(|term| term.earned(position) == 0.0).map(|term| term.demand).sum();
-        if total > 0.0 { missed / total } else { 1.0 }
+        let counted: f32 = self.terms.iter().filter(|term| is_counted(term)).map(|term| term.demand).sum();
+        if total > 0.0 { counted / total } else { 1.0 }
     }
 
     /// The share of a candidate's earnings that comes from words which its name and description lack.

@@ -12,12 +12,16 @@ use super::trigger_hits::deciding_triggers;
 const MAX_CONFIDENT: usize = 2;
 
 /// The least score of a confident match, in a pool of up to [`SMALL_POOL`] skills.
-const MIN_SCORE: f32 = 0.24;
+const MIN_SCORE: f32 = 0.14;
 const SMALL_POOL: f32 = 10.0;
 /// A larger pool holds better chance matches, so the least score rises by this much for each tenfold.
 const TENFOLD_PENALTY: f32 = 0.1;
 /// The least score rises by up to this much for a match on words that the skill's name and description lack.
-const UNDESCRIBED_PENALTY: f32 = 0.25;
+const UNDESCRIBED_PENALTY: f32 = 0.3;
+/// The least score rises by up to this much for words that no skill holds, which suggest that none is wanted.
+const UNKNOWN_PENALTY: f32 = 0.2;
+/// The least score rises by up to this much if only one word of the request is in the skill's name or description.
+const LONE_WORD_PENALTY: f32 = 0.1;
 /// The least score rises by up to this much if a name of one word may be meant in another sense.
 const HOMONYM_PENALTY: f32 = 0.7;
 
@@ -109,9 +113,13 @@ impl Gate<'_> {
     /// What a match must score whatever its rivals do.
     fn least_score(&self, position: usize) -> f32 {
         let tenfolds = (self.pool.candidates.len() as f32 / SMALL_POOL).max(1.0).log10();
+        let rests_on_one_word = self.evidence.described_words(position) <= 1;
+        let lone_word_risk = if rests_on_one_word { self.evidence.unexplained(position) } else { 0.0 };
         let least = MIN_SCORE
             + TENFOLD_PENALTY * tenfolds
             + UNDESCRIBED_PENALTY * self.evidence.undescribed(position)
+            + UNKNOWN_PENALTY * self.evidence.unknown()
+            + LONE_WORD_PENALTY * lone_word_risk
             + HOMONYM_PENALTY * self.homonym_risk(position);
         // The boost for no body makes a listing compete fairly, but adds no evidence.
         least * bodiless_factor(self.pool, position)

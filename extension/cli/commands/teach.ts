@@ -24,7 +24,10 @@ const teach: Command = {
     "or in knowhow.json if that file is not yours to edit. Put quotes around each phrase.",
   operands: [0, Infinity],
   options: {
-    suggest: { type: "boolean", help: "Print a request for a model: phrases for NAME, or for each skill that has none" },
+    suggest: {
+      type: "boolean",
+      help: "Print a request for a model: phrases for NAME, or for each skill that has none",
+    },
     limit: { type: "string", value: "COUNT", help: "With --suggest, ask for only so many skills" },
     from: { type: "string", value: "FILE", help: 'Save an answer, {"NAME": ["phrase"]}; - reads standard input' },
     config: { type: "boolean", help: "Save in knowhow.json, and leave the skills' files alone" },
@@ -52,7 +55,8 @@ async function savePhrases(invocation: Invocation, lesson: Lesson): Promise<Exit
   if (!invocation.json) print(...reports.filter(works).map((report) => describeSuccess(report, invocation)));
   if (reports.every(works)) return EXIT.success;
   const mayBeUnquoted = lesson.phrases.length > 1 && lesson.phrases.every((phrase) => !phrase.includes(" "));
-  if (mayBeUnquoted && reports.some(({ uri }) => uri)) warn("Each word was taken as a phrase. Put quotes around a longer one.");
+  if (mayBeUnquoted && reports.some(({ uri }) => uri))
+    warn("Each word was taken as a phrase. Put quotes around a longer one.");
   return EXIT.findings;
 }
 
@@ -124,5 +128,7 @@ function howToGoOn(count: number, remaining: number): string[] {
   const next = (limit: number) => `knowhow teach --suggest --limit ${String(limit)}`;
   if (remaining > 0) return [`Then go on with the other ${counted(remaining, "skill")} by running: ${next(count)}`];
   if (count <= SKILLS_AT_A_TIME) return [];
-  return [`You can answer and save in parts. This prints the next skills that have no triggers: ${next(SKILLS_AT_A_TIME)}`];
+  return [
+    `You can answer and save in parts. This prints the next skills that have no triggers: ${next(SKILLS_AT_A_TIME)}`,
+  ];
 }

@@ -43,7 +43,10 @@ async function explainMessage(invocation: Invocation): Promise<void> {
 function explainLast({ folders, operands: [skill], json }: Invocation): void {
   const outcome = newestOutcome(wasm().snapshotName(folders));
   if (outcome.kind === "not-run") {
-    throw new Failure("No agent's hook has answered a message in this workspace yet. See knowhow status.", EXIT.findings);
+    throw new Failure(
+      "No agent's hook has answered a message in this workspace yet. See knowhow status.",
+      EXIT.findings,
+    );
   }
   const when = timeAgo(outcome.time);
   if (outcome.kind === "failed") {

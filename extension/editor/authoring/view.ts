@@ -3,7 +3,17 @@ import type { Catalog, CatalogEntry, Problem } from "#core";
 import { counted, groupBy, oneLine } from "../../host/wording";
 import { escapeLinks } from "../notify";
 import type { Services } from "../services";
-import { FileNode, GroupNode, MoreNode, ProblemNode, ServerNode, SHOW_ALL_MATCHES, SkillNode, SuggestionNode, type Node } from "./nodes";
+import {
+  FileNode,
+  GroupNode,
+  MoreNode,
+  ProblemNode,
+  ServerNode,
+  SHOW_ALL_MATCHES,
+  SkillNode,
+  SuggestionNode,
+  type Node,
+} from "./nodes";
 
 /** In a larger library the groups start closed, so that all of them are in sight. */
 const MAX_SKILLS_EXPANDED = 100;

@@ -21,7 +21,8 @@ export async function showSkills(turn: Turn): Promise<vscode.ChatResult> {
   const catalog = await knowhow.run((core) => core.catalog(query, request.model.maxInputTokens));
   const sections = [plain(catalog.summary), ...(query ? [matches(catalog)] : overview(catalog)), ...asides(catalog)];
   say(turn, sections.filter(Boolean).join("\n\n"));
-  if (catalog.suggestions.length > 0) stream.button({ command: "knowhow.addRoot", title: "Add a folder to the library…" });
+  if (catalog.suggestions.length > 0)
+    stream.button({ command: "knowhow.addRoot", title: "Add a folder to the library…" });
   offerConsent(stream, catalog.servers);
   const unapproved = catalog.skills.filter(({ approval }) => approval === "needed" || approval === "changed");
   if (query || unapproved.length === 1) offerReview(stream, unapproved);
@@ -66,10 +67,7 @@ function asides({ servers, problems, suggestions }: Catalog): string[] {
   return [
     section("MCP servers", servers, MAX_ASIDES_SHOWN, describeServer),
     section("Problems", problems, MAX_ASIDES_SHOWN, ({ path, location, line, severity, message }) =>
-      [
-        link(`${path}:${String(line)}`, location),
-        `${SEVERITIES[severity]} ${plain(message)}`,
-      ].join("  \n  "),
+      [link(`${path}:${String(line)}`, location), `${SEVERITIES[severity]} ${plain(message)}`].join("  \n  "),
     ),
     section("Not in the library", suggestions, MAX_ASIDES_SHOWN, ({ message }) => plain(message)),
   ];

@@ -72,7 +72,11 @@ export function stateContent(state: ChatState): string[] {
 }
 
 /** `subject` is a sentence that says which message is explained. */
-export function explanationContent(subject: string, { summary, skills }: Explanation, notices: Notice[] = []): string[] {
+export function explanationContent(
+  subject: string,
+  { summary, skills }: Explanation,
+  notices: Notice[] = [],
+): string[] {
   return [
     `<p><strong>${text(subject)}</strong><br>${text(summary)}</p>`,
     ...notices.map(({ message }) => `<blockquote>${text(message)}</blockquote>`),

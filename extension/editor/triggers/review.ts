@@ -27,7 +27,8 @@ export async function reviewAndSave(knowhow: Knowhow, lessons: Lesson[]): Promis
   const saved = reports.filter(works);
   const failed = reports.filter((report) => !works(report));
   const summary = `Saved ${counted(saved.length, "trigger")} for ${counted(lessonsOf(saved).length, "skill")}.`;
-  if (failed.length > 0) void warn(`${summary} ${counted(failed.length, "other")} will not work. ${firstCause(failed)}`);
+  if (failed.length > 0)
+    void warn(`${summary} ${counted(failed.length, "other")} will not work. ${firstCause(failed)}`);
   else void vscode.window.showInformationMessage(summary);
 }
 

@@ -52,7 +52,11 @@ async function pickTarget(knowhow: Knowhow): Promise<{ uri?: string } | undefine
 async function pickModel(requests: SuggestRequest[]): Promise<vscode.LanguageModelChat | undefined> {
   const models = await vscode.lm.selectChatModels();
   if (models.length === 0) return void warn(NO_MODEL);
-  const items = models.map((model) => ({ label: escapeLinks(model.name), description: escapeLinks(model.vendor), model }));
+  const items = models.map((model) => ({
+    label: escapeLinks(model.name),
+    description: escapeLinks(model.vendor),
+    model,
+  }));
   const placeHolder = `The model to ask: ${counted(requests.length, "request")} for ${counted(skillCount(requests), "skill")}`;
   return (await vscode.window.showQuickPick(items, { title: "Suggest Triggers", placeHolder }))?.model;
 }

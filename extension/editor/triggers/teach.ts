@@ -17,7 +17,8 @@ export async function teachSkill({ knowhow }: Services, given: SkillArgument): P
   if ("Err" in plan) return void warn(plan.Err);
   const location = plan.Ok.rewrites[0]?.location;
   for (const report of await saveTeaching(knowhow, plan.Ok, writeRewrite)) {
-    if (!works(report)) return void warn(`"${report.phrase}" does not get ${report.name}. ${report.note ?? ""}`, location);
+    if (!works(report))
+      return void warn(`"${report.phrase}" does not get ${report.name}. ${report.note ?? ""}`, location);
     const saved = report.path ? ` It is saved in ${report.path}.` : "";
     void vscode.window.showInformationMessage(escapeLinks(`"${report.phrase}" now gets ${report.name}.${saved}`));
   }

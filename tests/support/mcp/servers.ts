@@ -98,7 +98,11 @@ export function sdkServer(folder: string): TestServer {
 
 export function fastMcpServer(major: 3 | 4, provider: "extension" | "resources" | "tools", folder: string): TestServer {
   const env = { FASTMCP_CHECK_FOR_UPDATES: "off", FASTMCP_TELEMETRY_MODE: "off" };
-  return new TestServer(pythonWith(REQUIREMENTS[`fastMcp${major}`]), [path.join(__dirname, "fastmcp_server.py"), provider, folder], env);
+  return new TestServer(
+    pythonWith(REQUIREMENTS[`fastMcp${major}`]),
+    [path.join(__dirname, "fastmcp_server.py"), provider, folder],
+    env,
+  );
 }
 
 export async function freePort(): Promise<number> {

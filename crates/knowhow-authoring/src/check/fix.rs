@@ -24,7 +24,11 @@ pub async fn rewrites(fs: &impl FileSystem, scan: &Scan, request: &CheckRequest)
     let (mut rewrites, mut seen) = (Vec::new(), FxHashSet::default());
     for checked in CheckedFile::all(scan) {
         let is_wanted = wanted.as_ref().is_none_or(|wanted| wanted.contains(checked.found.location.as_str()));
-        if !is_wanted || checked.saved.is_none() || checked.root.plugin().is_some() || !seen.insert(checked.found.real()) {
+        if !is_wanted
+            || checked.saved.is_none()
+            || checked.root.plugin().is_some()
+            || !seen.insert(checked.found.real())
+        {
             continue;
         }
         let Some(rewrite) = repaired(fs, &checked, &request.ignore).await else { continue };

@@ -255,7 +255,7 @@ fn order_claims(copies: &mut [Copy]) {
 
 fn is_listed_as_pinned(scan: &Scan, file: &ScannedFile) -> bool {
     let (scope, checkout_config) = (file.root.scope, scan.checkout_config(file.root));
-    if scan.configs.governing(scope).chain(checkout_config).all(|config| config.pinned.is_empty()) {
+    if !scan.configs.governing(scope).chain(checkout_config).any(|config| config.pinned.may_select(file.name())) {
         return false;
     }
     let identity = identity(scan, file);

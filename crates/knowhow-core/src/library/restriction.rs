@@ -125,7 +125,11 @@ impl<'a> Sameness<'a> {
 
 fn own_restrictions(scan: &Scan, file: &ScannedFile) -> Vec<Restriction> {
     let mut restrictions = Vec::new();
-    if scan.configs.governing(file.root.scope).any(|config| config.disables_all || !config.disabled.is_empty()) {
+    if scan
+        .configs
+        .governing(file.root.scope)
+        .any(|config| config.disables_all || config.disabled.may_select(file.name()))
+    {
         restrictions.extend(Restriction::by_config(scan, &identity(scan, file)));
     }
     if let Some((checkout, config)) = file.root.checkout().zip(scan.checkout_config(file.root)) {

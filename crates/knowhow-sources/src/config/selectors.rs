@@ -79,6 +79,8 @@ pub struct Selectors {
     globs: GlobSet,
     /// For each glob in the set, the position of its entry.
     glob_entries: Vec<usize>,
+    /// Some entry is a path, a URI or a plugin's name for a skill.
+    has_addresses: bool,
 }
 
 /// A list whose globs cannot be compiled into one matcher.
@@ -104,7 +106,8 @@ impl TryFrom<Vec<Selector>> for Selectors {
         let (glob_entries, globs): (Vec<usize>, Vec<_>) =
             with_globs.filter_map(|(position, entry)| Some((position, glob::parse(&entry.text).ok()?))).unzip();
         let globs = GlobSet::new(&globs).map_err(|_| TooManyGlobs)?;
-        Ok(Self { entries, by_text, globs, glob_entries })
+        let has_addresses = entries.iter().any(|entry| entry.text.contains(['/', ':', '~']));
+        Ok(Self { entries, by_text, globs, glob_entries, has_addresses })
     }
 }
 
@@ -115,6 +118,11 @@ impl Selectors {
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// Whether a local skill of this name can be selected. If not, nobody need work out its [`Identity`].
+    pub fn may_select(&self, name: &str) -> bool {
+        self.has_addresses || !self.matching(name).is_empty()
     }
 
     /// The entries that select the skill: by its name, its URI, its path, or a folder that it is in.
@@ -157,7 +165,11 @@ impl Selectors {
         let composed = (!candidate.is_ascii()).then(|| candidate.nfc().to_string());
         let candidate = composed.as_deref().unwrap_or(candidate);
         let literal = self.by_text.get(candidate).into_iter().flatten().copied();
-        let globs = self.globs.matches_candidate(&Candidate::from_bytes(candidate));
+        let globs = if self.globs.is_empty() {
+            Vec::new()
+        } else {
+            self.globs.matches_candidate(&Candidate::from_bytes(candidate))
+        };
         let positions = literal.chain(globs.into_iter().map(|glob| self.glob_entries[glob]));
         positions.map(|position| &self.entries[position]).collect()
     }
