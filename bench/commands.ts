@@ -4,21 +4,21 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ROOT, writeFiles } from "../tests/support/scratch";
-import { busyDays, writeUsage } from "../tests/support/usage";
+import { writeUsage } from "../tests/support/usage";
+import { yearOfUsage } from "./library";
 import { MESSAGE, type Contender } from "./measure";
 import { CLI, type Machine } from "./processes";
 
 const TESTS = 100;
-const MESSAGES_A_DAY = 100;
 
 export function commands(machine: Machine): Record<string, Contender> {
   const { home, library } = machine;
-  const names = library.files.map((file) => path.basename(path.dirname(file)));
+  const { names } = library;
   const [name = ""] = names;
   const tests = Array.from({ length: TESTS }, (_, at) => names[at % names.length] ?? "");
   const lines = tests.map((gold) => JSON.stringify({ query: gold.replaceAll("-", " "), gold: [gold] }));
   writeFiles(home, { "tests.jsonl": lines.join("\n") });
-  writeUsage(home, library.folder, busyDays(names, 365, MESSAGES_A_DAY));
+  writeUsage(home, library.folder, yearOfUsage(names));
 
   const command = (...args: string[]): Contender => ({ run: () => machine.node([CLI, ...args]) });
   return {

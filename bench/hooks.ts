@@ -66,7 +66,7 @@ function configured(machine: Machine, config: object): Machine {
 
 /** The hooks for a message, and the machines on which they run, each of which needs its first index. */
 export function promptHooks(machine: Machine): { contenders: Record<string, Contender>; machines: Machine[] } {
-  const names = machine.library.files.map((file) => path.basename(path.dirname(file)));
+  const { names } = machine.library;
   const withDisabled = configured(machine, { disabled: names.filter((_, at) => at % 3 === 1) });
   const withoutUsage = configured(machine, { usage: false });
   const withPlugins = otherUser(machine, (home) => {

@@ -1,11 +1,14 @@
 // Workspaces of real skills.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import type { UsageEvent } from "#core";
 import { scratchFolder, writeFiles } from "../tests/support/scratch";
+import { busyDays, DAY_MS } from "../tests/support/usage";
 
 export interface Library {
   folder: string;
   files: string[];
+  names: string[];
   /** Changes one skill's text, a different skill each time. */
   edit: () => void;
 }
@@ -28,7 +31,7 @@ export function makeLibrary(source: string, size: number): Library {
   const edit = (): void => {
     writeFileSync(files[(edits++ * 37) % size] ?? "", "\nOne more line.\n", { flag: "a" });
   };
-  return { folder, files, edit };
+  return { folder, files, names: files.map((file) => path.basename(path.dirname(file))), edit };
 }
 
 /** Installs so many plugins for Claude Code, with four small skills each. */
@@ -53,4 +56,9 @@ Follow the steps of ${name}.
     ".claude/plugins/installed_plugins.json": JSON.stringify({ version: 2, plugins }),
     ".claude/settings.json": JSON.stringify({ enabledPlugins }),
   });
+}
+
+/** About 100 messages a day, up to yesterday. Today's first message folds the old logs, as it does for a user. */
+export function yearOfUsage(names: string[]): UsageEvent[] {
+  return busyDays(names, 365, 100).map((event) => ({ ...event, at: event.at - DAY_MS }));
 }

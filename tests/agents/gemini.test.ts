@@ -2,7 +2,6 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { bodiesIn, Gemini, taskProject } from "../support/agents";
 import { knowhow } from "../support/cli";
-import { prose } from "../support/hook";
 import { MockModel } from "../support/model";
 
 vi.setConfig({ testTimeout: 300_000 });
@@ -18,7 +17,9 @@ test("skills arrive once and can be decoded exactly, and come back after a compr
   const gemini = new Gemini(model, taskProject(code));
   await knowhow(["setup", "gemini"], { home: gemini.home });
 
-  model.willAnswer(read("db/a.sql"), read("db/b.sql"), prose("A long answer.", 8000));
+  // Long enough to be worth compressing. Gemini would take repeated words for a loop.
+  const longAnswer = Array.from({ length: 1500 }, (_, number) => number).join(", ");
+  model.willAnswer(read("db/a.sql"), read("db/b.sql"), longAnswer);
   const first = await gemini.say("hello");
   expect(bodiesIn(first)).toEqual({ style: 1, sql: 1, css: 0 });
   expect(first).toContain("This text is HTML-escaped");

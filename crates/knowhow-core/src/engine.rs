@@ -45,6 +45,11 @@ impl Engine {
         }
     }
 
+    /// Another engine that starts with what this one has read from the disk.
+    pub fn fork(&self) -> Self {
+        Self::restore(&snapshot::write(&self.scan, &self.index, ""), "")
+    }
+
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
         if !self.scan.take_unsaved() {

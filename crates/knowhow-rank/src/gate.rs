@@ -16,6 +16,8 @@ const MIN_SCORE: f32 = 0.14;
 const SMALL_POOL: f32 = 10.0;
 /// A larger pool holds better chance matches, so the least score rises by this much for each tenfold.
 const TENFOLD_PENALTY: f32 = 0.1;
+/// In a very large pool, some skill scores this much for each tenfold on almost any words.
+const CHANCE_SCORE_PER_TENFOLD: f32 = 0.21;
 /// The least score rises by up to this much for a match on words that the skill's name and description lack.
 const UNDESCRIBED_PENALTY: f32 = 0.3;
 /// The least score rises by up to this much for words that no skill holds, which suggest that none is wanted.
@@ -122,7 +124,7 @@ impl Gate<'_> {
             + LONE_WORD_PENALTY * lone_word_risk
             + HOMONYM_PENALTY * self.homonym_risk(position);
         // The boost for no body makes a listing compete fairly, but adds no evidence.
-        least * bodiless_factor(self.pool, position)
+        least.max(CHANCE_SCORE_PER_TENFOLD * tenfolds) * bodiless_factor(self.pool, position)
     }
 
     /// From 0 to 1: the doubt that a name of one word is meant, as for a tracker named Linear in "my linear regression".

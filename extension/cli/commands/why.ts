@@ -70,11 +70,14 @@ function explainLast({ folders, operands: [skill], json }: Invocation): void {
 }
 
 function describe({ summary, skills }: Explanation, remarks: string[]): string {
-  return [summary, ...skills.map(describeSkill), ...remarks.map((remark) => oneLine(remark))].join("\n\n");
+  // The advice for one near miss goes for them all.
+  const firstMiss = skills.find(({ teachable }) => teachable);
+  const described = skills.map((skill) => describeSkill(skill, !skill.teachable || skill === firstMiss));
+  return [summary, ...described, ...remarks.map((remark) => oneLine(remark))].join("\n\n");
 }
 
-function describeSkill(verdict: Verdict): string {
-  const details = [verdict.source, verdict.because, ...(verdict.remedy ? [verdict.remedy] : [])];
+function describeSkill(verdict: Verdict, showsRemedy: boolean): string {
+  const details = [verdict.source, verdict.because, ...(showsRemedy && verdict.remedy ? [verdict.remedy] : [])];
   const headline = `${oneLine(verdict.name)}: ${verdictHeadline(verdict)}`;
   return [headline, ...details.map((line) => `  ${oneLine(line)}`)].join("\n");
 }

@@ -87,7 +87,7 @@ pub async fn plan(fs: &impl FileSystem, engine: &Engine, now: f64) -> Vec<RootsP
         if path::contains(top, &engine.scan.walked.real_home) {
             plan.warning = Some("Your home folder is not searched. For a project's skills, run this there.".to_owned());
         } else {
-            fill(&mut plan, fs, top, Trial::start(fs, &engine.scan, folder, now).await).await;
+            fill(&mut plan, fs, top, Trial::start(fs, engine, folder, now).await).await;
         }
         plans.push(plan);
     }

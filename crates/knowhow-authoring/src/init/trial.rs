@@ -6,7 +6,7 @@ use knowhow_base::workspace::{Scope, Workspace};
 use knowhow_core::engine::{Engine, Refresh};
 use knowhow_core::library::Skill;
 use knowhow_sources::config::{CONFIG_FILE, is_personal_root};
-use knowhow_sources::local::{Layout, Scan};
+use knowhow_sources::local::Layout;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -42,12 +42,13 @@ pub enum Attempt {
 }
 
 impl Trial {
-    pub async fn start(fs: &impl FileSystem, scan: &Scan, folder: usize, now: f64) -> Self {
+    pub async fn start(fs: &impl FileSystem, engine: &Engine, folder: usize, now: f64) -> Self {
+        let scan = &engine.scan;
         let folders = vec![scan.walked.real_folders[folder].clone()];
         let workspace = Workspace { folders, without_personal: true, ..scan.workspace.clone() };
         let configured = scan.configs.governing(Scope::Folder(folder)).flat_map(|config| &config.roots);
         let mut trial = Self {
-            engine: Engine::default(),
+            engine: engine.fork(),
             refresh: Refresh { workspace, now, search_packages: false },
             roots: configured.filter(|root| !is_personal_root(root)).cloned().collect(),
             files: FxHashSet::default(),
