@@ -20,7 +20,6 @@ const QUICK_PROFILE = {
 
 export async function buildWasm({ dev }) {
   const tools = wasmEnvironment();
-  // SIMD speeds up the checksum of a snapshot.
   const flags = [
     ...pathRemapping(tools),
     ...(dev ? [] : ["-Ctarget-feature=+simd128", ...(process.env.XF?.split(" ") ?? [])]),

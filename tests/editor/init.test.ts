@@ -46,5 +46,5 @@ test("one click adds a root, and Set Up Agents does the rest without a global co
     input: new HookSession("claude", folder).input("hi"),
     encoding: "utf8",
   });
-  expect(stdout.match(/\w+-BODY/g)?.sort()).toEqual(["RULE-BODY", "SQL-BODY"]);
+  expect(stdout.match(/[A-Z]+-BODY/g)?.sort()).toEqual(["RULE-BODY", "SQL-BODY"]);
 });

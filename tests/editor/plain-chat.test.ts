@@ -95,7 +95,7 @@ test("any message is explained without chat, and a miss links to teaching", asyn
   await editor.command("Knowhow: Explain a Message");
   await workbench.answer("Explain a Message", "my <b>loaf</b> is flat");
   await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "baking" }).click();
-  await expect.poll(() => explanation().innerText()).toMatch(/my <b>loaf<\/b> is flat.*^Left out$.*baking/ms);
+  await expect.poll(() => explanation().innerText()).toMatch(/my <b>loaf<\/b> is flat.*^Offered$.*baking/ms);
   await editor.screenshot("explain-a-message");
   await explanation().getByRole("link", { name: "Teach it a phrase" }).click();
   await editor.page.locator(".quick-input-widget", { hasText: "baking" }).waitFor();
@@ -167,22 +167,20 @@ test("a hook that has not run is set up in one click, and the text still arrives
   await explanation().getByRole("link", { name: "Set Up Copilot Hook" }).click();
   await editor.page.locator(".notification-toast", { hasText: "was added to" }).waitFor();
   await editor.screenshot("plain-chat-setup");
-  expect(readFileSync(path.join(editor.profile.home, ".copilot/hooks/knowhow.json"), "utf8")).toContain("hook.sh");
-  // It tells whether the editor ran the user's hook at all.
-  const launcher = path.join(editor.profile.home, ".config/knowhow/hook/hook.sh");
-  writeFiles("/", { [launcher]: `: >"$0.ran"\n${readFileSync(launcher, "utf8")}` });
+  const { hooks } = JSON.parse(readFileSync(path.join(editor.profile.home, ".copilot/hooks/knowhow.json"), "utf8"));
+  // The editor would call the file deprecated if it had the Local harness's events. The plugin serves those.
+  expect(Object.keys(hooks)).toEqual(["userPromptTransformed", "postToolUse", "preCompact"]);
   await editor.page.locator(".notification-toast").getByRole("button", { name: "Show File" }).click();
   await editor.page.locator(".tab.active", { hasText: "knowhow.json" }).waitFor();
   await editor.chat.clear();
 
   const text = await say("hello again");
-  expect(existsSync(`${launcher}.ran`)).toBe(true);
   expect([copies(text, "EDITED-BODY"), copies(text, "still in force")]).toEqual([1, 0]);
 });
 
 test("a setting that stops all hooks is named, with no advice to set one up", async () => {
-  editor.configure("chat.useHooks", false);
-  onTestFinished(() => editor.configure("chat.useHooks", true));
+  await editor.toggleSetting("chat.useHooks");
+  onTestFinished(() => editor.toggleSetting("chat.useHooks"));
   await expect.poll(statusText).toContain("hook blocked");
   await editor.command("View: Close All Editors");
   await status().click();
@@ -191,12 +189,8 @@ test("a setting that stops all hooks is named, with no advice to set one up", as
 });
 
 test("the setting turns both off", async () => {
-  await editor.page.keyboard.press("ControlOrMeta+Comma");
-  await editor.page.locator(".settings-editor .suggest-input-container").click();
-  await editor.page.keyboard.insertText("@id:knowhow.plainChat");
-  await editor.page.locator('.setting-value-checkbox[aria-label="knowhow.plainChat"]').click();
+  await editor.toggleSetting("knowhow.plainChat");
   await status().waitFor({ state: "hidden" });
-  await editor.page.locator('.monaco-modal-editor-block [aria-label^="Close"]').first().click();
   await editor.chat.clear();
   expect(await say("hello")).not.toContain("EDITED-BODY");
 });

@@ -1,5 +1,6 @@
 //! What a front end knows about one chat message, and what a conversation carries from one message to the next.
 
+use knowhow_rank::ParsedMessage;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -97,6 +98,11 @@ pub enum Reason {
 }
 
 impl Message {
+    /// Whether an agent wrote all of it, as when it reports that a task has ended.
+    pub fn is_notice(&self) -> bool {
+        ParsedMessage::new(&self.text).is_notice()
+    }
+
     /// The budget in tokens, given the one that is `configured`.
     pub fn budget(&self, configured: Option<usize>) -> usize {
         let default = self.window.map_or(DEFAULT_BUDGET_TOKENS, |window| DEFAULT_BUDGET_TOKENS.min(window / 4));

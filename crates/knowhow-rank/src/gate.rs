@@ -88,7 +88,8 @@ impl Gate<'_> {
             return Ok(2);
         }
         let least = self.least_score(first.position);
-        if first.score < least {
+        // Pasted material may support a word of the request, but not stand in for it.
+        if first.score < least || self.evidence.unexplained(first.position) >= 1.0 {
             return Err(GateRejection::TooWeak { score: first.score, needed: least });
         }
         let is_twin = |other: &&Match| self.pool.are_twins(first.position, other.position);

@@ -62,7 +62,7 @@ pub fn score(pool: &Pool, query: &Query) -> (Vec<Match>, Evidence) {
 
     let name_shares = name_shares(pool, query);
     let scale = evidence.length.max(MIN_MESSAGE_TERMS).powf(LENGTH_EXPONENT);
-    let trigger_bonus = TRIGGER_BONUS * (TRIGGER_BONUS_TERMS / evidence.length).min(1.0);
+    let trigger_bonus = TRIGGER_BONUS * TRIGGER_BONUS_TERMS / evidence.length.max(TRIGGER_BONUS_TERMS);
     let mut matches = Vec::new();
     for (position, total) in totals.into_iter().enumerate().filter(|(_, total)| *total > 0.0) {
         let bonus =

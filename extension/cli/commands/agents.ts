@@ -1,5 +1,6 @@
 import { hookHosts } from "../../host/hook/hosts";
 import { setUp, type SetupAction, type SetupResult } from "../../host/hook/setup";
+import { wasm } from "../../host/wasm";
 import { oneLine } from "../../host/wording";
 import { EXIT, Failure, granted, type Command, type Invocation } from "../command";
 import { HOOK_OPTIONS, HOOK_USAGE } from "../hook/arguments";
@@ -57,8 +58,13 @@ export const agentCommands: Command[] = [hook, setup, serve];
 function hostOf({ operands: [host] }: Invocation): string {
   const hosts = hookHosts([]).map(({ id }) => id);
   if (host !== undefined && hosts.includes(host)) return host;
-  const fault = host === undefined ? "Usage: knowhow setup HOST." : `There is no host "${host}".`;
+  const fault = host === undefined ? "Usage: knowhow setup HOST." : `There is no host "${host}".${didYouMean(host, hosts)}`;
   throw new Failure(`${fault} The hosts are ${hosts.join(", ")}.`, EXIT.misuse);
+}
+
+function didYouMean(typed: string, hosts: string[]): string {
+  const meant = wasm().nearestWord(typed, hosts);
+  return meant ? ` Did you mean ${meant}?` : "";
 }
 
 function describe({ file, changes, nextStep }: SetupResult, action: SetupAction, dryRun: boolean): string[] {

@@ -1,18 +1,13 @@
 import type { LibraryStatus, Problem, ServerEntry } from "#core";
 import { version } from "../../../package.json";
 import { agentStatus, type AgentStatus } from "../../host/hook/agents";
-import { counted, oneLine, serverState, thousands } from "../../host/wording";
+import { counted, oneLine, serverState, thousands, timeAgo } from "../../host/wording";
 import { EXIT, type Command } from "../command";
 import { print, printJson, problemLine } from "../output";
 import { usage } from "./usage";
 
 const MAX_PROBLEMS_SHOWN = 3;
 const MARKS = { ok: "✓", attention: "!", idle: "-" };
-const TIME_UNITS = [
-  ["day", 86_400_000],
-  ["hour", 3_600_000],
-  ["minute", 60_000],
-] as const;
 
 /** One fact of the status. Whatever needs attention has a next step. */
 type Line =
@@ -122,7 +117,7 @@ function isInstalled({ installed, installedInProject }: AgentStatus): boolean {
 function agentLine(agent: AgentStatus): Line {
   const { id, name, blocked, lastRun, lastFailure } = agent;
   const setUp = `knowhow setup ${id}`;
-  const ran = lastRun === undefined ? "has not run in this workspace yet" : `last ran ${ago(lastRun)}`;
+  const ran = lastRun === undefined ? "has not run in this workspace yet" : `last ran ${timeAgo(lastRun)}`;
   if (blocked && (isInstalled(agent) || lastRun !== undefined)) {
     return { health: "attention", text: `${name}: ${blocked}`, nextStep: `Change that setting, and restart ${name}.` };
   }
@@ -130,7 +125,7 @@ function agentLine(agent: AgentStatus): Line {
     const nextStep = `Put that right, and send another message. If Knowhow or Node has moved: ${setUp}`;
     return {
       health: "attention",
-      text: `${name}: the hook failed ${ago(lastFailure.time)}. ${lastFailure.cause}`,
+      text: `${name}: the hook failed ${timeAgo(lastFailure.time)}. ${lastFailure.cause}`,
       nextStep,
     };
   }
@@ -145,6 +140,10 @@ function agentLine(agent: AgentStatus): Line {
     const where = agent.comesWithEditor ? " outside the editor" : "";
     const text = `${name}: the hook is not installed${where}${lastRun === undefined ? "" : `, though it ${ran}`}.`;
     return { health: "attention", text, nextStep: `To add it: ${setUp}` };
+  }
+  if (agent.broken) {
+    const text = `${name}: the hook does nothing, because its launcher or the Knowhow that set it up is gone.`;
+    return { health: "attention", text, nextStep: `To repair it: ${setUp}` };
   }
   if (agent.outdated) {
     const text = `${name}: the hook ${ran}, but its entries are not those of this version.`;
@@ -192,10 +191,4 @@ function serverLine({ label, state, detail, source, line }: ServerEntry): Line {
 
 function serverProblemLine(problem: Problem): Line {
   return { health: "attention", text: problemLine(problem), nextStep: "Correct that file, and then: knowhow servers" };
-}
-
-function ago(time: number): string {
-  const elapsed = Date.now() - time;
-  const [unit, length] = TIME_UNITS.find(([, length]) => elapsed >= length) ?? [];
-  return unit && length ? `${counted(Math.floor(elapsed / length), unit)} ago` : "just now";
 }

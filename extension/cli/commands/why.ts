@@ -36,7 +36,7 @@ async function explainMessage(invocation: Invocation): Promise<void> {
   const outside = isAboutKnownSkill ? undefined : await knowhow.runUnrefreshed((core) => core.outsideRoots());
   if ("Err" in explanation) throw new Failure(`${explanation.Err} ${outside?.message ?? ""}`, EXIT.findings);
   if (json) printJson({ ...explanation.Ok, outsideRoots: outside });
-  else print(describe(explanation.Ok, outside ? [outside.message] : []));
+  else print(describe(explanation.Ok, [...explanation.Ok.warnings, ...(outside ? [outside.message] : [])]));
 }
 
 /** The hook stores its explanation and none of the message's words, so the message cannot be tried again. */

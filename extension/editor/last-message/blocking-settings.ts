@@ -32,7 +32,7 @@ const SETTINGS: BlockingSetting[] = [
     when: false,
     hasExceptions: true,
     advice:
-      "The setting chat.plugins.enabled is off, so the hook in Knowhow's plugin does not run. Turn it on, or run “Set Up Copilot Hook”, which adds the hook to your own Copilot settings.",
+      "The setting chat.plugins.enabled is off, so the hook in Knowhow's plugin does not run. Turn it on. For the Copilot harness you can instead run “Set Up Copilot Hook”, which adds the hook to your own Copilot settings.",
     remedy: "set-up",
   },
 ];

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import type { HookHost } from "#core";
 import { wasm } from "../wasm";
-import { hookHosts, whyBlocked, wouldChange } from "./hosts";
+import { hasWorkingLauncher, hookHosts, whyBlocked, wouldChange } from "./hosts";
 import { lastFailure, lastRun, type HookFailure } from "./outcome";
 
 export { hookHosts };
@@ -15,6 +15,8 @@ export interface AgentStatus extends HookHost {
   installedInProject: boolean;
   /** It is installed, and `setup` would now write other entries. */
   outdated: boolean;
+  /** It is installed, but its launcher or the installation behind that is gone. */
+  broken: boolean;
   /** A sentence that names the setting which stops the hook. */
   blocked?: string;
   /** When the hook last answered a message in this workspace, in milliseconds since 1970. */
@@ -32,6 +34,7 @@ export function agentStatus(folders: string[]): AgentStatus[] {
       installed,
       installedInProject: wouldChange(host, "remove", true),
       outdated: installed && wouldChange(host, "add"),
+      broken: installed && !hasWorkingLauncher(host.id),
       blocked: whyBlocked(host, folders),
       lastRun: lastRun(workspaceName, host)?.time,
       lastFailure: lastFailure(workspaceName, host),

@@ -6,6 +6,7 @@ import { readRegularFile } from "../disk";
 import { configFolder, describeWorkspace } from "../places";
 import { wasm } from "../wasm";
 
+const EXTENSION_PREFIX = "knowhow.knowhow-";
 const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
 
 /** Every agent that can run the hook, with its files for a workspace of these folders. */
@@ -39,9 +40,21 @@ export function wouldChange(host: HookHost, action: "add" | "remove", isProject 
   return "Ok" in edit && edit.Ok.changes.length > 0;
 }
 
-/** Whether the user's own settings have the hook. */
+/** Whether the user's own settings have the hook, and it can run. */
 export function isInstalled(id: string): boolean {
-  return hookHosts([]).some((host) => host.id === id && wouldChange(host, "remove"));
+  return hookHosts([]).some((host) => host.id === id && wouldChange(host, "remove")) && hasWorkingLauncher(id);
+}
+
+/** Whether the launcher is there, and so is the installation that it would run for this agent. */
+export function hasWorkingLauncher(id: string): boolean {
+  const launcher = join(launcherFolder(), process.platform === "win32" ? "hook.cmd" : "hook.sh");
+  const program = readIfPossible(join(launcherFolder(), `program-${id}.txt`)).toString();
+  if (!program || !fs.existsSync(launcher)) return false;
+  if (fs.existsSync(join(program, "cli.js"))) return true;
+  // After an update of the extension, the launcher takes the version beside the old one.
+  const [extensions = "", version] = program.split(EXTENSION_PREFIX);
+  if (version === undefined || !fs.existsSync(extensions)) return false;
+  return fs.readdirSync(extensions).some((name) => name.startsWith(EXTENSION_PREFIX));
 }
 
 /** The agent cannot read such a file either, so it sets nothing. */

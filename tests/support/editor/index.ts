@@ -4,7 +4,7 @@ import path from "node:path";
 import { chromium, type Page } from "playwright-core";
 import { inject, vi } from "vitest";
 import { MockModel } from "../model";
-import { homeEnvironment, ROOT, writeFiles } from "../scratch";
+import { homeEnvironment, ROOT } from "../scratch";
 import { Chat } from "./chat";
 import { createProfile, type EditorOptions, type Profile } from "./profile";
 import { startServer } from "./server";
@@ -96,11 +96,18 @@ export class Editor {
     return new Editor(page, this.model, this.profile, [() => page.close()]);
   }
 
-  /** Changes one of the user's settings. */
-  configure(key: string, value: unknown): void {
-    const file = "User/settings.json";
-    const settings = JSON.parse(readFileSync(path.join(this.profile.data, file), "utf8"));
-    writeFiles(this.profile.data, { [file]: JSON.stringify({ ...settings, [key]: value }) });
+  /** Ticks or unticks a setting in the settings editor. */
+  async toggleSetting(key: string): Promise<void> {
+    const { page } = this;
+    await this.command("Preferences: Open Settings (UI)");
+    await page.locator(".settings-editor .suggest-input-container").click();
+    await page.keyboard.press("ControlOrMeta+A");
+    await page.keyboard.insertText(`@id:${key}`);
+    const box = page.locator(`.setting-value-checkbox[aria-label="${key}"]`);
+    await box.click();
+    // The editor saves a moment later, and only then marks the setting.
+    await page.waitForTimeout(1500);
+    await page.locator('.monaco-modal-editor-block [aria-label^="Close"]').first().click();
   }
 
   /** The text of Knowhow's output channel. */

@@ -139,13 +139,11 @@ pub fn number(value: u32) -> CstInputValue {
 
 /// The flag that these keys lead to in a JSON file, if it is there.
 pub fn json_flag(text: &str, keys: &[&str]) -> Option<bool> {
-    let top = jsonc_parser::parse_to_value(text, &Default::default()).ok()??;
-    let found = keys.iter().try_fold(top, |value, key| match value {
-        jsonc_parser::JsonValue::Object(mut object) => object.take(key),
-        _ => None,
-    });
-    match found? {
-        jsonc_parser::JsonValue::Boolean(flag) => Some(flag),
-        _ => None,
-    }
+    json_value(text, keys)?.as_bool()
+}
+
+/// The value that these keys lead to in a JSON file, if it is there.
+pub fn json_value(text: &str, keys: &[&str]) -> Option<serde_json::Value> {
+    let top: serde_json::Value = jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()?;
+    keys.iter().try_fold(&top, |value, key| value.get(key)).cloned()
 }

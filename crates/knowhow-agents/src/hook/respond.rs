@@ -6,7 +6,6 @@ use knowhow_base::wording::one_line;
 use knowhow_core::answer::LastMessage;
 use knowhow_core::delivery::{Delivery, Loader};
 use knowhow_core::engine::Engine;
-use knowhow_core::history::History;
 use knowhow_core::library::{Library, Skill, SkillId};
 use knowhow_core::load;
 use knowhow_core::message::{Kept, Message, Occasion};
@@ -123,13 +122,22 @@ struct Responder<'a, F> {
 impl<F: FileSystem> Responder<'_, F> {
     async fn respond(&mut self, conversation: &mut Conversation) {
         let (library, details) = (&self.engine.library, &self.event.details);
-        let message = self.message(conversation);
+        let mut message = self.message(conversation);
         let is_message = message.occasion == Occasion::Prompt;
         let message_digest = is_message.then(|| self.digest(&message.text));
         if let Some(digest) = message_digest.filter(|_| self.is_unreported) {
             conversation.retention.guess_losses(&mut conversation.history, digest);
         }
-        let expanded = self.record_loads(&mut conversation.history).await;
+        let expanded = self.expanded_skills();
+        // What the model chooses for itself is what the task is about.
+        for skill in self.skills_loaded_by_model().await {
+            let uri = library[skill].uri(&library.workspace);
+            conversation.history.record_loaded(library, &library[skill]);
+            message.recent.offered.clear();
+            if message.kept.iter().all(|kept| kept.uri != uri) {
+                message.kept.insert(0, Kept { uri, ..Kept::default() });
+            }
+        }
 
         let max_chars = match details.kind {
             Kind::Tool(_) => self.harness.max_tool_chars,
@@ -145,7 +153,7 @@ impl<F: FileSystem> Responder<'_, F> {
             ..host::delivery(self.harness, parts::capacity(max_chars, self.entries))
         };
         let answer = self.engine.answer(self.fs, &message, &delivery).await;
-        self.answer.usage.extend(usage::of_answer(library, &message, &answer.prompt));
+        self.answer.usage.extend(usage::of_delivery(library, &message, &answer, &expanded));
 
         let mut warning = String::new();
         if is_message {
@@ -168,7 +176,7 @@ impl<F: FileSystem> Responder<'_, F> {
         conversation.recent = answer.prompt.recent;
         conversation.history = answer.history;
         conversation.lacks_standing_skills = false;
-        conversation.watch = Some(Watch::new(library, &conversation.history));
+        conversation.watch = Some(Watch::new(library, &conversation.history, &conversation.kept));
     }
 
     /// The event as the engine takes it.
@@ -187,8 +195,8 @@ impl<F: FileSystem> Responder<'_, F> {
             Kind::Prompt(prompt) => {
                 message.text.clone_from(&prompt.text);
                 message.files = prompt.attachments.iter().cloned().chain(open_files).collect();
-                // A subagent's task belongs to its parent's topic, whatever its words.
-                if !self.is_subagent {
+                // A subagent's task, like an agent's notice, belongs to the present topic, whatever its words.
+                if !self.is_subagent && !message.is_notice() {
                     message.occasion = Occasion::Prompt;
                 }
             }
@@ -203,39 +211,35 @@ impl<F: FileSystem> Responder<'_, F> {
         message
     }
 
-    /// Records the skills that reach the model without Knowhow. Returns those that the agent adds to this message.
-    async fn record_loads(&mut self, history: &mut History) -> Vec<SkillId> {
+    /// The skills that the agent adds to this message, because the user typed their names.
+    fn expanded_skills(&self) -> Vec<SkillId> {
+        let Kind::Prompt(prompt) = &self.event.details.kind else { return Vec::new() };
+        prompt.expanded.iter().take(MAX_EXPANDED_NAMES).filter_map(|name| self.agents_own_skill(name)).collect()
+    }
+
+    /// The skills that this event's tools have loaded, each of which this counts as a use.
+    async fn skills_loaded_by_model(&mut self) -> Vec<SkillId> {
+        let Kind::Tool(uses) = &self.event.details.kind else { return Vec::new() };
         let library = &self.engine.library;
-        let mut expanded = Vec::new();
         let mut loaded = Vec::new();
-        match &self.event.details.kind {
-            Kind::Prompt(prompt) => {
-                let names = prompt.expanded.iter().take(MAX_EXPANDED_NAMES);
-                expanded.extend(names.filter_map(|name| self.agents_own_skill(name)));
-                loaded.clone_from(&expanded);
+        for tool_use in uses {
+            let skill = match tool_use {
+                ToolUse::Skill(name) => self.agents_own_skill(name),
+                ToolUse::Read { path, lines } => self.skill_read_whole(path, *lines).await,
+                ToolUse::LoadSkill(target) => match library.resolve(target) {
+                    Ok((skill, Part::Body | Part::SkillFile)) => Some(skill),
+                    _ => None,
+                },
+                ToolUse::Edit { .. } => None,
+            };
+            let Some(skill) = skill else { continue };
+            // Knowhow's own tool has counted its use.
+            if !matches!(tool_use, ToolUse::LoadSkill(_)) {
+                self.answer.usage.extend(usage::of_load(library, &library[skill]));
             }
-            Kind::Tool(uses) => {
-                for tool_use in uses {
-                    match tool_use {
-                        ToolUse::Skill(name) => loaded.extend(self.agents_own_skill(name)),
-                        ToolUse::Read { path, lines } => loaded.extend(self.skill_read_whole(path, *lines).await),
-                        // The tool has counted this use itself.
-                        ToolUse::LoadSkill(target) => {
-                            if let Ok((skill, Part::Body | Part::SkillFile)) = library.resolve(target) {
-                                history.record_loaded(library, &library[skill]);
-                            }
-                        }
-                        ToolUse::Edit { .. } => {}
-                    }
-                }
-            }
-            _ => {}
+            loaded.push(skill);
         }
-        for skill in loaded {
-            history.record_loaded(library, &library[skill]);
-            self.answer.usage.extend(usage::of_load(library, &library[skill]));
-        }
-        expanded
+        loaded
     }
 
     /// The skill that the agent knows by this name, which may be that of its folder.

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use knowhow_base::glob::PathFilter;
 use knowhow_base::path;
 use knowhow_core::history::{Form, History};
-use knowhow_core::library::{Library, State};
+use knowhow_core::library::{Library, Skill, State};
+use knowhow_core::message::Kept;
 use knowhow_skill::address::SKILL_FILE;
 use serde::{Deserialize, Serialize};
 
@@ -16,14 +17,14 @@ use super::tools::ToolUse;
 pub struct Watch {
     /// The workspace folders, also with links resolved.
     folders: BTreeSet<String>,
-    /// The package and the `paths` of each skill that the model lacks.
+    /// The package and the `paths` of each skill that the model lacks, or that the topic has left behind.
     scopes: BTreeSet<(Option<String>, Vec<String>)>,
     /// The folders in which any Markdown file may be a skill.
     roots: BTreeSet<String>,
 }
 
 impl Watch {
-    pub fn new(library: &Library, history: &History) -> Self {
+    pub fn new(library: &Library, history: &History, topic: &[Kept]) -> Self {
         let workspace = &library.workspace;
         let folders = workspace.folders.iter().chain(&library.real_folders).cloned().collect();
         let mut watch = Self { folders, ..Self::default() };
@@ -33,7 +34,7 @@ impl Watch {
                     watch.roots.insert(root.location.clone());
                 }
                 let is_scoped = !skill.file.paths.is_empty() || root.package.is_some();
-                if is_scoped && !matches!(history.form_of(library, skill), Some(Form::Body | Form::Pointer)) {
+                if is_scoped && !is_in_force(library, skill, history, topic) {
                     let folder = workspace.folder_of(root.scope);
                     let package = root.package.as_ref().and_then(|package| path::relative(folder?, package));
                     watch.scopes.insert((package.map(str::to_owned), skill.file.paths.clone()));
@@ -58,4 +59,11 @@ impl Watch {
             })
         })
     }
+}
+
+/// Whether the model has the skill, and would get it again after a compaction.
+fn is_in_force(library: &Library, skill: &Skill, history: &History, topic: &[Kept]) -> bool {
+    let uri = skill.uri(&library.workspace);
+    let is_topic = topic.iter().any(|kept| kept.uri == uri && kept.unrelated_requests == 0);
+    matches!(history.form_of(library, skill), Some(Form::Body | Form::Pointer)) && (skill.pinned || is_topic)
 }

@@ -29,6 +29,8 @@ pub struct Explanation {
     pub versions: Vec<String>,
     /// The skills that were asked about, or else those that were chosen or offered, and the nearest misses.
     pub skills: Vec<Verdict>,
+    /// What the user set up and is not in force, such as a `knowhow.json` that cannot be read.
+    pub warnings: Vec<String>,
 }
 
 impl Explanation {
@@ -48,6 +50,7 @@ impl Explanation {
             budget: prompt.budget,
             versions: prompt.injected.iter().map(|skill| skill.version.clone()).collect(),
             skills: subjects.into_iter().map(|skill| judge.verdict(skill)).collect(),
+            warnings: selection.library.setup_warnings.clone(),
         }
     }
 }

@@ -22,7 +22,7 @@ use self::shortlist::Shortlist;
 use self::topic::Turn;
 use crate::delivery::Delivery;
 use crate::library::{Library, SkillId};
-use crate::message::{Kept, Message, Occasion, Reason, Recent};
+use crate::message::{Kept, Message, Occasion, Reason, Recent, Requester};
 
 /// The skills that one message should get, before any is read or fitted to the budget.
 pub struct Selection<'a> {
@@ -76,6 +76,9 @@ impl<'a> Selection<'a> {
             selection.follow_orders(message, &parsed);
         }
         let Self { pool, in_play, budget, choices, .. } = &mut selection;
+        for &skill in delivery.expanded {
+            choices.add(library, Choice { requester: Requester::Mention, ..Choice::automatic(skill, Reason::Named) });
+        }
         let standing = standing::choose(library, pool, in_play, *budget, message.occasion, choices);
         selection.overflows = standing.overflows;
         // A subagent's task comes with a fresh context.
@@ -137,6 +140,7 @@ impl<'a> Selection<'a> {
             matches: &self.matches,
             delivery,
             is_follow_up: leans_on_earlier && !self.choices.has_own_skill(),
+            is_fragment: parsed.is_fragment(),
         };
         let mut earlier = message.kept.clone();
         earlier.retain(|kept| !self.recent.stopped.contains(&kept.uri));

@@ -166,7 +166,9 @@ fn stance_towards(message: &ParsedMessage, reference: &Reference) -> Stance {
     let stance = message.stance(reference.range.clone());
     match (reference.form, stance) {
         (Form::Dollar | Form::Uri, _) | (_, Stance::RuledOut) => stance,
-        (Form::Phrase, Stance::Order) if message.follows_order_verb(reference.range.clone()) => stance,
+        (Form::Phrase, Stance::Order | Stance::Unclear) if message.follows_order_verb(reference.range.clone()) => {
+            stance
+        }
         _ => Stance::Mention,
     }
 }

@@ -53,7 +53,7 @@ pub struct Target {
 pub fn find<'a>(library: &Library, message: &ParsedMessage<'a>) -> Vec<Reference<'a>> {
     let names = LooseNames { library, skills: OnceCell::new() };
     let mut references = Vec::new();
-    let dollars = message.requests().flat_map(|(offset, text)| dollar_names(library, offset, text));
+    let dollars = message.requests().flat_map(|(offset, text)| dollar_names(&names, offset, text));
     references.extend(dollars.take(MAX_REFERENCES));
     let uris = message.requests().flat_map(|(offset, text)| uri_references(library, offset, text));
     references.extend(uris.take(MAX_REFERENCES));
@@ -94,14 +94,20 @@ fn first_word(text: &str) -> &str {
     text[..text.find(char::is_whitespace).unwrap_or(text.len())].trim_end_matches(is_closing)
 }
 
-fn dollar_names<'a>(library: &Library, offset: usize, text: &'a str) -> impl Iterator<Item = Reference<'a>> {
+fn dollar_names<'a>(names: &LooseNames, offset: usize, text: &'a str) -> impl Iterator<Item = Reference<'a>> {
     text.match_indices('$').filter_map(move |(at, _)| {
         let rest = &text[at + 1..];
         let is_inside_a_word = text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "\\/${".contains(c));
         if is_inside_a_word || rest.is_empty() || rest.starts_with(char::is_whitespace) {
             return None;
         }
-        let found = leading_skill(library, rest);
+        // `$Deploy` means the skill, and `$HOME` does not.
+        let in_other_case = || {
+            let word = Some(first_word(rest))
+                .filter(|word| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase))?;
+            Some((names.find(word)?, word.len()))
+        };
+        let found = leading_skill(names.library, rest).or_else(in_other_case);
         let length = found.map_or_else(|| first_word(rest).len(), |(_, length)| length);
         let range = offset + at..offset + at + 1 + length;
         Some(Reference { range, form: Form::Dollar, spelling: &rest[..length], target: found.map(|found| found.0) })
@@ -124,7 +130,7 @@ fn uri_references<'a>(library: &Library, offset: usize, text: &'a str) -> impl I
     })
 }
 
-/// Finds "the NAME skill", "skill NAME" and "using NAME".
+/// Finds "the NAME skill", "skill NAME", "the NAME and NAME skills" and "using NAME".
 fn names_in_words<'a>(names: &LooseNames, offset: usize, text: &'a str) -> Vec<Reference<'a>> {
     let words = word_ranges(head(text, MAX_SEARCHED_BYTES));
     let is = |at: usize, wanted: &[&str]| {
@@ -137,7 +143,7 @@ fn names_in_words<'a>(names: &LooseNames, offset: usize, text: &'a str) -> Vec<R
     };
     let is_known = |reference: &Reference| reference.target.is_some();
     let mut references = Vec::new();
-    for at in (0..words.len()).filter(|&at| is(at, &["skill", "use", "using"])).take(MAX_REFERENCES) {
+    for at in (0..words.len()).filter(|&at| is(at, &["skill", "skills", "use", "using"])).take(MAX_REFERENCES) {
         let has_next = at + 1 < words.len();
         if is(at, &["skill"]) {
             let starts = at.saturating_sub(MAX_WORDS_IN_A_NAME)..at;
@@ -145,6 +151,11 @@ fn names_in_words<'a>(names: &LooseNames, offset: usize, text: &'a str) -> Vec<R
             let after = has_next.then(|| reference(Form::Phrase, at..at + 2, at + 1..at + 2));
             let unknown = || (at > 0).then(|| reference(Form::Phrase, at - 1..at + 1, at - 1..at));
             references.extend(before.chain(after).find(is_known).or_else(unknown));
+        } else if is(at, &["skills"]) {
+            let listed = (0..at).rev().filter(|&name| !is(name, &["and", "or", "the"]));
+            references.extend(
+                listed.map(|name| reference(Form::Phrase, name..name + 1, name..name + 1)).take_while(is_known),
+            );
         } else if has_next && at > 0 && is(at - 1, &["stop", "quit", "not", "don't", "don’t", "dont", "never"]) {
             references.push(reference(Form::Bare, at + 1..at + 2, at + 1..at + 2));
         }

@@ -24,6 +24,8 @@ pub struct Turn<'a> {
     pub delivery: &'a Delivery<'a>,
     /// The message leans on those before it, as "go on" does, and brings no skill of its own.
     pub is_follow_up: bool,
+    /// The message is too short to tell whether it is a follow-up.
+    pub is_fragment: bool,
 }
 
 /// The skills of earlier topics, once the topic has become `keep`.
@@ -52,8 +54,9 @@ impl Turn<'_> {
                 continue;
             }
             let Some(kept) = self.aged(kept, skill, has_moved_on) else { continue };
-            if self.is_wanted(&kept, skill) {
-                choices.add(self.library, self.choice(&kept, skill));
+            let choice = self.choice(&kept, skill);
+            if choice.is_past_order || self.is_wanted(&kept, skill) {
+                choices.add(self.library, choice);
             }
             if !choices.unapproved.contains(&skill) {
                 keep.push(kept);
@@ -80,7 +83,8 @@ impl Turn<'_> {
         if !has_moved_on && self.matches.skills.iter().take(places).any(|&found| found == skill) {
             return Some(Kept { unrelated_requests: 0, ..kept.clone() });
         }
-        let lasts = kept.named && kept.unrelated_requests < MAX_UNRELATED_REQUESTS;
+        let gets_benefit_of_doubt = self.is_fragment && !has_moved_on && kept.unrelated_requests == 0;
+        let lasts = gets_benefit_of_doubt || (kept.named && kept.unrelated_requests < MAX_UNRELATED_REQUESTS);
         lasts.then(|| Kept { unrelated_requests: kept.unrelated_requests + 1, ..kept.clone() })
     }
 

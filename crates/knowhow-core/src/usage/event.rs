@@ -9,7 +9,7 @@ use tsify::Tsify;
 use crate::answer::Answer;
 use crate::library::{Library, Skill, SkillId};
 use crate::message::{Message, Occasion};
-use crate::prompt::{Injected, Listed, Outcome, Prompt, Referral};
+use crate::prompt::{Injected, Listed, Outcome, Referral};
 use crate::snapshot;
 
 /// How often each thing happened to a skill.
@@ -63,12 +63,6 @@ pub struct Recording {
     pub workspace: String,
     pub is_message: bool,
     pub skills: Vec<(String, UsageCounts)>,
-}
-
-/// What to record when a hook delivers a prompt. `None` if there is nothing, or if the record is switched off.
-pub fn of_answer(library: &Library, message: &Message, prompt: &Prompt) -> Option<Recording> {
-    let is_message = message.occasion == Occasion::Prompt && !message.from_subagent;
-    recording(library, is_message, counts_of(&prompt.injected, &prompt.listed))
 }
 
 /// What to record when a hook delivers an answer. `None` if there is nothing, or if the record is switched off.

@@ -8,7 +8,7 @@ mod report;
 mod status;
 mod totals;
 
-pub use self::event::{Recording, UsageCounts, UsageEvent, of_answer, of_delivery, of_load, of_message, of_tool_call};
+pub use self::event::{Recording, UsageCounts, UsageEvent, of_delivery, of_load, of_message, of_tool_call};
 pub use self::report::{DayUsage, ReportRequest, SkillUsage, UsageReport};
 pub use self::status::LibraryStatus;
 pub use self::totals::fold;

@@ -7,8 +7,11 @@ use knowhow_sources::mcp::servers::ServerEntry;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::delivery::Delivery;
 use crate::engine::Engine;
 use crate::library::State;
+use crate::message::Message;
+use crate::prompt::Outcome;
 
 /// A library in brief, with all that is wrong with it.
 #[derive(Debug, Serialize, Tsify)]
@@ -35,12 +38,18 @@ impl LibraryStatus {
     pub async fn new(engine: &Engine, fs: &impl FileSystem) -> Self {
         let library = &engine.library;
         let catalog = engine.catalog(fs, "", None).await;
+        let answer = engine.answer(fs, &Message::default(), &Delivery::default()).await;
+        let too_large = answer.chosen().filter(|chosen| matches!(chosen.outcome, Outcome::TooLarge { .. }));
+        let over_budget = too_large.map(|chosen| {
+            let name = chosen.skill.name();
+            format!("The pinned skill {name} does not fit in the budget, so the model is only told to read it.")
+        });
         Self {
             skills: library.skills.len(),
             disabled: library.skills.iter().filter(|skill| skill.state == State::Disabled).count(),
             shadowed: library.skills.iter().filter(|skill| matches!(skill.state, State::Shadowed(_))).count(),
             summary: catalog.summary,
-            warnings: library.setup_warnings.clone(),
+            warnings: library.setup_warnings.iter().cloned().chain(over_budget).collect(),
             problems: library.problems.clone(),
             suggestions: catalog.suggestions,
             servers: catalog.servers,

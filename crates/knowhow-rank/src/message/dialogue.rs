@@ -5,7 +5,7 @@ use super::wording::{LEAD_INS, WordList, clauses, plain_words};
 /// A longer message says something of its own.
 const MAX_SMALL_TALK_WORDS: usize = 10;
 const MAX_FOLLOW_UP_WORDS: usize = 12;
-/// A message this short leans on the turn before it, whatever its words.
+/// A message this short may lean on the turn before it, whatever its words.
 const MAX_FRAGMENT_WORDS: usize = 3;
 
 /// Greetings, thanks, assent, and calls to wait or to go on.
@@ -23,6 +23,10 @@ const FILLERS: WordList = WordList(
      then just there me my to the one looks look job work today really everything how well lets of course indeed \
      see later bad never mind help schön vielen dank beaucoup muchas",
 );
+const THANKS: WordList = WordList("thanks thank thx ty tysm cheers");
+/// Beside thanks, these only say that the work is done, or who did it.
+const AFTER_THANKS: WordList =
+    WordList("fixed solved did trick like charm what needed working mate buddy claude copilot codex gemini cursor");
 const UNSPACED_SMALL_TALK: WordList = WordList(
     "ありがとうございました ありがとうございます ありがとう お願いします 続けてください 続けて こんにちは 了解です 了解 はい \
      いいえ どうも 非常感谢 没问题 谢谢 謝謝 感谢 多谢 你好 您好 好的 是的 可以 继续 繼續 明白 收到 好 对 嗯 行 了 吧 啦 请 你 \
@@ -40,12 +44,18 @@ pub fn is_small_talk(request: &str) -> bool {
     let words = plain_words(request);
     // "Help me" is all fillers, and asks for something.
     let is_request = words.first().is_some_and(|word| word == "help" || word == "look");
-    words.len() <= MAX_SMALL_TALK_WORDS && !is_request && has_no_subject(request)
+    let is_thanks = THANKS.has_any(&words) && !request.contains('?');
+    let is_padding = |word: &String| says_nothing(word) || (is_thanks && AFTER_THANKS.has(word));
+    words.len() <= MAX_SMALL_TALK_WORDS && !is_request && words.iter().all(is_padding)
 }
 
 /// Whether a text has only words of small talk and their padding, as "help me" and "looks good" do.
 pub fn has_no_subject(text: &str) -> bool {
-    plain_words(text).iter().all(|word| SMALL_TALK.has(word) || FILLERS.has(word) || is_unspaced_small_talk(word))
+    plain_words(text).iter().all(|word| says_nothing(word))
+}
+
+fn says_nothing(word: &str) -> bool {
+    SMALL_TALK.has(word) || FILLERS.has(word) || is_unspaced_small_talk(word)
 }
 
 /// Whether small talk asks for more of the same work, as "go on" does and "thanks" does not.
@@ -66,9 +76,14 @@ pub fn is_follow_up(request: &str) -> bool {
         [first, ..] => CONTINUATIONS.has(first),
         [] => true,
     };
+    words.len() <= MAX_FOLLOW_UP_WORDS && (opens_as_sequel || BACK_REFERENCES.has_any(&words))
+}
+
+/// Whether a request is too short to tell a follow-up, such as "make shorter", from a new one, such as "fix readme".
+pub fn is_fragment(request: &str) -> bool {
+    let words = plain_words(request);
     // Without spaces, a whole sentence is one word.
-    let is_fragment = words.len() <= MAX_FRAGMENT_WORDS && words.iter().all(|word| word.len() <= 24);
-    is_fragment || (words.len() <= MAX_FOLLOW_UP_WORDS && (opens_as_sequel || BACK_REFERENCES.has_any(&words)))
+    words.len() <= MAX_FRAGMENT_WORDS && words.iter().all(|word| word.len() <= 24)
 }
 
 /// Whether a request says to stop using skills without naming one: "no more skills", "stop using that skill".

@@ -44,7 +44,10 @@ pub fn ruled_out(request: &str) -> Vec<Range<usize>> {
             && words.len() <= MAX_WORDS_AFTER_NO
             && WordList("or nor").has_any(&words);
         let start = first_negation(&words).map(|at| offsets[at]).or_else(|| CHINESE_NEGATIONS.find_in(text));
-        if is_rest_of_list {
+        // Alone, "skip the flaky test" is the task. Before another clause, it says what to leave out.
+        let is_skipped =
+            words.first().is_some_and(|word| WordList("skip avoid").has(word)) && clause.end < request.trim_end().len();
+        if is_rest_of_list || is_skipped {
             ranges.push(clause);
         } else if let Some(start) = start {
             ranges.push(clause.start + start..clause.end);
@@ -70,7 +73,7 @@ fn first_negation(clause: &[String]) -> Option<usize> {
     }
     (0..words.len()).find(|&at| match &words[at..] {
         ["instead", "of", ..] | ["rather", "than", ..] | ["except", ..] | ["nothing", "to", "do", "with", ..] => true,
-        ["not", "about", ..] | ["without", ..] => true,
+        ["not", "about", ..] | ["without", ..] | ["never", "asked", ..] | ["didnt" | "not", "ask", "for", ..] => true,
         ["dont" | "not" | "never", verb, ..] => VERBS_OF_USE.has(verb),
         _ => false,
     })

@@ -88,7 +88,9 @@ fn is_log(words: &[&str]) -> bool {
     let is_tagged = first.starts_with('[') && first.trim_end_matches(':').ends_with(']');
     let has_position = words.iter().take(3).any(|word| is_time_or_position(word));
     let opens_with_position = has_position && !words.iter().take(2).any(|word| is_lower_case_word(word));
-    has_level || has_label || is_stack_frame || is_shell_prompt || is_tagged || opens_with_position
+    let is_commit =
+        matches!(words, ["commit", hash, ..] if hash.len() >= 7 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    is_commit || has_level || has_label || is_stack_frame || is_shell_prompt || is_tagged || opens_with_position
 }
 
 /// Such as `12:03:44`, `2031-04-01T12:03:44Z` or `main.rs:12:5`.

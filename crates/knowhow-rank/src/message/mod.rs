@@ -75,6 +75,11 @@ impl<'a> ParsedMessage<'a> {
         self.is_small_talk() || dialogue::is_follow_up(head(&self.joined(Source::Request), CONTEXT_BYTES))
     }
 
+    /// Whether the message is so short that it may be a follow-up, though nothing in it says so.
+    pub fn is_fragment(&self) -> bool {
+        dialogue::is_fragment(head(&self.joined(Source::Request), CONTEXT_BYTES))
+    }
+
     /// Whether the message says to stop using skills, or "that skill". For a named one, see [`Self::stance`].
     pub fn stops_skills(&self) -> bool {
         self.requests().any(|(_, request)| dialogue::stops_skills(request))

@@ -116,7 +116,9 @@ fn split_unmarked(text: &str, range: Range<usize>, passages: &mut Vec<Passage>) 
     for (number, paragraph) in paragraphs.iter().enumerate() {
         let filled = &paragraph[..paragraph.iter().take_while(|line| line.shape != Shape::Blank).count()];
         let is_between_pastes = follows_paste && last_with_output.is_some_and(|last| number < last);
-        let pasted = if is_announced {
+        // Such as a commit's message under its heading.
+        let goes_on_indented = follows_paste && filled.first().is_some_and(|line| line.text.starts_with("    "));
+        let pasted = if is_announced || goes_on_indented {
             0..without_closing_request(filled, 0)
         } else if holds_output(filled) || is_between_pastes {
             let start = opening_request_lines(filled, follows_paste);
@@ -141,10 +143,17 @@ fn lines(text: &str, range: Range<usize>) -> Vec<Line<'_>> {
     let mut start = range.start;
     let line_end = if text[range.clone()].contains('\n') { '\n' } else { '\r' };
     for text in text[range].split_inclusive(line_end) {
-        lines.push(Line { start, text, shape: shape(text) });
+        let shape = if start > 0 && is_indented_reference(text) { Shape::Output } else { shape(text) };
+        lines.push(Line { start, text, shape });
         start += text.len();
     }
     lines
+}
+
+/// Whether a line is indented as code is, and starts with what would otherwise name a skill.
+fn is_indented_reference(line: &str) -> bool {
+    let content = line.trim_start();
+    (line.starts_with("  ") || line.starts_with('\t')) && (content.starts_with('$') || content.starts_with("skill://"))
 }
 
 fn holds_output(paragraph: &[Line]) -> bool {
@@ -165,7 +174,8 @@ fn opening_request_lines(paragraph: &[Line], follows_paste: bool) -> usize {
     for line in paragraph {
         let ends_with_colon = line.text.trim_end().ends_with(':');
         let is_own = if count == 0 && !follows_paste {
-            line.shape == Shape::Prose || opens_with_request(line.text) || opens_with_command(line.text)
+            let is_command = opens_with_command(line.text) && (line.start == 0 || !is_indented_reference(line.text));
+            line.shape == Shape::Prose || opens_with_request(line.text) || is_command
         } else {
             line.shape == Shape::Prose && (ends_with_colon || is_addressed(line.text))
         };

@@ -10,6 +10,10 @@ const NEGATIONS: WordList = WordList(
 );
 /// After a negation these make an order of it: "don't forget to".
 const DOUBLE_NEGATIONS: WordList = WordList("forget hesitate");
+/// Besides verbs of use and determiners, these may stand between a negation and the name that it rules out.
+const BRIDGES: WordList = WordList("to for of you i we ever even really yet more longer any that this about");
+/// After these, "to run" is still an order: "remember to run", but not "a script to run".
+const BEFORE_ORDERED_TO: WordList = WordList("you forget remember sure need want like time have free hesitate ready");
 
 const QUESTION_WORDS: WordList =
     WordList("what whats why how hows where which who whether wie warum pourquoi qué cómo");
@@ -81,14 +85,15 @@ pub fn stance(before: &str, after: &str) -> Stance {
     if is_question(&words_before) || is_unspaced_question {
         return Stance::Mention;
     }
-    if is_negated(&words_before) || CHINESE_NEGATIONS.occurs_in(clause_before) || is_negated_after {
+    let negation = negation(&words_before);
+    if negation == Negation::OfName || CHINESE_NEGATIONS.occurs_in(clause_before) || is_negated_after {
         return Stance::RuledOut;
     }
     let is_reported = REPORTS.has_any(&plain_words(sentence_before)) || is_in_quotation(sentence_before);
     if is_reported || TALK.has_any(since_last_and(&words_before)) || NOUNS_OF_CODE.has(next_word) || is_subject {
         return Stance::Mention;
     }
-    if LATER.has_any(&words_after) {
+    if LATER.has_any(&words_after) || negation == Negation::Elsewhere {
         return Stance::Unclear;
     }
     if CHINESE_ORDERS.ends(clause_before) || CLOSING_ORDERS.occurs_in(clause_after) {
@@ -148,16 +153,38 @@ fn is_person(word: &str) -> bool {
     word == "you" || SUBJECTS.has(word)
 }
 
-fn is_negated(words: &[String]) -> bool {
-    let is_passed_over = words.windows(2).any(|pair| pair == ["instead", "of"] || pair == ["rather", "than"]);
-    let is_doubled = words.windows(2).any(|pair| NEGATIONS.has(&pair[0]) && DOUBLE_NEGATIONS.has(&pair[1]));
-    // In "drop the table using $sql" the verb has another object.
-    let is_far_verb = |at: usize| {
-        let is_verb = WordList("skip stop quit cancel forget ignore drop disable").has(&words[at]);
-        is_verb && words[at + 1..].iter().filter(|word| !DETERMINERS.has(word)).count() > 1
-    };
-    let has_negation = (0..words.len()).any(|at| NEGATIONS.has(&words[at]) && !is_far_verb(at));
-    is_passed_over || (has_negation && !is_doubled)
+/// What a negation in the clause before a name is about.
+#[derive(PartialEq)]
+enum Negation {
+    None,
+    /// "Don't use $deploy", or "never ship with $deploy".
+    OfName,
+    /// "If there are no errors run $deploy."
+    Elsewhere,
+}
+
+fn negation(words: &[String]) -> Negation {
+    if words.windows(2).any(|pair| pair == ["instead", "of"] || pair == ["rather", "than"]) {
+        return Negation::OfName;
+    }
+    let Some(at) = words.iter().rposition(|word| NEGATIONS.has(word)) else { return Negation::None };
+    if words.windows(2).any(|pair| NEGATIONS.has(&pair[0]) && DOUBLE_NEGATIONS.has(&pair[1])) {
+        return Negation::None;
+    }
+    let between = &words[at + 1..];
+    let is_bridge = |word: &String| [ORDER_VERBS, MEANS, DETERMINERS, BRIDGES].iter().any(|list| list.has(word));
+    let opening = without_lead_ins(words);
+    let forbids = opening.starts_with(&["do".into(), "not".into()])
+        || WordList("dont never").has_any(&opening[..opening.len().min(1)]);
+    // In "don't touch the tests just run" a new order has begun.
+    let has_new_order = WordList("just and instead").has_any(between.get(1..).unwrap_or(&[]));
+    if between.iter().all(is_bridge) || (forbids && !has_new_order) {
+        return Negation::OfName;
+    }
+    // In "drop the table using $sql" the verb has another object, and negates nothing.
+    let is_plain_negation =
+        |word: &String| NEGATIONS.has(word) && !WordList("skip stop quit cancel forget ignore drop disable").has(word);
+    if words.iter().any(is_plain_negation) { Negation::Elsewhere } else { Negation::None }
 }
 
 fn by_preceding_words(words: &[String]) -> Stance {
@@ -167,7 +194,10 @@ fn by_preceding_words(words: &[String]) -> Stance {
         return if has_determiner { Stance::Unclear } else { Stance::Order };
     };
     if ORDER_VERBS.has(last) || MEANS.has(last) {
-        return if has_subject(earlier) && !WISHES.has(last) { Stance::Mention } else { Stance::Order };
+        if has_subject(earlier) && !WISHES.has(last) {
+            return Stance::Mention;
+        }
+        return if ORDER_VERBS.has(last) && is_for_another(earlier) { Stance::Unclear } else { Stance::Order };
     }
     let is_list_number = last.parse::<u8>().is_ok() && earlier.is_empty();
     let is_asked_of_you = last == "you" && earlier.last().is_some_and(|verb| POLITE_VERBS.has(verb));
@@ -184,6 +214,15 @@ fn has_subject(words: &[String]) -> bool {
         [.., opening, you] if you == "you" => WordList("before after when if once whenever until").has(opening),
         [.., subject] => SUBJECTS.has(subject) || WordList("im tried after before when while").has(subject),
         [] => false,
+    }
+}
+
+/// Whether the verb after `words` is for someone or something else to do, as in "CI will run" or "a script to run".
+fn is_for_another(words: &[String]) -> bool {
+    match words {
+        [.., word, to] if to == "to" => !BEFORE_ORDERED_TO.has(word),
+        [.., subject, verb] => subject != "you" && WordList("will would can could should may might must").has(verb),
+        _ => false,
     }
 }
 

@@ -177,3 +177,21 @@ fn a_long_paste_does_not_cost_a_named_skill_its_place() {
     chat.project.file("skills/review/SKILL.md", "---\nname: review\n---\nReview $ARGUMENTS.");
     assert!(chat.text(&format!("$review {}", "a line ".repeat(3000))).contains("Review (see the user's message)."));
 }
+
+#[test]
+fn short_requests_about_other_things_end_the_topic() {
+    let mut chat = Chat::hook(large_library());
+    assert_eq!(chat.bodies(say(INVOICE)).len(), 1);
+    assert!(chat.text("make shorter").contains("still in force"));
+    assert!(!chat.text("bump version").contains("still in force"));
+    chat.compact();
+    assert_eq!(chat.bodies(say("rename foo")), NONE);
+}
+
+#[test]
+fn a_short_request_has_its_own_match_before_the_last_shortlist() {
+    let mut chat = Chat::hook(look_alikes());
+    assert_eq!(chat.offers("plan a voyage for next week").len(), 8);
+    assert_eq!(chat.offers("coach voyage sledge")[0], "coach");
+    assert_eq!(chat.offers("thanks, that fixed it"), NONE);
+}

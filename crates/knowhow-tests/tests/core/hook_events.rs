@@ -423,3 +423,32 @@ fn a_copilot_chat_in_a_worktree_follows_the_window_of_its_repository() {
     agent.call.windows = vec![WINDOW.replace("\"plainChat\": true", "\"plainChat\": false")];
     assert!(agent.read(&input).is_none());
 }
+
+#[test]
+fn a_skill_that_the_model_chose_comes_back_after_a_compaction() {
+    let mut agent = Agent::new("claude");
+    assert!(!agent.say("the little marsupial looks hungry").contains(ZOO));
+    agent.tool("Read", json!({ "file_path": "/home/.agents/skills/zoo/SKILL.md" }));
+    assert!(!agent.say("go on").contains("decide"));
+    assert!(agent.event("SessionStart", json!({ "source": "compact" })).contains(ZOO));
+}
+
+#[test]
+fn the_skill_of_the_file_in_work_comes_back_after_a_compaction() {
+    let mut agent = Agent::new("claude");
+    agent.say("hello");
+    assert!(agent.tool("Read", json!({ "file_path": "/repo/db/a.sql" })).contains(SQL));
+    agent.say("add a column for the phone number of each customer");
+    assert_eq!(agent.tool("Edit", json!({ "file_path": "/repo/db/a.sql" })), "");
+    assert!(agent.event("SessionStart", json!({ "source": "compact" })).contains(SQL));
+}
+
+#[test]
+fn a_typed_command_is_the_users_use_and_a_notice_is_no_message() {
+    let mut agent = Agent::new("claude");
+    agent.say("/style the readme");
+    let counts: Vec<_> = agent.last.usage.iter().flat_map(|recording| &recording.skills).map(|(_, it)| it).collect();
+    assert!(matches!(counts[..], [counts] if counts.invoked == 1 && counts.loaded + counts.offered == 0), "{counts:?}");
+    agent.say("<task-notification>feed the quokka</task-notification>");
+    assert!(agent.last.last_message.is_none() && agent.last.usage.is_empty());
+}

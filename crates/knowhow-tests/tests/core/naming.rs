@@ -39,6 +39,7 @@ fn an_order_counts_anywhere_in_the_request() {
         "use the deploy skill",
         "Ship it with the Deploy skill.",
         "use skill deploy",
+        "$Deploy",
         "run skill://local/deploy",
         "请用$deploy发布",
         "では$deployを実行してください",
@@ -62,6 +63,13 @@ fn a_mention_a_negation_or_a_paste_gives_no_order() {
         "should I run $deploy?",
         "is it safe to run $deploy",
         "tell me what happens when you run $deploy",
+        "CI will run $deploy",
+        "write a script to run $deploy",
+        "remind me to run $deploy",
+        "my colleague wants to use $deploy",
+        "don't ship this with $deploy",
+        "Why does this fail?\n\n    $deploy prod\n    echo done",
+        "why?\n\tskill://local/deploy",
         "explain $deploy",
         "open $deploy",
         "$deploy is broken",
@@ -130,4 +138,20 @@ fn a_near_miss_gets_a_suggestion_and_a_variable_does_not() {
 #[test]
 fn an_unclear_order_for_a_manual_skill_is_explained() {
     assert!(warnings(&mut project(), "maybe $deploy")[0].ends_with("To run it, write \"use $deploy\"."));
+}
+
+#[test]
+fn a_negation_of_something_else_rules_no_skill_out() {
+    let mut project = Project::new();
+    project.file("knowhow.json", r#"{"sendAll": false}"#).skill("skills/tidy", "", 0).skill("skills/lint", "", 0);
+    for text in [
+        "if there are no errors run $tidy",
+        "no worries just use $tidy",
+        "fix the test that never passes with $tidy",
+        "clean this up without changing behavior using $tidy",
+        "don't touch the tests just use the tidy skill",
+    ] {
+        assert_eq!(project.sent(say(text)), ["tidy Named"], "{text}");
+    }
+    assert_eq!(project.sent(say("use the tidy and lint skills")), ["tidy Named", "lint Named"]);
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::hook::call::{HookError, Input, elements, text_in};
 use crate::hook::event::{Kind, Prompt, Reading};
 use crate::hook::harness::{GENEROUS_MAX_CHARS, Harness, Losses, Reply};
-use crate::hook::host::{HookSettings, Host, Registration, Switch, Syntax, TIMEOUT_SECONDS, json_flag, number};
+use crate::hook::host::{HookSettings, Host, Registration, Switch, Syntax, TIMEOUT_SECONDS, json_value, number};
 use crate::hook::tools::ToolUse;
 use crate::hook::transcript::{Loss, TranscriptState, TranscriptTail};
 
@@ -39,11 +39,11 @@ pub static HOST: Host = Host {
             vec![("type", "command".into()), ("name", "knowhow".into()), ("command", command.native()), timeout]
         },
         switch: Some(Switch {
-            setting: "\"enabled\": false under \"hooksConfig\"",
+            setting: "\"enabled\": false, or knowhow in \"disabled\", under \"hooksConfig\"",
             user_file: "settings.json",
             project_files: &[".gemini/settings.json"],
             user_is_final: false,
-            stops_hooks: |text| Some(!json_flag(text, &["hooksConfig", "enabled"])?),
+            stops_hooks,
         }),
         next_step: "Restart the Gemini CLI for this to take effect.",
     },
@@ -104,6 +104,14 @@ fn tool_uses(input: &Input) -> Vec<ToolUse> {
 fn write(reply: &Reply) -> Vec<Value> {
     let note = if reply.text.contains(['<', '>']) || reply.text.contains("&amp;") { ENTITY_NOTE } else { "" };
     Reply { text: &[note, reply.text].concat(), ..*reply }.nested()
+}
+
+fn stops_hooks(text: &str) -> Option<bool> {
+    let config = json_value(text, &["hooksConfig"])?;
+    if elements(&config["disabled"]).any(|name| name == "knowhow") {
+        return Some(true);
+    }
+    Some(!config["enabled"].as_bool()?)
 }
 
 fn find_loss(tail: &TranscriptTail, _: &mut TranscriptState) -> Option<Loss> {
