@@ -19,14 +19,13 @@ export default defineConfig(
     files: ["extension/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    // The core is loaded again after a trap, and heavy bundles only when needed.
-    rules: { "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^\\./[\\w-]+\\.js$"] }] },
+    // The core is loaded again after a trap, and heavy bundles and modules only when needed.
+    rules: { "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^node:", "^\\./[\\w-]+\\.js$"] }] },
   },
-  {
-    // These also run outside the editor.
-    files: ["extension/{host,cli}/**"],
-    rules: { "no-restricted-imports": ["error", "vscode"] },
-  },
+  // Imports point one way, and only the editor's part runs in the editor.
+  forbidImports("host", ["vscode", "**/editor/**", "**/cli/**"]),
+  forbidImports("cli", ["vscode", "**/editor/**"]),
+  forbidImports("editor", ["**/cli/**"]),
   {
     files: ["extension/**/*.ts"],
     ignores: ["extension/host/places.ts"],

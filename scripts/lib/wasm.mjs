@@ -18,12 +18,19 @@ const QUICK_PROFILE = {
   CARGO_PROFILE_QUICK_INCREMENTAL: "true",
 };
 
+const RELEASE_FLAGS = [
+  // SIMD speeds up the checksum of a snapshot.
+  "-Ctarget-feature=+simd128",
+  // LLVM merges nearly any function that has one caller into it, and V8 then compiles both even if only the caller runs.
+  // These are about the usual costs times 20, beside which the bonus for having one caller is small.
+  "-Cllvm-args=-inline-instr-cost=100",
+  "-Cllvm-args=-inline-call-penalty=500",
+  "-Cllvm-args=-inline-threshold=1200",
+];
+
 export async function buildWasm({ dev }) {
   const tools = wasmEnvironment();
-  const flags = [
-    ...pathRemapping(tools),
-    ...(dev ? [] : ["-Ctarget-feature=+simd128", ...(process.env.XF?.split(" ") ?? [])]),
-  ];
+  const flags = [...pathRemapping(tools), ...(dev ? [] : RELEASE_FLAGS)];
   const env = { ...tools, ...QUICK_PROFILE, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const profile = dev ? "quick" : "release";
 

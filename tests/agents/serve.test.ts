@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CLI, knowhow, knowhowJson } from "../support/cli";
 import { corpus } from "../support/datasets";
 import { pythonWith, REQUIREMENTS } from "../../scripts/lib/test-tools.mjs";

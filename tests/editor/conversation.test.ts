@@ -26,7 +26,7 @@ beforeAll(async () => {
 beforeEach(() => editor.chat.clear());
 afterAll(() => editor?.stop());
 
-test("the greeting outlasts Retry, an edit, /compact, a fork and Start Over", async () => {
+test("the greeting outlasts Retry, an edit, /compact, Start Over and a fork", async () => {
   const { chat, model } = editor;
   expect(await say("hello")).toContain(GREETING);
   expect.soft(await firstRequest(chat.retry()), "Retry").toContain(GREETING);
@@ -37,13 +37,14 @@ test("the greeting outlasts Retry, an edit, /compact, a fork and Start Over", as
   expect(compacted).toContain("They said hello.");
   expect.soft(compacted, "/compact").toContain(GREETING);
 
-  await chat.pressAbove("how are you", /Fork/);
-  await chat.waitUntilGone("how are you");
-  expect.soft(await say("good evening"), "a fork").toContain(GREETING);
-
   await chat.pressAbove("good morning", /Start Over|Clears the chat/);
   await chat.waitUntilGone("good morning");
   expect.soft(await say("good night"), "Start Over").toContain(GREETING);
+
+  await say("sleep well");
+  await chat.pressAbove("sleep well", /Fork/);
+  await chat.waitUntilGone("sleep well");
+  expect.soft(await say("good evening"), "a fork").toContain(GREETING);
 });
 
 test("the greeting and a named skill outlast a first turn that is stopped, or that fails", async () => {

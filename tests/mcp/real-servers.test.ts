@@ -1,5 +1,5 @@
 // The same journey against each real server, over both transports.
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { approve } from "../support/mcp/approval";
 import { fastMcpServer, sdkServer, type TestServer } from "../support/mcp/servers";
 import { User } from "../support/mcp/user";

@@ -4,7 +4,7 @@ use super::counts::{BODY, DESCRIPTION, NAME, PerField};
 use super::document::Recency;
 use super::evidence::{Earning, Evidence, TermEvidence};
 use super::pool::{Holder, Pool};
-use super::query::Query;
+use super::query::{Mention, Query};
 use super::ranking::Match;
 use super::terms::Term;
 
@@ -90,10 +90,16 @@ fn recency_factor(pool: &Pool, position: usize) -> f32 {
     }
 }
 
-/// How much the request says, in terms of full weight. A bigram that no skill holds may be no word, and is left out.
+/// Whether a term is a word of the request. A bigram that no skill holds may be no word at all.
+fn is_asked(mention: &Mention, holders: &[Holder]) -> bool {
+    let is_word = !mention.is_bigram || !holders.is_empty();
+    is_word && !mention.is_pasted
+}
+
+/// How much the request says, in terms of full weight.
 fn request_length(pool: &Pool, query: &Query) -> f32 {
     let terms = query.terms.values().zip(&pool.terms);
-    let counted = terms.filter(|(mention, holders)| !mention.is_pasted && !(mention.is_bigram && holders.is_empty()));
+    let counted = terms.filter(|(mention, holders)| is_asked(mention, holders));
     counted.map(|(mention, _)| mention.weight).sum()
 }
 
@@ -152,8 +158,8 @@ impl<'a> Scorer<'a> {
             });
             let mut earnings: Vec<Earning> = earnings.collect();
             earnings.sort_by_key(|earning| earning.position);
-            let is_asked = !mention.is_pasted && !(mention.is_bigram && holders.is_empty());
-            TermEvidence { word: mention.word.clone(), demand: if is_asked { weight } else { 0.0 }, earnings }
+            let demand = if is_asked(mention, holders) { weight } else { 0.0 };
+            TermEvidence { word: mention.word.clone(), demand, earnings }
         });
         Evidence { text: query.text.clone(), terms: terms.collect(), length: request_length(self.pool, query) }
     }

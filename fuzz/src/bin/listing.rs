@@ -3,11 +3,11 @@
 
 use std::cell::RefCell;
 
-use knowhow_sources::mcp::queue::QueuedRequest;
-use knowhow_sources::mcp::request::{self, ServerRequest};
+use knowhow_sources::mcp::Peer;
+use knowhow_sources::mcp::error::{ServerError, ServerErrorKind};
 use knowhow_sources::mcp::listing::{Listing, SKILL_FILE};
+use knowhow_sources::mcp::request::{QueuedRequest, ServerRequest};
 use knowhow_sources::mcp::servers::Launch;
-use knowhow_sources::mcp::session::{Peer, ServerError, ServerErrorKind};
 use pollster::block_on;
 use serde_json::Value;
 
@@ -26,18 +26,21 @@ impl Peer for Script<'_> {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let server = Script(RefCell::new(text.lines()));
     let run = |request: ServerRequest| {
-        let request = serde_json::to_string(&request).unwrap();
-        let want = QueuedRequest { asked: true, request, ..QueuedRequest::default() };
-        block_on(request::run(&server, want, &Launch::default()))
+        let payload = serde_json::to_string(&request).unwrap();
+        let queued = QueuedRequest { is_explicit: true, payload, ..QueuedRequest::default() };
+        block_on(queued.send(&server, &Launch::default()))
     };
-    let Ok(mut news) = serde_json::from_str::<Value>(&run(ServerRequest::List { approved: Vec::new() }).news) else { return };
-    let Some(Ok(listing)) = news.get_mut("Listing").map(|listing| serde_json::from_value::<Listing>(listing.take()))
+    let Ok(mut update) = serde_json::from_str::<Value>(&run(ServerRequest::List { approved: Vec::new() }).update)
+    else {
+        return;
+    };
+    let Some(Ok(listing)) = update.get_mut("Listing").map(|listing| serde_json::from_value::<Listing>(listing.take()))
     else {
         return;
     };
     for entry in Listing::read(&listing.write()).map(|listing| listing.entries).unwrap_or_default() {
         assert!(entry.paths().into_iter().flatten().all(|path| path.split('/').all(|part| part != "..")));
-        run(ServerRequest::Renew(entry.clone()));
+        run(ServerRequest::Refresh(entry.clone()));
         run(ServerRequest::Fetch { entry, path: SKILL_FILE.to_owned() });
     }
 });

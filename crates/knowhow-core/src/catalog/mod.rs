@@ -100,7 +100,7 @@ fn summary(library: &Library, query: &str, found: usize, standing: &Prompt) -> S
         };
     }
     if !library.workspace.trusted {
-        return format!("{total}. {}", Refusal::untrusted().to_string());
+        return format!("{total}. {}", Refusal::untrusted());
     }
     let (cost, budget) = (thousands(standing.tokens), thousands(standing.budget));
     match standing.injected.len() {

@@ -42,7 +42,7 @@ pub fn verify(entry: &Entry, path: &str, bytes: &[u8]) -> Result<(), VerifyError
     }
     if path == SKILL_FILE
         && let Some(listed) = &entry.frontmatter
-        && let Some(key) = first_difference(listed, &strict_frontmatter(bytes).unwrap_or_else(Map::new))
+        && let Some(key) = first_difference(listed, &strict_frontmatter(bytes).unwrap_or_default())
     {
         return Err(VerifyError::Frontmatter(one_line(key, 80)));
     }
