@@ -2,6 +2,7 @@
 #![no_main]
 
 use knowhow_agents::serve;
+use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{self, LoadRequest};
 use knowhow_fuzz::project::{Project, say};
 use knowhow_fuzz::{PRIVATE, library};
@@ -15,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = block_on(load::for_user(fs, &engine.library, &request));
         let _ = block_on(load::for_model(fs, &engine.library, &request));
         block_on(serve::read(fs, &engine.library, text));
-        let _ = block_on(engine.explain(fs, &say(text), None));
+        let _ = block_on(engine.answer(fs, &say(text), &Delivery::default())).explain(None);
         assert!(!fs.reads.take().iter().any(|file| file.starts_with(PRIVATE)));
     });
 });
