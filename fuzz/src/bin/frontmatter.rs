@@ -16,8 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     project.file("skills/a/SKILL.md", bytes).refresh();
     let Project { fs, engine, .. } = &project;
     block_on(check::run(fs, engine, CheckRequest::default()));
-    block_on(serve::list(fs, &engine.library, None)).unwrap();
-    for rewrite in block_on(check::fix::rewrites(fs, &engine.scan)) {
+    let standing = block_on(serve::Standing::new(fs, engine));
+    block_on(serve::list(fs, &engine.library, &standing, None)).unwrap();
+    for rewrite in block_on(check::fix::rewrites(fs, &engine.scan, &CheckRequest::default())) {
         let (fixed, fixed_body) = SkillFile::parse(&rewrite.after).unwrap();
         assert_eq!((&fixed.description, &fixed_body), (&file.description, &body));
     }
