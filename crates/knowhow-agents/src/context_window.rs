@@ -13,6 +13,7 @@ pub struct WindowParts {
     pub history: Vec<usize>,
 }
 
+/// How a model's window is divided among the parts of a request.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct WindowShares {

@@ -7,6 +7,7 @@ use crate::problem::{Code, FileProblem};
 /// The host's words for why an operation failed, such as "permission denied".
 pub type IoError = String;
 
+/// The disk, as the host lets the core see it. Each call asks about many paths, and answers in their order.
 #[expect(async_fn_in_trait, reason = "the core runs on one thread")]
 pub trait FileSystem {
     /// Follows links.
@@ -19,6 +20,7 @@ pub trait FileSystem {
     async fn read(&self, files: &[&str], max_bytes: usize) -> Vec<Result<Vec<u8>, IoError>>;
 }
 
+/// What a path leads to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     #[default]
@@ -32,6 +34,7 @@ pub enum Kind {
     Unknown,
 }
 
+/// One name in a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,

@@ -8,6 +8,7 @@ use crate::problem::{Code, FileProblem};
 
 const MAX_PATTERN_BYTES: usize = 512;
 
+/// A glob, ready to be matched. One without special characters needs no compiling.
 #[derive(Clone, Debug)]
 pub enum Pattern {
     Literal(String),

@@ -9,6 +9,7 @@ pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     end - kept.trim_start().len()..end
 }
 
+/// One line of a text, and where it stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     /// Without its line end.

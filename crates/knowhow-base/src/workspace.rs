@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::path;
 
+/// The open folders, and the user's own places and environment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Workspace {

@@ -26,6 +26,7 @@ pub enum Part {
     File(String),
 }
 
+/// A `skill://` URI, taken apart.
 #[derive(Debug, PartialEq)]
 pub struct Address {
     pub name: String,

@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::library::{Cause, Library, Skill, State};
 
+/// Something that the user can do with a listed skill.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {

@@ -10,6 +10,7 @@ use tsify::Tsify;
 use super::actions::{self, Action};
 use crate::library::{Library, Remote, Skill, State};
 
+/// One skill as a list shows it.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct CatalogEntry {
@@ -40,6 +41,7 @@ pub struct CatalogEntry {
     pub is_prompt: bool,
 }
 
+/// A skill's state as JSON spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum StateName {

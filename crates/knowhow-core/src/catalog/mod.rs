@@ -21,6 +21,7 @@ use crate::prompt::Prompt;
 
 const MAX_SKILLS_FOR_MODEL: usize = 25;
 
+/// The library as the user sees it: its skills, servers and problems.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalog {

@@ -1,5 +1,6 @@
 //! The keys that Knowhow acts on, and what a line that starts a key looks like.
 
+/// A frontmatter key that Knowhow reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Name,

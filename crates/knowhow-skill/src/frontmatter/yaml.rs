@@ -6,6 +6,7 @@ use yaml_rust2::parser::{Event, Parser};
 
 const MAX_DEPTH: usize = 16;
 
+/// Why a frontmatter is not given to the YAML parser, or is refused by it.
 #[derive(Clone, Debug)]
 pub struct Refusal {
     /// Counted from 1.
