@@ -92,6 +92,9 @@ impl<'a> ListEdit<'a> {
         let is_unique = library.skills.iter().filter(|skill| skill.name() == name).count() == 1;
         if self.skill.local().is_none() {
             self.skill.uri(&library.workspace)
+        } else if let Some(lasting_name) = self.skill.plugin_name() {
+            // Its path changes with each update of the plugin.
+            lasting_name
         } else if !self.own_scope().is_user() && is_unique && glob::is_literal(name) && !name.contains('/') {
             name.to_owned()
         } else {
@@ -115,6 +118,7 @@ impl<'a> ListEdit<'a> {
         let mut own = vec![self.skill.uri(&self.engine.library.workspace), self.skill.name().to_owned()];
         for copy in &self.copies {
             own.extend([copy.name().to_owned(), address::uri(address::LOCAL, copy.name())]);
+            own.extend(copy.scanned.plugin_name());
             for file in [copy.source(), copy.found.location.clone()] {
                 if copy.standard_folder().is_some() {
                     own.push(path::parent(&file).to_owned());

@@ -1,6 +1,8 @@
 //! Skills that need no configuration: in each agent's folders, in plugins, and in the checkouts around a workspace.
 //! Also rule files and placeholders, which are read as their own agent reads them.
 
+use knowhow_authoring::config_edit;
+use knowhow_core::catalog::actions::Change;
 use knowhow_core::delivery::Delivery;
 use knowhow_core::message::Message;
 use knowhow_sources::local::agents::{CLAUDE, COPILOT, CURSOR, VS_CODE};
@@ -151,6 +153,22 @@ fn a_plugins_skill_answers_to_the_plugins_name_too() {
     project.file(".claude/settings.json", r#"{"skillOverrides": {"bar": "off"}}"#);
     assert_eq!(states(&mut project), ["bar Active", "bar Disabled"]);
     assert_eq!(states(project.file(USER_CONFIG, r#"{"disabled": ["charts:*"]}"#)), ["bar Disabled", "bar Disabled"]);
+}
+
+#[test]
+fn a_plugins_skill_is_listed_by_the_name_that_outlasts_an_update() {
+    for (change, undo) in [(Change::Disable, Change::Enable), (Change::Pin, Change::Unpin)] {
+        let mut project = with_charts();
+        let mut edit = |change| {
+            project.refresh();
+            let mut plan = block_on(config_edit::plan(&project.fs, &project.engine, "charts:bar", change)).unwrap();
+            let text = String::from_utf8(plan.remove(0).after).unwrap();
+            project.file(USER_CONFIG, &text);
+            text
+        };
+        assert!(edit(change).contains("\"charts:bar\""));
+        assert!(!edit(undo).contains("bar"));
+    }
 }
 
 #[test]
