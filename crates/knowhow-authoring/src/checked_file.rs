@@ -2,6 +2,7 @@
 
 use knowhow_base::workspace::Workspace;
 use knowhow_core::library::identity;
+use knowhow_skill::frontmatter::Frontmatter;
 use knowhow_skill::skill_file::SkillFile;
 use knowhow_sources::config::Identity;
 use knowhow_sources::local::{FoundFile, Layout, Root, Scan, ScannedFile};
@@ -37,6 +38,13 @@ impl<'a> CheckedFile<'a> {
 
     pub fn name(&self) -> &'a str {
         self.scanned.name()
+    }
+
+    /// What a frontmatter of this file says, as the agent whose format it has would read it.
+    pub fn described_by(&self, frontmatter: &Frontmatter) -> SkillFile {
+        let mut file = SkillFile::described_by(frontmatter);
+        file.read_as(self.found.format(), &frontmatter.text[file.body_start..]);
+        file
     }
 
     pub fn identity(&self, scan: &Scan) -> Identity {

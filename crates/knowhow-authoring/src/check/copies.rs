@@ -65,6 +65,10 @@ impl<'a> Names<'a> {
         name: &str,
         text: &str,
     ) -> Option<RawFinding> {
+        // Agents know a rule by its path, so rules of one name all apply.
+        if checked.found.format().is_rule() {
+            return None;
+        }
         let holder = &self.library[self.holder(name)?];
         let local = holder.local().filter(|local| local.found.real() != checked.found.real())?;
         // An unsaved edit may give it a name that it will take from the present holder.

@@ -4,7 +4,7 @@ use knowhow_base::files::{FileSystem, borrowed, read_one};
 use knowhow_base::problem::Code;
 use knowhow_base::{encoding, path};
 use knowhow_skill::frontmatter::Frontmatter;
-use knowhow_skill::skill_file::{MAX_SKILL_BYTES, SkillFile};
+use knowhow_skill::skill_file::MAX_SKILL_BYTES;
 use knowhow_sources::local::Scan;
 use rustc_hash::FxHashSet;
 
@@ -47,7 +47,7 @@ async fn repaired(fs: &impl FileSystem, checked: &CheckedFile<'_>, ignore: &[Cod
     let mut changes = Vec::new();
     for _ in 0..MAX_REPAIRS_PER_FILE {
         let frontmatter = Frontmatter::find(&text).ok()??;
-        let mut findings = frontmatter::check(checked, Some(&frontmatter), &SkillFile::described_by(&frontmatter));
+        let mut findings = frontmatter::check(checked, Some(&frontmatter), &checked.described_by(&frontmatter));
         findings.retain(|finding| !ignore.contains(&finding.problem.code));
         let Some(repair) = findings.into_iter().find_map(|finding| finding.repair) else {
             let after = encoding::encode_like(&before, &text);

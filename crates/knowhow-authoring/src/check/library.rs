@@ -11,7 +11,7 @@ use knowhow_core::message::{Message, Reason};
 use knowhow_core::prompt::{Excess, Outcome};
 use knowhow_skill::frontmatter::Key;
 use knowhow_sources::local::agents::CLAUDE;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::RawFinding;
 use crate::checked_file::CheckedFile;
@@ -22,9 +22,15 @@ use crate::overlap;
 pub struct LibraryFindings(FxHashMap<String, Vec<(Key, RawFinding)>>);
 
 impl LibraryFindings {
-    pub async fn new(fs: &impl FileSystem, engine: &Engine, hooks: &[Delivery<'_>]) -> Self {
+    /// `wanted` has the paths of the files that are being checked.
+    pub async fn new(
+        fs: &impl FileSystem,
+        engine: &Engine,
+        hooks: &[Delivery<'_>],
+        wanted: &FxHashSet<String>,
+    ) -> Self {
         let mut findings = Self::default();
-        findings.add_overlaps(engine);
+        findings.add_overlaps(engine, wanted);
         findings.add_claude_code_choices(engine);
         findings.add_pins_over_budget(fs, engine).await;
         findings.add_over_hook_limits(fs, engine, hooks).await;
@@ -43,10 +49,16 @@ impl LibraryFindings {
         }
     }
 
-    fn add_overlaps(&mut self, engine: &Engine) {
+    /// An overlap is reported once: on the later skill, or on the earlier if the later one is not checked.
+    fn add_overlaps(&mut self, engine: &Engine, wanted: &FxHashSet<String>) {
         let library = &engine.library;
+        let is_checked = |skill: &Skill| {
+            let mut own_files = skill.files().filter(|(_, root)| root.plugin().is_none());
+            own_files.any(|(found, _)| wanted.contains(&found.location) || wanted.contains(found.real()))
+        };
         for overlap in overlap::find(library) {
-            let other = &library[overlap.other];
+            let (later, earlier) = (&library[overlap.skill], &library[overlap.other]);
+            let (skill, other) = if is_checked(later) { (later, earlier) } else { (earlier, later) };
             let message = format!(
                 "This description is {:.0}% the same as that of {} ({}), so the two compete for the same messages. \
                  Remove one, or say in each what sets it apart.",
@@ -55,7 +67,7 @@ impl LibraryFindings {
                 other.label(&library.workspace)
             );
             let problem = FileProblem::new(Code::Overlap, message);
-            self.add(&library[overlap.skill], Key::Description, problem, other.location());
+            self.add(skill, Key::Description, problem, other.location());
         }
     }
 
@@ -64,7 +76,9 @@ impl LibraryFindings {
         let workspace = &engine.library.workspace;
         let mut personal = FxHashMap::default();
         for checked in CheckedFile::all(&engine.scan) {
-            if checked.root.scope.is_user() && CLAUDE.finds(workspace, checked.scanned.root, checked.scanned.found) {
+            // A plugin's skill is `/PLUGIN:NAME` there, so it competes for no name.
+            let is_personal = checked.root.scope.is_user() && checked.root.plugin().is_none();
+            if is_personal && CLAUDE.finds(workspace, checked.scanned.root, checked.scanned.found) {
                 // Claude Code knows a skill by its folder's name.
                 personal.entry(checked.found.default_name()).or_insert(checked);
             }

@@ -40,7 +40,7 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
         unsaved: request.unsaved.into_iter().map(|file| (path::normalize(&file.location), file.text)).collect(),
         names: Names::new(engine),
         triggers: TriggerTrial::new(engine),
-        library_findings: LibraryFindings::new(fs, engine, &request.hooks).await,
+        library_findings: LibraryFindings::new(fs, engine, &request.hooks, &wanted).await,
     };
 
     for (scope, location) in scan.config_locations() {
@@ -105,6 +105,10 @@ impl<F: FileSystem> Checker<'_, F> {
     }
 
     async fn skill(&mut self, checked: &CheckedFile<'_>, location: &str) -> Vec<Finding> {
+        // An update of the plugin would undo any edit, so all that matters is whether the skill loads.
+        if checked.root.plugin().is_some() && checked.saved.is_some() {
+            return Vec::new();
+        }
         let text = match self.text(location, MAX_SKILL_BYTES).await {
             Ok(text) => text,
             Err(problem) => return locate(&checked.label(), location, "", [problem.into()]),
@@ -115,7 +119,7 @@ impl<F: FileSystem> Checker<'_, F> {
 
     async fn skill_findings(&mut self, checked: &CheckedFile<'_>, text: &str) -> Result<Vec<RawFinding>, FileProblem> {
         let frontmatter = Frontmatter::find(text)?;
-        let file = frontmatter.as_ref().map_or_else(SkillFile::default, SkillFile::described_by);
+        let file = frontmatter.as_ref().map(|found| checked.described_by(found)).unwrap_or_default();
         let name = file.name.as_deref().unwrap_or_else(|| checked.found.default_name());
         let mut findings = frontmatter::check(checked, frontmatter.as_ref(), &file);
         findings

@@ -3,7 +3,7 @@
 use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::workspace::Scope;
 use knowhow_sources::local::Scan;
-use knowhow_sources::local::agents::AGENTS;
+use knowhow_sources::local::agents::{AGENTS, CLAUDE};
 
 use crate::library::Skill;
 
@@ -20,12 +20,17 @@ pub async fn still_offered(fs: &impl FileSystem, scan: &Scan, skill: &Skill) -> 
     let mut remedies = Vec::new();
     for agent in AGENTS {
         let (Some(setting), Some(file)) = (agent.how_to_switch_off, agent.user_file(workspace)) else { continue };
-        let offers = copies.iter().any(|copy| {
+        let offered = copies.iter().find(|copy| {
             let restrictions = scan.agents.restrictions(workspace, copy);
             agent.finds(workspace, copy.root, copy.found) && !restrictions.iter().any(|(other, ..)| *other == agent)
         });
         let is_set_up = fs.stat(&[&agent.user_folder(workspace)]).await.iter().any(|stat| stat.kind == Kind::Folder);
-        if offers && (is_set_up || agent.comes_with_editor) {
+        if let Some(copy) = offered.filter(|_| is_set_up || agent.comes_with_editor) {
+            // Claude Code's own list does not reach a plugin's skills.
+            let setting = match copy.root.plugin().filter(|_| *agent == CLAUDE) {
+                Some(plugin) => format!("the whole plugin {}, under \"enabledPlugins\"", plugin.name),
+                None => setting.to_owned(),
+            };
             let file = workspace.label(Scope::User, &file);
             remedies.push(format!("{} ({setting} in {file})", agent.name));
         }

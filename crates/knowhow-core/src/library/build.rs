@@ -97,7 +97,8 @@ impl Library {
     /// The files that loaded. The others become problems.
     fn load_copies<'a>(&mut self, scan: &'a Scan) -> Vec<Copy<'a>> {
         let SkillFiles { files, backups } = scan.skill_files();
-        self.problems.extend(backups.iter().map(|(file, fault)| problem(scan, file, fault)));
+        let own_backups = backups.iter().filter(|(file, _)| file.root.plugin().is_none());
+        self.problems.extend(own_backups.map(|(file, fault)| problem(scan, file, fault)));
         let mut copies = Vec::with_capacity(files.len());
         let (mut failed, mut warned) = (FxHashSet::default(), FxHashSet::default());
         for (&file, restriction) in files.iter().zip(restrictions(scan, &files)) {
@@ -162,7 +163,10 @@ impl Library {
                 && found.layout != Layout::Folder
                 && !copy.is_rule()
                 && has_real_skills[found.root];
-            self.problems.extend(file.warnings.iter().map(|fault| problem(scan, &copy.file, fault)));
+            // A plugin's files are not the user's to correct.
+            if root.plugin().is_none() {
+                self.problems.extend(file.warnings.iter().map(|fault| problem(scan, &copy.file, fault)));
+            }
             let mut skill = Skill {
                 file: file.clone(),
                 document: copy.content.document,

@@ -17,7 +17,7 @@ pub fn findings(project: &mut Project) -> Vec<Finding> {
 }
 
 /// Each as `path Code`.
-fn codes(project: &mut Project) -> Vec<String> {
+pub fn codes(project: &mut Project) -> Vec<String> {
     findings(project).iter().map(|finding| format!("{} {:?}", finding.problem.path, finding.problem.code)).collect()
 }
 
@@ -321,4 +321,19 @@ fn a_path_stands_for_the_skills_at_it_below_it_or_around_it() {
     assert_eq!(at("skills").len(), 2);
     assert_eq!(at("knowhow.json"), ["/repo/knowhow.json"]);
     assert_eq!(at("README.md"), NONE);
+}
+
+#[test]
+fn an_overlap_is_reported_if_either_file_is_checked() {
+    let mut project = Project::new();
+    let description = "description: Build and publish Docker images for the staging cluster.";
+    for name in ["containers", "docker"] {
+        project.skill(&format!("skills/{name}"), &format!("name: {name}\n{description}"), 0);
+    }
+    assert_eq!(codes(&mut project), ["skills/docker/SKILL.md Overlap"]);
+    for file in ["skills/containers/SKILL.md", "skills/docker/SKILL.md"] {
+        let request = CheckRequest { locations: Some(vec![absolute(file)]), ..CheckRequest::default() };
+        let [Finding { problem, .. }] = run(&mut project, request).try_into().unwrap();
+        assert_eq!((problem.path.as_str(), problem.code), (file, Code::Overlap));
+    }
 }

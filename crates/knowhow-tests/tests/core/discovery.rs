@@ -1,13 +1,16 @@
 //! Skills that need no configuration: in each agent's folders, in plugins, and in the checkouts around a workspace.
 //! Also rule files and placeholders, which are read as their own agent reads them.
 
+use knowhow_authoring::check::fix;
 use knowhow_authoring::config_edit;
 use knowhow_core::catalog::actions::Change;
+use knowhow_core::catalog::other_agents::still_offered;
 use knowhow_core::delivery::Delivery;
 use knowhow_core::message::Message;
 use knowhow_sources::local::agents::{CLAUDE, COPILOT, CURSOR, VS_CODE};
 use pollster::block_on;
 
+use crate::checking::codes;
 use crate::links::git_index;
 use crate::project::{NONE, Project, SETTLE_MS, USER_CONFIG, say, say_with};
 
@@ -169,6 +172,25 @@ fn a_plugins_skill_is_listed_by_the_name_that_outlasts_an_update() {
         assert!(edit(change).contains("\"charts:bar\""));
         assert!(!edit(undo).contains("bar"));
     }
+}
+
+#[test]
+fn a_plugins_file_is_reported_only_if_it_does_not_load() {
+    let mut project = with_charts();
+    let sloppy = "---\nname: Bad_Name\ndescription: Use when: asked\n---\n[Gone](gone.md)";
+    project.file(&format!("{CHARTS}/skills/pie/SKILL.md"), sloppy).skill(&format!("{CHARTS}/skills/bar.bak"), "", 0);
+    project.skill(".claude/skills/bar", "name: bar\ndescription: Ours.", 0);
+    assert_eq!((codes(&mut project), project.problems()), (vec![], vec![]));
+    project.file(&format!("{CHARTS}/skills/pie/SKILL.md"), b"caf\xe9");
+    assert_eq!(codes(&mut project), [format!("{}/skills/pie/SKILL.md NotText", CHARTS.replace("/home", "~"))]);
+}
+
+#[test]
+fn the_advice_for_a_plugins_skill_names_a_setting_that_reaches_it() {
+    let mut project = with_charts();
+    project.refresh();
+    let advice = block_on(still_offered(&project.fs, &project.engine.scan, &project.engine.library.skills[0])).unwrap();
+    assert!(advice.contains("enabledPlugins") && !advice.contains("skillOverrides"), "{advice}");
 }
 
 #[test]
@@ -347,6 +369,16 @@ fn rules_of_one_name_all_apply_each_in_its_own_folder() {
     let mut project = with_rules(&files.map(|file| (file, always)));
     assert_eq!(project.sent(say("hello")), ["style Pinned", "style Pinned"]);
     assert_eq!(project.sent(say_with("hello", "web/a.ts")), ["style Pinned", "style Pinned", "style Paths"]);
+}
+
+#[test]
+fn valid_rules_have_no_findings_and_no_fixes() {
+    let globs = "---\nglobs: *.ts,src/**/*.{js,jsx}\n---\n";
+    let mut project = with_rules(&[(".cursor/rules/ts.mdc", globs), (".claude/rules/web/naming.md", "")]);
+    project.file(".claude/rules/api/naming.md", "Use nouns.").file("src/a.js", "");
+    project.file(".github/instructions/ts.instructions.md", "---\napplyTo: '*.ts'\n---\nBody of .cursor/rules/ts.mdc.");
+    assert_eq!(codes(&mut project), NONE);
+    assert!(block_on(fix::rewrites(&project.fs, &project.engine.scan, &Default::default())).is_empty());
 }
 
 #[test]
