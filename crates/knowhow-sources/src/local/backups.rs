@@ -38,6 +38,8 @@ pub fn has_mark(relative: &str) -> bool {
 pub enum Certainty {
     /// As for `db.bak` or `db copy`.
     Sure,
+    /// As for `db-old-version`, which has other words beside a sure mark.
+    Probable,
     /// As for `db-backup` or `db-2`, which could be skills of their own.
     Likely,
 }
@@ -58,24 +60,31 @@ pub fn originals(name: &str) -> Vec<(&str, Certainty)> {
 /// Whether a folder of this name holds backups, as `old`, `_archive` and `team.bak` do.
 pub fn is_backup_folder(name: &str) -> bool {
     let is_number = name.chars().all(|c| c.is_ascii_digit()) && name.len() < 6;
-    (certainty(name).is_some() && !is_number) || originals(name).iter().any(|(_, sure)| *sure == Certainty::Sure)
+    (certainty(name).is_some_and(|sure| sure != Certainty::Probable) && !is_number)
+        || originals(name).iter().any(|(_, sure)| *sure == Certainty::Sure)
 }
 
-/// `None` unless `affix`, with its separator, consists of marks alone.
+/// `None` unless `affix`, with its separator, consists of marks alone or holds a sure one.
 fn certainty(affix: &str) -> Option<Certainty> {
     let affix = affix.to_lowercase();
     let words: Vec<&str> = words(&affix).collect();
     let is_filler = |word: &str| words.len() > 1 && matches!(word, "of" | "von" | "de" | "sync" | "v");
     let is_marked = words.iter().all(|word| is_mark(word) || is_filler(word));
-    if !is_marked || (words.is_empty() && !affix.contains('~')) {
+    if words.is_empty() && !affix.contains('~') {
         return None;
     }
     let has_date = affix.chars().filter(char::is_ascii_digit).count() >= 6;
+    let has_sure_mark = words.iter().any(|word| SURE_MARKS.contains(&without_number(word)));
+    if !is_marked {
+        let is_marking_word = |word: &&str| word.starts_with(char::is_alphabetic) && is_mark(word);
+        // No skill's own name goes on as `db.backup-before-rewrite` does.
+        if affix.starts_with('.') && words.first().is_some_and(is_marking_word) {
+            return Some(Certainty::Sure);
+        }
+        return (has_sure_mark || (has_date && words.iter().any(is_marking_word))).then_some(Certainty::Probable);
+    }
     let has_word = words.iter().any(|word| word.starts_with(char::is_alphabetic));
-    let is_sure = has_date
-        || affix.contains(['~', '('])
-        || (has_word && affix.contains([' ', '.']))
-        || words.iter().any(|word| SURE_MARKS.contains(&without_number(word)));
+    let is_sure = has_date || affix.contains(['~', '(']) || (has_word && affix.contains([' ', '.'])) || has_sure_mark;
     Some(if is_sure { Certainty::Sure } else { Certainty::Likely })
 }
 

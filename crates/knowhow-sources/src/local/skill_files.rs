@@ -7,6 +7,9 @@ use super::backups::{Certainty, is_backup_folder, originals};
 use super::scan::Scan;
 use super::scanned_file::ScannedFile;
 
+/// Comparing every pair would take quadratic time.
+const MAX_NAMESAKES_COMPARED: usize = 16;
+
 /// The skills' files in order of precedence, and the backups that were set aside.
 pub struct SkillFiles<'a> {
     pub files: Vec<ScannedFile<'a>>,
@@ -19,7 +22,8 @@ impl Scan {
             Some(ScannedFile { found, root: &self.walked.roots[found.root], content: self.contents.get(found)? })
         });
         let all: Vec<ScannedFile> = scanned.filter(ScannedFile::is_skill).collect();
-        if !all.iter().any(|file| file.found.has_backup_mark) {
+        let namesakes = Namesakes::new(&all);
+        if !all.iter().any(|file| file.found.has_backup_mark || namesakes.has_original_of(file)) {
             return SkillFiles { files: all, backups: Vec::new() };
         }
 
@@ -29,7 +33,8 @@ impl Scan {
         let live_names: FxHashSet<&str> = live.map(ScannedFile::name).collect();
         let mut sorted = SkillFiles { files: Vec::new(), backups: Vec::new() };
         for file in &all {
-            let original = if self.looks_like_backup(file) && live_names.contains(file.name()) {
+            let is_marked_copy = self.looks_like_backup(file) && live_names.contains(file.name());
+            let original = if is_marked_copy || namesakes.has_original_of(file) {
                 Some(file.name())
             } else {
                 original_beside(file, &by_place)
@@ -53,6 +58,40 @@ impl Scan {
     }
 }
 
+/// The skills that may share a name with a neighbour, by their shelf and that name. The shortest folder name is first.
+struct Namesakes<'a>(FxHashMap<(&'a str, &'a str), Vec<ScannedFile<'a>>>);
+
+impl<'a> Namesakes<'a> {
+    fn new(all: &[ScannedFile<'a>]) -> Self {
+        let renamed = all.iter().filter(|file| Self::is_renamed(file));
+        let mut groups: FxHashMap<_, _> = renamed.map(|file| ((file.shelf(), file.name()), Vec::new())).collect();
+        if !groups.is_empty() {
+            for file in all {
+                groups.entry((file.shelf(), file.name())).and_modify(|group| group.push(*file));
+            }
+        }
+        groups.values_mut().for_each(|group| group.sort_by_key(|file| file.found.default_name().len()));
+        Self(groups)
+    }
+
+    fn is_renamed(file: &ScannedFile) -> bool {
+        file.name() != file.found.default_name() && !file.found.format().is_rule()
+    }
+
+    /// Whether a neighbour has its name, in a folder whose name its own folder adds to, as `_db` and `db2` do to `db`.
+    fn has_original_of(&self, file: &ScannedFile<'a>) -> bool {
+        if self.0.is_empty() || !Self::is_renamed(file) {
+            return false;
+        }
+        let own = file.found.default_name();
+        let neighbours = self.0.get(&(file.shelf(), file.name())).into_iter().flatten();
+        neighbours.take(MAX_NAMESAKES_COMPARED).any(|other| {
+            let theirs = other.found.default_name();
+            own != theirs && own.contains(theirs) && other.found.real() != file.found.real()
+        })
+    }
+}
+
 /// The name of the neighbour that `file` is a backup of, going by their folders' names. Either may lack a `name`.
 fn original_beside<'a>(
     file: &ScannedFile<'a>,
@@ -68,7 +107,9 @@ fn original_beside<'a>(
             .parsed()
             .zip(neighbour.parsed())
             .is_some_and(|(ours, theirs)| !ours.description.is_empty() && ours.description == theirs.description);
-        let is_backup = certainty == Certainty::Sure || same_description || file.name() == neighbour.name();
+        let is_marked =
+            certainty == Certainty::Sure || (certainty == Certainty::Probable && file.given_name().is_none());
+        let is_backup = is_marked || same_description || file.name() == neighbour.name();
         is_backup.then(|| neighbour.name())
     })
 }

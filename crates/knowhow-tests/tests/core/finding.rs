@@ -190,7 +190,9 @@ fn hidden_folders_hold_no_skills_except_where_tools_keep_them() {
 fn a_backup_never_replaces_the_live_skill() {
     let suffixes = [".bak", ".old", ".orig", "~", " copy", " copy 2", " - Copy", " (1)", "-backup", "_old", ".bak2"];
     let dated = ["-2026-01-14", ".20260114T0930", ".backup-1768383000", " (conflicted copy 2026-01-14)"];
-    let folders = suffixes.iter().chain(&dated).map(|suffix| format!("skills/api{suffix}"));
+    let worded =
+        [".bak-jan", ".bak.jo", ".backup-before-rewrite", "-old-version", ".sync-conflict-20260101-101010-ABCDEFG"];
+    let folders = suffixes.iter().chain(&dated).chain(&worded).map(|suffix| format!("skills/api{suffix}"));
     let others = ["skills/Copy of api", "skills/_old-api", ".claude/skills/api.bak"].map(str::to_owned);
     for backup in folders.chain(others).chain([".claude/skills/backup/api".to_owned()]) {
         for frontmatter in ["name: api", "description: Errors."] {
@@ -206,6 +208,20 @@ fn a_backup_never_replaces_the_live_skill() {
             assert_eq!(project.sent(say("hello")), NONE, "{backup}");
         }
     }
+}
+
+#[test]
+fn a_namesake_whose_folder_adds_to_the_live_ones_is_a_backup() {
+    for (live, backup) in [("api", "api.v1"), ("api", "api2"), ("api", "_api"), ("errors", "_errors")] {
+        let mut project = Project::new();
+        project.skill(&format!("skills/{live}"), "name: api", 0).skill(&format!("skills/{backup}"), "name: api", 0);
+        assert_eq!(project.problems(), [format!("skills/{backup}/SKILL.md BackupCopy")]);
+        project.file("knowhow.json", format!(r#"{{"disabled": ["skills/{live}"]}}"#));
+        assert_eq!(project.sent(say("hello")), NONE, "{backup}");
+    }
+    let mut project = Project::new();
+    project.skill("skills/move", "", 0).skill("skills/move-old-data", "name: archiver", 0);
+    assert_eq!(project.names(), ["archiver", "move"]);
 }
 
 #[test]
