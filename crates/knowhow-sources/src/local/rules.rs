@@ -14,6 +14,8 @@ const SUPPORTING_FOLDERS: [&str; 8] =
     ["assets", "references", "examples", "templates", "scripts", "tests", "evals", "fixtures"];
 /// Where skill catalogs and Codex keep skills. Other hidden folders hold trash, caches and environments.
 const HIDDEN_SKILL_FOLDERS: [&str; 3] = [".curated", ".experimental", ".system"];
+/// Where Python keeps installed packages, whatever its environment is called.
+const PACKAGE_FOLDERS: [&str; 2] = ["site-packages", "dist-packages"];
 const DOCUMENTS: [&str; 6] = ["readme", "changelog", "license", "contributing", "agents", "claude"];
 
 /// The parts of a configured root, without a tail such as `**/*.md`: all that is under a root is searched anyway.
@@ -49,7 +51,9 @@ pub fn is_supporting_folder(name: &str) -> bool {
 
 /// Whether the search for skills enters a folder of this name. Inside a skill, no hidden folder is entered.
 pub fn may_hold_skills(name: &str, in_skill: bool) -> bool {
-    if in_skill {
+    if is_one_of(&PACKAGE_FOLDERS, name) {
+        false
+    } else if in_skill {
         !path::is_hidden(name) && !is_supporting_folder(name)
     } else {
         !path::is_hidden(name) || HIDDEN_SKILL_FOLDERS.contains(&name)

@@ -9,7 +9,7 @@ use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Workspace;
 use knowhow_skill::format::Format;
 use knowhow_skill::spec::is_skill_file;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::agents::switches::InvocationPolicy;
 use super::backups;
@@ -68,6 +68,7 @@ pub async fn walk(
         level = next;
     }
     walk.keep_untracked(tree, disk).await;
+    walk.drop_generated(tree, disk).await;
     walk.mark_ignored(tree, disk).await;
     walk.mark_manual(tree, disk).await;
     walk.finish()
@@ -243,6 +244,27 @@ impl Walk<'_> {
                 self.found.push(found);
             }
         }
+    }
+
+    /// Leaves out what Git ignores inside a skill that it does not ignore: a build's output, or installed packages.
+    async fn drop_generated(&mut self, tree: &mut Tree, disk: &Disk<'_, impl FileSystem>) {
+        let skills: FxHashMap<&str, &str> =
+            self.found.iter().filter_map(|found| Some((found.own_folder()?, found.real()))).collect();
+        let (mut ignore_files, mut generated) = (IgnoreFiles::default(), FxHashSet::default());
+        for found in &self.found {
+            let root = &self.walked.roots[found.root];
+            let (Some(folder), Some(own)) = (root.scope.folder(), found.own_folder()) else { continue };
+            let top = root.checkout().map_or(&self.walked.real_folders[folder], |checkout| &checkout.top);
+            // In a repository that is itself a skill, the other skills are not part of that one.
+            if let Some(outer) = path::ancestors(own).filter(|above| above != top).find_map(|above| skills.get(above))
+                && path::contains(top, outer)
+                && ignore_files.ignores(tree, disk, top, found.real()).await
+                && !ignore_files.ignores(tree, disk, top, outer).await
+            {
+                generated.insert(found.location.clone());
+            }
+        }
+        self.found.retain(|found| !generated.contains(&found.location));
     }
 
     /// A repository chooses its roots and links, and could aim them at the private notes that Git ignores.

@@ -259,3 +259,12 @@ fn a_skill_is_indexed_under_the_name_that_it_is_listed_by() {
     project.file("skills/deploy/second.md", "More.");
     assert_eq!((found(&mut project, "deploying"), found(&mut project, "my notes")), (0, 1));
 }
+
+#[test]
+fn what_is_installed_or_built_inside_a_skill_is_no_skill() {
+    let mut project = Project::new();
+    project.file(".gitignore", "dist/\n").skill("skills/own", "", 0).skill("skills/own/inner", "", 0);
+    project.skill("skills/own/venv/lib/site-packages/x", "", 0).skill("skills/own/dist/y", "", 0);
+    assert_eq!(project.names(), ["own", "inner"]);
+    assert_eq!(project.file(".gitignore", "skills/\n").names(), ["own", "inner", "y"]);
+}
