@@ -37,6 +37,12 @@ impl Format {
     }
 }
 
+/// Whether a file lies among Cursor's or Copilot's rules without the extension that they need to read it.
+pub fn is_stray(location: &str) -> bool {
+    ["/.cursor/rules/", "/.github/instructions/"].iter().any(|folder| location.contains(folder))
+        && !Format::of(location).is_rule()
+}
+
 /// A file's name without its extension, which for Copilot is `.instructions.md`.
 pub fn stem(location: &str) -> &str {
     let stem = without_suffix(path::file_name(location), COPILOT_SUFFIX).filter(|stem| !stem.is_empty());

@@ -121,6 +121,12 @@ impl SkillFile {
         } else if self.paths.is_empty() && self.description.is_empty() {
             self.user_only = true;
         }
+        if matches!(format, Format::CursorRule | Format::ClaudeRule) {
+            // To these two, `*.ts` means the top folder alone. A bare `.ts` is no glob of theirs, and keeps its meaning.
+            let is_for_top =
+                |glob: &&mut String| !glob.contains('/') && !glob.starts_with(['.', '!']) && !glob.starts_with("**");
+            self.paths.iter_mut().filter(is_for_top).for_each(|glob| glob.insert(0, '/'));
+        }
     }
 
     /// Without the facts that depend on the body.

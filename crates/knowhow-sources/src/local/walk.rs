@@ -7,7 +7,7 @@ use knowhow_base::path;
 use knowhow_base::problem::{Code, FileProblem};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Workspace;
-use knowhow_skill::format::Format;
+use knowhow_skill::format::{self, Format};
 use knowhow_skill::spec::is_skill_file;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -214,6 +214,9 @@ impl Walk<'_> {
     }
 
     fn add_file(&mut self, mut found: FoundFile, access: Access) {
+        if found.layout != Layout::Folder && format::is_stray(&found.location) {
+            return;
+        }
         if let Err(fault) = link_policy::check_file(found.real(), access, &self.walked.real_folders) {
             return self.refuse(found.root, &found.location, found.real(), &fault);
         }

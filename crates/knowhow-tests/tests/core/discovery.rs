@@ -343,7 +343,13 @@ fn each_rule_file_applies_always_by_file_or_on_request() {
         (".cursor/rules/a.mdc", ".github/instructions/x/a.instructions.md", ".claude/rules/a.md");
     for (file, frontmatter, without_file, with_file, on_request) in [
         (cursor, "---\ndescription:\nglobs: *.py\nalwaysApply: true\n---\n", true, true, true),
-        (cursor, "---\ndescription: Zebra stripes\nglobs: *.tsx,*.ts\nalwaysApply: false\n---\n", false, true, false),
+        (
+            cursor,
+            "---\ndescription: Zebra stripes\nglobs: *.tsx,**/*.ts\nalwaysApply: false\n---\n",
+            false,
+            true,
+            false,
+        ),
         (cursor, "---\ndescription: Zebra stripes\nglobs:\nalwaysApply: false\n---\n", false, false, true),
         (cursor, "", false, false, false),
         (copilot, "---\napplyTo: '**'\n---\n", true, true, true),
@@ -379,6 +385,22 @@ fn valid_rules_have_no_findings_and_no_fixes() {
     project.file(".github/instructions/ts.instructions.md", "---\napplyTo: '*.ts'\n---\nBody of .cursor/rules/ts.mdc.");
     assert_eq!(codes(&mut project), NONE);
     assert!(block_on(fix::rewrites(&project.fs, &project.engine.scan, &Default::default())).is_empty());
+}
+
+#[test]
+fn to_cursor_and_claude_code_a_glob_without_a_slash_means_the_top_folder() {
+    for rule in
+        [(".cursor/rules/a.mdc", "---\nglobs: *.ts\n---\n"), (".claude/rules/a.md", "---\npaths: ['*.ts']\n---\n")]
+    {
+        let mut project = with_rules(&[rule]);
+        assert_eq!(project.sent(say_with("hello", "b.ts")), ["a Paths"]);
+        assert_eq!(project.sent(say_with("hello", "sub/b.ts")), NONE);
+    }
+}
+
+#[test]
+fn markdown_that_an_agent_ignores_among_its_rules_is_no_skill() {
+    assert_eq!(with_rules(&[(".cursor/rules/notes.md", ""), (".github/instructions/guide.md", "")]).names(), NONE);
 }
 
 #[test]
