@@ -1,10 +1,11 @@
 //! Filling in the placeholders of a skill's body: its arguments, and variables such as `${CLAUDE_SKILL_DIR}`.
 
 use std::borrow::Cow;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
 use crate::arguments::Arguments;
-use crate::placeholders::{is_escaped, is_price, script_ranges};
+use crate::placeholders::{is_escaped, is_price, ranges_that_set, script_ranges};
 
 /// Many placeholders times long arguments could fill the memory.
 const MAX_FILLED_BYTES: usize = 8 * 1024 * 1024;
@@ -26,8 +27,10 @@ enum Placeholder<'a> {
     Variable(&'a str),
     /// `$ARGUMENTS`.
     Line,
-    /// `$ARGUMENTS[1]`, or an argument's name.
+    /// `$ARGUMENTS[1]`.
     Word(usize),
+    /// An argument's name, which a script may also have given to a variable.
+    Name(usize),
     /// `$1`, which may as well be a script's variable.
     Digit(usize),
 }
@@ -38,10 +41,13 @@ impl<'a> Template<'a> {
         let (body, line, words) = (self.body, arguments.line(), arguments.words());
         // Someone who runs `knowhow load` without arguments wants to read the skill, and not to start it.
         let is_only_read = matches!(arguments, Arguments::Words(words) if words.is_empty());
-        let scripts = if words.is_empty() { Vec::new() } else { script_ranges(body) };
+        let scripts = LazyCell::new(|| script_ranges(body));
+        let own_variables = vec![OnceCell::new(); self.names.len()];
         let mut filled = String::with_capacity(body.len());
         let mut copied = 0;
-        let (mut has_line, mut placed, mut left_in_scripts) = (false, vec![false; words.len()], Vec::new());
+        let (mut has_line, mut placed) = (false, vec![false; words.len()]);
+        let setting =
+            |position: usize| own_variables[position].get_or_init(|| ranges_that_set(body, &self.names[position]));
         for (dollar, _) in body.match_indices('$') {
             let Some((placeholder, length)) = self.placeholder_at(dollar) else { continue };
             let value = match placeholder {
@@ -51,13 +57,15 @@ impl<'a> Template<'a> {
                     has_line = true;
                     Cow::Borrowed(if line.is_empty() { NO_ARGUMENTS } else { &line })
                 }
-                Placeholder::Digit(position) if position >= words.len() => continue,
-                Placeholder::Digit(position) if holds(&scripts, dollar) => {
-                    left_in_scripts.push(position);
-                    continue;
+                Placeholder::Digit(position) if position >= words.len().max(self.declared()) => continue,
+                Placeholder::Digit(_) if holds(&scripts, dollar) => continue,
+                Placeholder::Name(position) if holds(setting(position), dollar) => continue,
+                Placeholder::Word(position) | Placeholder::Name(position) | Placeholder::Digit(position)
+                    if position >= words.len() =>
+                {
+                    Cow::Owned(self.missing(position))
                 }
-                Placeholder::Word(position) if position >= words.len() => Cow::Owned(self.missing(position)),
-                Placeholder::Word(position) | Placeholder::Digit(position) => {
+                Placeholder::Word(position) | Placeholder::Name(position) | Placeholder::Digit(position) => {
                     placed[position] = true;
                     Cow::Borrowed(words[position])
                 }
@@ -69,10 +77,8 @@ impl<'a> Template<'a> {
         }
         filled.push_str(&body[copied..]);
 
-        // What was taken for a script's variable may have been a placeholder, so its argument must not be lost.
-        let lacks_word = left_in_scripts.iter().any(|&position| !placed[position])
-            || (!self.names.is_empty() && placed.contains(&false));
-        if !line.is_empty() && !has_line && (lacks_word || !placed.contains(&true)) {
+        // What was taken for a price or a script's variable may have been a placeholder, so no word must be lost.
+        if !line.is_empty() && !has_line && placed.contains(&false) {
             let line_end = if filled.ends_with('\n') { "" } else { "\n" };
             filled.push_str(&format!("{line_end}\nArguments: {line}\n"));
         }
@@ -102,9 +108,14 @@ impl<'a> Template<'a> {
             .iter()
             .filter(|_| text.starts_with('{'))
             .map(|&(name, value)| (name, Placeholder::Variable(value)));
-        let names = self.names.iter().enumerate().map(|(position, name)| (name.as_str(), Placeholder::Word(position)));
+        let names = self.names.iter().enumerate().map(|(position, name)| (name.as_str(), Placeholder::Name(position)));
         let found = variables.chain(names).filter_map(|(name, placeholder)| Some((placeholder, spelled(text, name)?)));
         found.max_by_key(|(_, length)| *length)
+    }
+
+    /// How many arguments the skill declares.
+    fn declared(&self) -> usize {
+        self.names.len().max(self.hint.map_or(0, |hint| hint.split_whitespace().count()))
     }
 
     /// Whether the skill declares so many arguments. One past the last counts too, since some authors count from 1.
@@ -170,6 +181,31 @@ mod tests {
     }
 
     #[test]
+    fn no_argument_is_lost() {
+        assert_eq!(fill("Run $0 each time, at most $1 times.", "unit 3", true), "Run unit each time, at most 3 times.");
+        assert_eq!(fill("Deploy only $1, and $0 per file.", "a b", true), "Deploy only b, and a per file.");
+        assert_eq!(fill("| From | $0 |\n| To | $1 |", "a b", true), "| From | a |\n| To | b |");
+        assert_eq!(fill("Deploy $0.", "a with care", true), "Deploy a.\n\nArguments: a with care\n");
+    }
+
+    #[test]
+    fn a_declared_argument_that_is_missing_says_so() {
+        assert_eq!(fill("To $0, `awk '{print $1}'`", "", true), "To [argument 0: not given], `awk '{print $1}'`");
+    }
+
+    #[test]
+    fn a_variable_that_a_script_sets_is_not_the_argument_of_its_name() {
+        let fill = |body: &str| {
+            let template = Template { body, hint: None, names: &["from".to_owned()], variables: &[] };
+            template.fill(&Arguments::Line("A".to_owned()))
+        };
+        for code in ["for from in a b; do echo $from; done", "from=x\necho ${from}", "read -r from; echo $from"] {
+            assert_eq!(fill(&format!("$from\n```sh\n{code}\n```")), format!("A\n```sh\n{code}\n```"));
+        }
+        assert_eq!(fill("```sh\nfrom=$from\ncp --from=x $from\n```"), "```sh\nfrom=A\ncp --from=x A\n```");
+    }
+
+    #[test]
     fn a_dollar_that_is_no_placeholder_survives() {
         for text in [
             "It is $0.40, $1,200, $1k, $10, $1-2, US$1, $1/month, $1 a day, $1 per seat or $5. It costs $1.",
@@ -178,6 +214,9 @@ mod tests {
             "```bash\nls | sed 's/(a)/$1/'\ncd \"$(dirname \"$0\")\"\nfile=\"$1\"\n```",
             "```sh\r\n#!/bin/sh\r\necho $0 $1\r\n```",
             "~~~\ngreet() {\n  echo $1\n}\n~~~",
+            "Bind `WHERE id = $1`.\n```\nSELECT *\nFROM t\nWHERE a\n  AND b = $1\n```",
+            "| Free | $0 |\n\nThe tier is $0 (free), and seats are $1 each.",
+            "| Hobby | $0 |\n| Team | $25 |",
             "```sql\nSELECT * FROM t WHERE id = $1\n```",
             "```\nawk '\n  /x/ { n += $1 }\n' log\n```",
         ] {
