@@ -194,6 +194,13 @@ fn the_advice_for_a_plugins_skill_names_a_setting_that_reaches_it() {
 }
 
 #[test]
+fn a_denial_may_cover_a_whole_plugin() {
+    let mut project = with_charts();
+    project.file(".claude/settings.json", r#"{"permissions": {"deny": ["Skill(charts:*)"]}}"#);
+    assert_eq!(project.catalog("").skills[0].applies, "manual only, set in .claude/settings.json");
+}
+
+#[test]
 fn copilots_plugins_are_copies_or_lie_in_a_marketplace_on_this_machine() {
     let mut project = Project::new();
     let copy = "/home/.copilot/installed-plugins/_direct/p";
@@ -258,6 +265,9 @@ fn a_damaged_file_costs_only_its_own_skills_and_is_named() {
         (CLAUDE_RECORD, "{\"plugins\": {", &["own"][..]),
         (CLAUDE_RECORD, r#"{"version": 3, "installed": []}"#, &["own"]),
         (CLAUDE_SETTINGS, "<<<<<<< HEAD", &["own"]),
+        (CLAUDE_SETTINGS, r#"{"enabledPlugins": ["charts@acme"]}"#, &["own"]),
+        ("/home/.gemini/extensions/extension-enablement.json", r#"{"ex": {"enabled": false}}"#, &["own", "bar"]),
+        ("/home/.copilot/settings.json", r#"{"disabledSkills": {"bar": true}}"#, &["own", "bar"]),
         ("/repo/.claude/settings.local.json", r#"{"enabledPlugins": {"charts@acme": false}"#, &["own"]),
         ("/repo/.claude/settings.local.json", r#"{"enabledPlugins": {"other@acme": false}"#, &["own", "bar"]),
         ("/home/.codex/config.toml", "[plugins", &["own", "bar"]),

@@ -78,7 +78,17 @@ fn each_agents_switch_is_honoured_and_named() {
         (CODEX, "[[skills.config]]\npath = \"/repo/.agents/skills/deploy/SKILL.md\"\nenabled = false\n"),
         (CODEX, "[skills]\nconfig = [{ path = '~/../repo/.agents/skills/deploy/', enabled = false }]"),
         (CODEX, "[[skills.config]]\nname='deploy'\nenabled=false\n[[skills.config]]\nname='tidy'\nenabled=true"),
+        // Shapes that the agent does not define.
+        ("/home/.copilot/settings.json", r#"{"disabledSkills": {"deploy": true}}"#),
+        (".gemini/settings.json", r#"{"skills": {"disabled": [{"name": "deploy"}]}}"#),
+        (CODEX, "[skills]\nconfig = ['deploy']"),
         // Files that do not parse.
+        (CLAUDE, "{\"skillOverrides\": {\n<<<<<<< HEAD\n\"a\": \"off\"}\n=======\n\"deploy\": \"off\"}\n>>>>>>> b\n}"),
+        (
+            "/home/.copilot/settings.json",
+            "{\"disabledSkills\": [\n<<<<<<< HEAD\n\"a\"]\n=======\n\"deploy\"]\n>>>>>>> b\n}",
+        ),
+        (CODEX, "model = \n[skills]\nconfig = [{name=\"a\",enabled=false},\n{name=\"deploy\",enabled=false}]"),
         (CLAUDE, r#"{"skillOverrides": {“deploy”: "off"}, "model": "tidy""#),
         (CODEX, "model = \n[[skills.config]]\nname = \"deploy\"\nenabled = false\n[other]\nname = \"tidy\""),
     ] {
@@ -102,6 +112,10 @@ fn a_skill_made_manual_is_sent_only_when_named() {
     for (file, content) in [
         (CLAUDE, r#"{"skillOverrides": {"deploy": "user-invocable-only"}}"#),
         (CLAUDE, r#"{"permissions": {"deny": ["Skill(deploy *)"]}}"#),
+        (
+            CLAUDE,
+            "{\"permissions\": {\"deny\": [\"Bash([x])\", \"Skill(deploy)\"], \"allow\": [\"Skill(tidy)\"]},\n<<<<<<< HEAD\n",
+        ),
         (".agents/skills/deploy/agents/openai.yaml", "policy:\r\n  allow_implicit_invocation: false # Risky\r\n"),
         (".agents/skills/deploy/agents/openai.yaml", "about: a: b\npolicy: {allow_implicit_invocation: \"no\"}"),
     ] {

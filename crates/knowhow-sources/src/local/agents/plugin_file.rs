@@ -93,7 +93,12 @@ impl PluginFile {
         if !json.is_object() {
             return Err(invalid("It must hold one JSON object."));
         }
-        self.switches = members(&json["enabledPlugins"]).map(|(id, value)| (id.clone(), is_on(value))).collect();
+        let enabled = &json["enabledPlugins"];
+        let is_switch = |value: &Value| is_on(value) || *value == false || *value == "false";
+        if !enabled.is_null() && !enabled.as_object().is_some_and(|switches| switches.values().all(is_switch)) {
+            self.fault = Some(invalid("\"enabledPlugins\" must map each plugin to true or false."));
+        }
+        self.switches = members(enabled).map(|(id, value)| (id.clone(), is_on(value))).collect();
         for (name, marketplace) in members(&json["extraKnownMarketplaces"]) {
             if marketplace["source"]["source"] == "directory" {
                 self.marketplaces.extend(string(&marketplace["source"]["path"]).map(|folder| (name.clone(), folder)));
@@ -106,6 +111,13 @@ impl PluginFile {
         match path::file_name(location) {
             "installed_plugins.json" => return self.read_claude_installs(&json),
             "extension-enablement.json" => {
+                let is_known = |value: &Value| match &value["overrides"] {
+                    Value::Null => value.as_object().is_some_and(|entry| entry.is_empty()),
+                    rules => items(rules).all(Value::is_string),
+                };
+                if !members(&json).all(|(_, value)| is_known(value)) {
+                    return Err(invalid("Each extension in it must have a list of \"overrides\"."));
+                }
                 let rules = |value: &Value| items(&value["overrides"]).filter_map(string).collect();
                 self.overrides = members(&json).map(|(name, value)| (name.clone(), rules(value))).collect();
             }

@@ -91,7 +91,8 @@ impl AgentSettings {
         let bare_names = [file.name(), file.found.default_name()];
         let mut names = bare_names.map(|name| Selected::Name(name_key(name))).to_vec();
         if let Some(plugin) = file.root.plugin() {
-            names.extend(bare_names.map(|name| Selected::Name(name_key(&format!("{}:{name}", plugin.name)))));
+            let in_plugin = bare_names.into_iter().chain(["*"]);
+            names.extend(in_plugin.map(|name| Selected::Name(name_key(&format!("{}:{name}", plugin.name)))));
         }
         let paths = [file.found.real(), path::parent(file.found.real())].map(|real| Selected::Path(real.to_owned()));
         // A personal skill is used in every workspace folder, so any of them can switch it off.

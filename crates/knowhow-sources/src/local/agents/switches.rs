@@ -122,16 +122,41 @@ impl SwitchFile {
                 self.add(Vendor::Claude, property.name.as_str(), level);
             }
         }
-        for rule in nested(&settings, "permissions", "deny").flat_map(strings) {
-            let Some(inner) = rule.strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')) else { continue };
-            let selected = Selected::Name(name_key(inner.trim_end_matches(" *").trim_end_matches(":*")));
+        for list in nested(&settings, "permissions", "deny") {
+            self.entries(text, "permissions.deny", list).into_iter().for_each(|rule| self.deny(rule));
+        }
+        for list in values(&settings, "disabledSkills").chain(values(&settings, "disabled_skills")) {
+            self.entries(text, "disabledSkills", list)
+                .into_iter()
+                .for_each(|name| self.add(Vendor::Copilot, name, Level::Off));
+        }
+        for list in nested(&settings, "skills", "disabled") {
+            self.entries(text, "skills.disabled", list)
+                .into_iter()
+                .for_each(|name| self.add(Vendor::Gemini, name, Level::Off));
+        }
+    }
+
+    /// The strings in a list. A value of another shape is a fault, and all that it has in quotes counts.
+    fn entries<'a>(&mut self, text: &'a str, key: &str, list: &'a Value<'a>) -> Vec<&'a str> {
+        let entries: Vec<&str> = strings(list).collect();
+        if list.as_null_keyword().is_some() || entries.len() == list.as_array().map_or(1, |array| array.elements.len())
+        {
+            return entries;
+        }
+        let fault = invalid(format!("\"{key}\" must be a list of strings. {SALVAGE_NOTE}"));
+        self.fault = Some(fault.within(text, list.start()..list.end()));
+        text[list.start()..list.end()].split(QUOTES).collect()
+    }
+
+    /// Adds a permission rule, if it is for a skill.
+    fn deny(&mut self, rule: &str) {
+        let Some(inner) = rule.trim().strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')) else { return };
+        let inner = inner.trim_end_matches(" *");
+        // `NAME:*` is a skill with any arguments, and also every skill of the plugin NAME.
+        for name in [inner, inner.trim_end_matches(":*")] {
+            let selected = Selected::Name(name_key(name));
             self.switches.push(Switch { vendor: Vendor::Claude, selected, level: Level::ManualOnly, is_denial: true });
-        }
-        for name in values(&settings, "disabledSkills").chain(values(&settings, "disabled_skills")).flat_map(strings) {
-            self.add(Vendor::Copilot, name, Level::Off);
-        }
-        for name in nested(&settings, "skills", "disabled").flat_map(strings) {
-            self.add(Vendor::Gemini, name, Level::Off);
         }
     }
 
@@ -140,18 +165,21 @@ impl SwitchFile {
         let lists = [
             (Vendor::Claude, "skillOverrides", '}'),
             (Vendor::Copilot, "disabledSkills", ']'),
+            (Vendor::Copilot, "disabled_skills", ']'),
             (Vendor::Gemini, "skills", '}'),
         ];
-        for (vendor, key, end) in lists {
-            for after_key in text
-                .split(key)
-                .skip(1)
-                .filter(|rest| rest.trim_start_matches(QUOTES).trim_start().starts_with([':', '{', '[']))
-            {
-                let list = after_key.split(end).next().unwrap_or(after_key);
-                for name in list.split(QUOTES).skip(1) {
-                    self.add(vendor, name, Level::Off);
+        for side in conflict_sides(text) {
+            for (vendor, key, end) in lists {
+                for rest in after_key(&side, key) {
+                    let list = rest.split(end).next().unwrap_or(rest);
+                    list.split(QUOTES).skip(1).for_each(|name| self.add(vendor, name, Level::Off));
                 }
+            }
+            // Another rule may hold a `]`, so this list is read up to the next one.
+            for rest in after_key(&side, "deny") {
+                rest.split(QUOTES)
+                    .take_while(|piece| !matches!(*piece, "allow" | "ask"))
+                    .for_each(|rule| self.deny(rule));
             }
         }
         if !self.switches.is_empty() {
@@ -176,6 +204,13 @@ impl SwitchFile {
         // `[skills.config]`, with single brackets, is an easy slip.
         let entries = config.get_ref().as_array().map_or(std::slice::from_ref(config), |entries| entries);
         for entry in entries.iter().map(toml::Spanned::get_ref) {
+            if ["name", "path"].iter().all(|key| entry.get(*key).is_none_or(|value| value.get_ref().as_str().is_none()))
+            {
+                let message = format!("Each entry of skills.config must have a name or a path. {SALVAGE_NOTE}");
+                self.fault = Some(invalid(message).within(text, config.span()));
+                let keys = entry.as_table().into_iter().flatten().map(|(key, _)| &**key.get_ref());
+                keys.chain(entry.as_str()).for_each(|name| self.add(Vendor::Codex, name, Level::Off));
+            }
             let Some(enabled) = entry.get("enabled") else { continue };
             let level = if enabled.get_ref().as_bool() == Some(true) { Level::On } else { Level::Off };
             for key in ["name", "path"] {
@@ -186,13 +221,21 @@ impl SwitchFile {
         }
     }
 
+    /// Switches off each `name` and `path` under `skills`, whether that is written as tables or inline.
     fn salvage_toml(&mut self, text: &str) {
-        for after_header in text.split("skills.config").skip(1) {
-            let lines = lines::lines(after_header, 0).map(|line| line.text.trim());
-            for (key, value) in lines.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='))
-            {
-                let value = value.split(QUOTES).nth(1).unwrap_or(value.trim());
-                self.add_codex(key.trim(), &value.replace(r"\\", r"\"), Level::Off);
+        for side in conflict_sides(text) {
+            let mut in_skills = false;
+            for line in side.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+                let opens_skills = line.trim_start_matches(['[', ' ', '"']).starts_with("skills");
+                in_skills = opens_skills || (in_skills && !line.starts_with('['));
+                for key in ["name", "path"].into_iter().filter(|_| in_skills) {
+                    for (at, _) in line.match_indices(key) {
+                        let rest = line[at + key.len()..].trim_start_matches(QUOTES).trim_start();
+                        let Some(value) = rest.strip_prefix('=') else { continue };
+                        let value = value.split(QUOTES).nth(1).unwrap_or(value.trim());
+                        self.add_codex(key, &value.replace(r"\\", r"\"), Level::Off);
+                    }
+                }
             }
         }
     }
@@ -212,6 +255,30 @@ impl SwitchFile {
             _ => {}
         }
     }
+}
+
+/// The text as each side of its merge conflicts has it. Without a conflict, both are the whole text.
+fn conflict_sides(text: &str) -> [String; 2] {
+    let mut sides = [String::new(), String::new()];
+    let mut receivers = 0..2;
+    for line in lines::lines(text, 0) {
+        match line.text.get(..7) {
+            Some("<<<<<<<") => receivers = 0..1,
+            Some("|||||||") => receivers = 0..0,
+            Some("=======") => receivers = 1..2,
+            Some(">>>>>>>") => receivers = 0..2,
+            _ => sides[receivers.clone()].iter_mut().for_each(|side| side.extend([line.text, "\n"])),
+        }
+    }
+    sides
+}
+
+/// What follows each place where broken JSON seems to have this key.
+fn after_key<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_key = |at: &usize| text[*at..].trim_start_matches(QUOTES).trim_start().starts_with([':', '{', '[']);
+    let starts: Vec<usize> = text.match_indices(key).map(|(at, _)| at + key.len()).filter(is_key).collect();
+    (0..starts.len())
+        .map(move |next| &text[starts[next]..starts.get(next + 1).map_or(text.len(), |end| end - key.len())])
 }
 
 /// Every value of a key, which may be given more than once.
