@@ -31,7 +31,7 @@ const LEFT_OUT: Record<LeftOutReason, string> = {
 };
 
 export function planRoots(knowhow: Knowhow): Promise<RootsPlan[]> {
-  return knowhow.run((core) => core.planRoots(Date.now()));
+  return knowhow.run((core) => core.planRoots());
 }
 
 /** Adds roots to the `knowhow.json` of the workspace folder at that position. Returns a sentence if it could not. */

@@ -10,6 +10,7 @@ use tsify::Tsify;
 
 use crate::answer::Answer;
 use crate::catalog::Catalog;
+use crate::catalog::new_roots::{Effort, RootSearch, RootsPlan};
 use crate::delivery::Delivery;
 use crate::library::Library;
 use crate::message::Message;
@@ -23,6 +24,8 @@ pub struct Engine {
     pub servers: Servers,
     pub library: Library,
     is_built: bool,
+    /// The `now` of the last refresh.
+    refreshed_at: f64,
 }
 
 /// What the host tells the engine for one refresh.
@@ -45,11 +48,6 @@ impl Engine {
         }
     }
 
-    /// Another engine that starts with what this one has read from the disk.
-    pub fn fork(&self) -> Self {
-        Self::restore(&snapshot::write(&self.scan, &self.index, ""), "")
-    }
-
     /// A new snapshot, if there is anything new to save.
     pub fn snapshot(&mut self, build: &str) -> Option<Vec<u8>> {
         if !self.scan.take_unsaved() {
@@ -65,6 +63,7 @@ impl Engine {
     /// Brings the library up to date with the files. Returns whether it may be different.
     pub async fn refresh(&mut self, fs: &impl FileSystem, refresh: Refresh) -> bool {
         let workspace = refresh.workspace.normalized();
+        self.refreshed_at = refresh.now;
         let disk = Disk { fs, now: refresh.now };
         let rescanned = self.scan.update(&disk, &mut self.index, workspace, refresh.search_packages).await;
         let relisted = self.servers.refresh(fs, &mut self.index, &self.scan.workspace, refresh.now).await;
@@ -92,6 +91,14 @@ impl Engine {
     /// The library as a list. The default budget depends on `window`, the size of the model's input, if it is known.
     pub async fn catalog(&self, fs: &impl FileSystem, query: &str, window: Option<usize>) -> Catalog {
         let standing = self.answer(fs, &Message { window, ..Message::default() }, &Delivery::default()).await.prompt;
-        Catalog::new(&self.library, &self.index, query, &standing, self.scan.suggestions(fs).await)
+        let plans = self.new_roots(fs, Effort::Quick).await;
+        let suggestions = plans.iter().flat_map(RootsPlan::suggestions).collect();
+        Catalog::new(&self.library, &self.index, query, &standing, suggestions)
+    }
+
+    /// For each workspace folder, the `roots` that would add its other skills and rules. Too slow for a chat message.
+    pub async fn new_roots(&self, fs: &impl FileSystem, effort: Effort) -> Vec<RootsPlan> {
+        let Self { scan, index, library, .. } = self;
+        RootSearch { scan, index, library, now: self.refreshed_at, effort }.plans(fs).await
     }
 }

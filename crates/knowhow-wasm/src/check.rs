@@ -7,6 +7,7 @@ use knowhow_authoring::eval::{self, EvalOptions};
 use knowhow_authoring::{config_edit, outline, rewrite, spelling};
 use knowhow_base::problem::Refusal;
 use knowhow_core::catalog::actions::Change;
+use knowhow_core::catalog::new_roots::Effort;
 use knowhow_core::explain::OutsideRoots;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -40,7 +41,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = outsideRoots, unchecked_return_type = "Task<OutsideRoots | undefined>")]
     pub fn outside_roots(&self) -> Job {
-        self.task(async move |engine, fs| to_js(&OutsideRoots::find(fs, &engine.scan).await))
+        self.task(async move |engine, fs| to_js(&OutsideRoots::new(&engine.new_roots(fs, Effort::Quick).await)))
     }
 
     /// Runs a file of tests, on the terms of the hook of `host` if that is given.

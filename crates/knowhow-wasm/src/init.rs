@@ -1,6 +1,7 @@
 //! The calls behind `knowhow init`.
 
 use knowhow_authoring::init;
+use knowhow_core::catalog::new_roots::Effort;
 use wasm_bindgen::prelude::*;
 
 use crate::Core;
@@ -8,10 +9,9 @@ use crate::task::{Job, to_js};
 
 #[wasm_bindgen]
 impl Core {
-    /// `now` is in milliseconds since 1970.
     #[wasm_bindgen(js_name = planRoots, unchecked_return_type = "Task<RootsPlan[]>")]
-    pub fn plan_roots(&self, now: f64) -> Job {
-        self.task(async move |engine, fs| to_js(&init::plan(fs, engine, now).await))
+    pub fn plan_roots(&self) -> Job {
+        self.task(async move |engine, fs| to_js(&engine.new_roots(fs, Effort::Full).await))
     }
 
     /// `folder` is the position of a workspace folder.

@@ -5,6 +5,7 @@ use knowhow_base::problem::{Code, FileProblem, Severity};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Scope;
 use knowhow_base::{encoding, path, tokens};
+use knowhow_core::catalog::new_roots::Effort;
 use knowhow_core::engine::Engine;
 use knowhow_core::explain::OutsideRoots;
 use knowhow_core::frame;
@@ -62,14 +63,14 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
     findings
 }
 
-/// A few skills outside the roots may be examples that are left out on purpose, so they get only a note.
+/// A few skills outside the roots may be left out on purpose, and so may rules beside skills, so they get only a note.
 async fn outside_roots(fs: &impl FileSystem, engine: &Engine) -> Option<Finding> {
-    let outside = OutsideRoots::find(fs, &engine.scan).await?;
+    let outside = OutsideRoots::new(&engine.new_roots(fs, Effort::Full).await)?;
     let inside = engine.library.skills.iter().filter(|skill| skill.roots().any(|root| !root.scope.is_user())).count();
     let (scope, location) = engine.scan.config_locations().next()?;
     let label = engine.scan.workspace.label(scope, &location);
     let mut problem = FileProblem::new(Code::OutsideRoots, outside.message).at(&label, &location);
-    if outside.skills <= inside {
+    if inside > 0 && outside.skills <= inside {
         problem.severity = Severity::Note;
     }
     Some(problem.into())

@@ -2,6 +2,7 @@
 
 pub mod actions;
 mod entry;
+pub mod new_roots;
 pub mod other_agents;
 
 use knowhow_base::problem::{Problem, Refusal};

@@ -148,7 +148,7 @@ fn a_suggested_root_adds_the_skills_that_it_counts() {
     let mut project = Project::new();
     project.skill("plugins/a/skills/one", "", 0).skill("plugins/b/skills/group/two", "", 0).skill(
         "science/three",
-        "",
+        "name: three",
         0,
     );
     project
@@ -156,9 +156,9 @@ fn a_suggested_root_adds_the_skills_that_it_counts() {
         .file("src/skills/index.md", "x")
         .link(".another/skills/three", "science/three");
     let suggested: Vec<_> = project.catalog("").suggestions.into_iter().map(|hint| (hint.root, hint.skills)).collect();
-    assert_eq!(suggested, [("plugins/*/skills".into(), 2), (".other/skills".into(), 1), ("science".into(), 1)]);
+    assert_eq!(suggested, [("plugins/*/skills".into(), 2), (".other/skills".into(), 1), ("science/three".into(), 1)]);
 
-    project.file("knowhow.json", r#"{"roots": ["plugins/*/skills", ".other/skills", "science"]}"#);
+    project.file("knowhow.json", r#"{"roots": ["plugins/*/skills", ".other/skills", "science/three"]}"#);
     assert_eq!(project.names(), ["one", "two", "four", "three"]);
     assert!(project.catalog("").suggestions.is_empty());
 }

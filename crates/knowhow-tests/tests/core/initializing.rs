@@ -1,9 +1,11 @@
 //! The roots that `knowhow init` proposes, and its sample message.
 
-use knowhow_authoring::init::{self, RootsPlan};
+use knowhow_authoring::init;
 use knowhow_base::path;
+use knowhow_core::catalog::new_roots::{Effort, RootsPlan};
 use pollster::block_on;
 
+use crate::checking::codes;
 use crate::project::{NONE, Project};
 
 /// A project with a skill in each of `folders`, named after its folder.
@@ -17,7 +19,7 @@ fn with_skills(folders: &[&str]) -> Project {
 
 fn plan(project: &mut Project) -> RootsPlan {
     project.refresh();
-    block_on(init::plan(&project.fs, &project.engine, project.fs.now)).remove(0)
+    block_on(project.engine.new_roots(&project.fs, Effort::Full)).remove(0)
 }
 
 /// Writes the proposed roots and returns them. A second run must propose none.
@@ -25,7 +27,7 @@ fn initialize(project: &mut Project) -> Vec<String> {
     let roots: Vec<String> = plan(project).roots.into_iter().map(|new| new.root).collect();
     let rewrite = block_on(init::add_roots(&project.fs, &project.engine, 0, &roots)).unwrap();
     project.file("knowhow.json", rewrite.after);
-    assert_eq!(plan(project).roots.len(), 0);
+    assert_eq!((plan(project).roots.len(), project.catalog("").suggestions.len()), (0, 0));
     roots
 }
 
@@ -65,6 +67,25 @@ fn roots_are_few_and_general() {
         assert_eq!(initialize(&mut project), roots, "{folders:?}");
         assert_eq!(project.names().len(), folders.len(), "{folders:?}");
     }
+}
+
+#[test]
+fn the_list_and_the_check_suggest_what_init_would_add() {
+    let suggested =
+        |project: &mut Project| Vec::from_iter(project.catalog("").suggestions.into_iter().map(|it| it.root));
+    let mut projects = Vec::from(
+        [".claude/plugins/p/skills/review", ".ai-tools/review", "a/b/c/d/e/skills/review"].map(|it| with_skills(&[it])),
+    );
+    for file in ["SKILL.md", ".cursor/rules/a.mdc"] {
+        projects.push(Project::new());
+        projects.last_mut().unwrap().file(file, "---\nname: a\ndescription: b\n---\nText.");
+    }
+    for mut project in projects {
+        assert_eq!(codes(&mut project), ["knowhow.json OutsideRoots"]);
+        assert_eq!(suggested(&mut project), initialize(&mut project));
+    }
+    let mut project = with_skills(&["skills/a", "tests/fixtures/skills/b", "docs/skills/a"]);
+    assert_eq!((suggested(&mut project), codes(&mut project)), (vec![], vec![]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The search for every `SKILL.md` and folder of rules in a workspace folder. It goes deeper than the one that a message can afford.
+//! The search for every `SKILL.md` and folder of rules in a workspace folder.
 
 use std::rc::Rc;
 
@@ -7,12 +7,24 @@ use knowhow_base::files::{Entry, FileSystem, Kind, borrowed, read_one};
 use knowhow_base::{encoding, path};
 use knowhow_skill::skill_file::{MAX_SKILL_BYTES, SkillFile};
 use knowhow_skill::spec::is_skill_file;
-use knowhow_sources::local::rules::{MAX_DEPTH_FOLDERS, is_git, is_never_searched, may_hold_skills};
+use rustc_hash::FxHashSet;
 
+use super::super::rules::{MAX_DEPTH_FOLDERS, is_git, is_never_searched, may_hold_skills};
 use super::names;
 
-const MAX_FOLDERS: usize = 100_000;
 const MAX_IGNORE_FILE_BYTES: usize = 1024 * 1024;
+
+/// Where a search looks.
+pub struct Area<'a> {
+    /// The real path of the workspace folder.
+    pub top: &'a str,
+    /// These folders are searched in any case. They are relative to `top`.
+    pub likely: &'a [&'a str],
+    /// How many other folders may be searched, from the top down.
+    pub spare_folders: usize,
+    /// The real paths of the files that the roots reach, which are not read again.
+    pub known: FxHashSet<&'a str>,
+}
 
 /// What a search found.
 #[derive(Default)]
@@ -45,21 +57,31 @@ struct Visit {
 }
 
 /// Follows no link, and stays out of other repositories and of what Git ignores.
-pub async fn find_skills(fs: &impl FileSystem, top: &str) -> Found {
+pub async fn find_skills(fs: &impl FileSystem, area: &Area<'_>) -> Found {
+    let top = area.top;
+    let likely: FxHashSet<&str> = area.likely.iter().copied().collect();
+    let on_the_way: FxHashSet<&str> = area.likely.iter().flat_map(|folder| path::ancestors(folder)).collect();
+    let is_likely = |Visit { folder, .. }: &Visit| {
+        folder.is_empty()
+            || on_the_way.contains(folder.as_str())
+            || path::ancestors(folder).chain([folder.as_str()]).any(|above| likely.contains(above))
+    };
     let mut found = Found::default();
     let mut level = vec![Visit::default()];
     level[0].read_ignore_file(fs, top, ".git/info/exclude").await;
-    let mut allowance = MAX_FOLDERS;
+    let mut allowance = area.spare_folders;
     for _ in 0..MAX_DEPTH_FOLDERS {
-        found.gave_up |= level.len() > allowance;
-        level.truncate(allowance);
-        allowance -= level.len();
+        let mut others: Vec<Visit> = level.extract_if(.., |visit| !is_likely(visit)).collect();
+        found.gave_up |= others.len() > allowance;
+        others.truncate(allowance);
+        allowance -= others.len();
+        level.extend(others);
         let locations: Vec<String> = level.iter().map(|visit| path::join(top, &visit.folder)).collect();
         let listings = fs.list(&borrowed(&locations)).await;
         for (visit, listing) in std::mem::take(&mut level).into_iter().zip(listings) {
             // A root could not load anything from a folder that cannot be listed.
             let Ok(entries) = listing else { continue };
-            level.extend(visit.search(fs, top, &entries, &mut found).await);
+            level.extend(visit.search(fs, area, &entries, &mut found).await);
         }
     }
     found.skills.sort_by(|a, b| a.folder.cmp(&b.folder));
@@ -69,7 +91,14 @@ pub async fn find_skills(fs: &impl FileSystem, top: &str) -> Found {
 
 impl Visit {
     /// Adds the folder's skill or rules to `found`, and returns the subfolders to search.
-    async fn search(mut self, fs: &impl FileSystem, top: &str, entries: &[Entry], found: &mut Found) -> Vec<Self> {
+    async fn search(
+        mut self,
+        fs: &impl FileSystem,
+        area: &Area<'_>,
+        entries: &[Entry],
+        found: &mut Found,
+    ) -> Vec<Self> {
+        let top = area.top;
         let is_top = self.folder.is_empty();
         // In a submodule, which belongs to the project, `.git` is a file.
         if !is_top && entries.iter().any(|entry| entry.kind == Kind::Folder && is_git(&entry.name)) {
@@ -83,7 +112,9 @@ impl Visit {
             self.read_ignore_file(fs, top, ".gitignore").await;
         }
         for entry in entries.iter().filter(|entry| entry.kind == Kind::File && is_skill_file(&entry.name)) {
-            if let Some(skill) = read_skill(fs, top, &self.folder, &entry.name).await {
+            if area.known.contains(path::join(&path::join(top, &self.folder), &entry.name).as_str()) {
+                self.in_skill = !is_top;
+            } else if let Some(skill) = read_skill(fs, top, &self.folder, &entry.name).await {
                 found.skills.push(skill);
                 self.in_skill = !is_top;
             }

@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use knowhow_base::path;
+use knowhow_sources::local::outside::names;
+use knowhow_sources::local::outside::search::SkillFolder;
 use knowhow_sources::local::rules::is_in_agent_root;
-
-use super::names;
-use super::search::SkillFolder;
 
 const ANY: &str = "*";
 const SKILL_FILE: &str = "SKILL.md";

@@ -1,21 +1,24 @@
-//! Trying out `roots` on a second engine, to which a `knowhow.json` is shown that is not on the disk.
+//! Trying out `roots` on a second scan, to which a `knowhow.json` is shown that is not on the disk.
 
 use knowhow_base::files::{Entry, FileSystem, IoError, Kind, Stat};
 use knowhow_base::path;
 use knowhow_base::workspace::{Scope, Workspace};
-use knowhow_core::engine::{Engine, Refresh};
-use knowhow_core::library::Skill;
+use knowhow_rank::Index;
 use knowhow_sources::config::{CONFIG_FILE, is_personal_root};
-use knowhow_sources::local::Layout;
+use knowhow_sources::local::outside::names;
+use knowhow_sources::local::{Disk, Layout, Scan};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::names;
+use crate::library::{Library, Skill};
+use crate::snapshot;
 
 /// One workspace folder, as it would be with the roots that were added so far.
 pub struct Trial {
-    engine: Engine,
-    refresh: Refresh,
+    scan: Scan,
+    index: Index,
+    workspace: Workspace,
+    now: f64,
     roots: Vec<String>,
     /// The real path of each file that those roots reach, even if the library then skips it as a backup.
     files: FxHashSet<String>,
@@ -42,14 +45,17 @@ pub enum Attempt {
 }
 
 impl Trial {
-    pub async fn start(fs: &impl FileSystem, engine: &Engine, folder: usize, now: f64) -> Self {
-        let scan = &engine.scan;
+    pub async fn start(fs: &impl FileSystem, scan: &Scan, index: &Index, folder: usize, now: f64) -> Self {
         let folders = vec![scan.walked.real_folders[folder].clone()];
         let workspace = Workspace { folders, without_personal: true, ..scan.workspace.clone() };
         let configured = scan.configs.governing(Scope::Folder(folder)).flat_map(|config| &config.roots);
+        // A copy of what was read from the disk spares the trial a second reading.
+        let (scan, index) = snapshot::read(&snapshot::write(scan, index, ""), "").unwrap_or_default();
         let mut trial = Self {
-            engine: engine.fork(),
-            refresh: Refresh { workspace, now, search_packages: false },
+            scan,
+            index,
+            workspace,
+            now,
             roots: configured.filter(|root| !is_personal_root(root)).cloned().collect(),
             files: FxHashSet::default(),
             attempts: 0,
@@ -62,11 +68,6 @@ impl Trial {
     /// Whether the roots reach the file with this real path.
     pub fn has(&self, file: &str) -> bool {
         self.files.contains(file)
-    }
-
-    /// The names of the skills that were loaded last.
-    pub fn names(&self) -> FxHashSet<String> {
-        self.engine.library.skills.iter().map(|skill| skill.name().to_owned()).collect()
     }
 
     /// Keeps a root if it loads something new and nothing that is unwanted.
@@ -85,20 +86,20 @@ impl Trial {
     }
 
     fn keep_files(&mut self) {
-        self.files = self.engine.scan.walked.found.iter().map(|found| found.real().to_owned()).collect();
+        self.files = self.scan.walked.found.iter().map(|found| found.real().to_owned()).collect();
     }
 
     async fn load(&mut self, fs: &impl FileSystem) -> Vec<Loaded> {
         self.attempts += 1;
-        let top = &self.refresh.workspace.folders[0];
+        let top = &self.workspace.folders[0];
         let overlay = Overlay {
             fs,
             location: path::join(top, CONFIG_FILE),
             content: json!({ "roots": self.roots }).to_string(),
             version: self.attempts,
         };
-        self.engine.refresh(&overlay, self.refresh.clone()).await;
-        self.engine.library.skills.iter().filter_map(|skill| loaded(skill, top)).collect()
+        self.scan.update(&Disk { fs: &overlay, now: self.now }, &mut self.index, self.workspace.clone(), false).await;
+        Library::build(&self.scan).skills.iter().filter_map(|skill| loaded(skill, top)).collect()
     }
 }
 
@@ -120,7 +121,7 @@ struct Overlay<'a, F> {
     fs: &'a F,
     location: String,
     content: String,
-    /// Differs for each content, so that the engine notices the change.
+    /// Differs for each content, so that the scan notices the change.
     version: u32,
 }
 

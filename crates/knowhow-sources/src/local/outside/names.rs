@@ -2,8 +2,8 @@
 
 use knowhow_base::path;
 
-/// Where agents keep a project's rules. Rule files elsewhere are usually a collection to copy from.
-const RULE_FOLDERS: [&str; 3] = [".claude/rules", ".cursor/rules", ".github/instructions"];
+use super::super::rules::RULE_FOLDERS;
+
 /// Words that mark a folder as a sample if its name has no others, apart from `FILLER_WORDS`.
 const SAMPLE_WORDS: [&str; 6] = ["example", "sample", "template", "boilerplate", "skeleton", "dummy"];
 /// These mark only a folder above a skill, since a skill named `templates` is about templates.
