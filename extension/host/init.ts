@@ -1,7 +1,8 @@
 // What `knowhow init` and the editor's Set Up Agents share: the plan, and the words for it.
+import { normalize } from "node:path";
 import type { LeftOut, LeftOutReason, NewRoot, Rewrite, RootsPlan, SetupChange } from "#core";
 import { agentStatus } from "./hook/agents";
-import { setUp } from "./hook/setup";
+import { editedFiles, setUp } from "./hook/setup";
 import type { Knowhow } from "./knowhow";
 import { counted } from "./wording";
 
@@ -12,6 +13,8 @@ export interface AgentChange {
   /** Its folder exists, so it has been used on this machine. */
   present: boolean;
   file: string;
+  /** The same as `file`, if only a note of an earlier setup leads there. */
+  editedFile?: string;
   changes: SetupChange[];
   launchersChanged: boolean;
   /** What the user must do before the hook runs. */
@@ -55,9 +58,24 @@ export function planAgents(action: "add" | "remove", folders: string[]): AgentCh
   });
 }
 
+/** What removing the hook would do for each agent, and in every other file that it was added to. Nothing is written. */
+export function planRemoval(folders: string[]): AgentChange[] {
+  return planAgents("remove", folders).flatMap((agent) => {
+    const edited = editedFiles(agent.id);
+    if ("Err" in edited) return [{ ...agent, warning: agent.warning ?? edited.Err }];
+    const others = edited.Ok.filter((file) => file !== normalize(agent.file)).map((file) => {
+      const result = setUp(agent.id, "remove", folders, { dryRun: true, editedFile: file });
+      return withResult({ ...agent, file, editedFile: file, error: undefined, warning: undefined }, result);
+    });
+    return [agent, ...others];
+  });
+}
+
 /** Carries out one agent's part of a plan, and returns what really happened. */
 export function changeAgent(agent: AgentChange, action: "add" | "remove", folders: string[]): AgentChange {
-  return needsChange(agent) ? withResult(agent, setUp(agent.id, action, folders)) : agent;
+  return needsChange(agent)
+    ? withResult(agent, setUp(agent.id, action, folders, { editedFile: agent.editedFile }))
+    : agent;
 }
 
 export function needsChange({ changes, launchersChanged }: AgentChange): boolean {

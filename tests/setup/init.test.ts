@@ -131,6 +131,15 @@ test("uninstall removes every hook, launcher and cache, and says what it kept", 
   expect(await knowhowJson(["uninstall"], options)).toMatchObject({ changed: false, agents: [], removed: [] });
 });
 
+test("uninstall also visits the settings that a variable chose at setup", async () => {
+  const home = scratchFolder({ "work/settings.json": SETTINGS }, "home");
+  await knowhowJson(["setup", "claude"], { home, env: { CLAUDE_CONFIG_DIR: path.join(home, "work") } });
+  expect(read(home, "work/settings.json")).toContain("knowhow");
+  const { status, stdout } = await knowhow(["uninstall", "--yes"], { home });
+  expect([status, read(home, "work/settings.json")]).toEqual([0, SETTINGS]);
+  expect(stdout).toContain(path.join(home, "work/settings.json"));
+});
+
 test("uninstall keeps the configuration if the caches share its folder", async () => {
   const home = scratchFolder({}, "home");
   writeFiles(home, { ".config/knowhow/knowhow.json": "{}" });

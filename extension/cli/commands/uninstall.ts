@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { causeOf } from "../../host/disk";
 import { agentStatus } from "../../host/hook/agents";
 import { launcherFolder } from "../../host/hook/setup";
-import { changeAgent, needsChange, planAgents, type AgentChange } from "../../host/init";
+import { changeAgent, needsChange, planRemoval, type AgentChange } from "../../host/init";
 import { cacheFolder, configFolder } from "../../host/places";
 import { oneLine } from "../../host/wording";
 import { EXIT, type Command } from "../command";
@@ -30,7 +30,7 @@ export const uninstall: Command = {
   examples: ["uninstall", "uninstall --yes"],
   async run(invocation) {
     const { folders, json } = invocation;
-    let agents = planAgents("remove", folders).filter((agent) => needsChange(agent) || agent.error || agent.warning);
+    let agents = planRemoval(folders).filter((agent) => needsChange(agent) || agent.error || agent.warning);
     let removed = ownFolders();
     const kept = keptItems(folders);
     const pending = [...agents.filter(needsChange).map(hookOf), ...removed];

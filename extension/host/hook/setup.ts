@@ -18,6 +18,8 @@ export interface SetupOptions {
   project?: boolean;
   /** Write nothing. */
   dryRun?: boolean;
+  /** Edit this file of the user's, from `editedFiles`, and not the one that the environment gives now. */
+  editedFile?: string;
 }
 
 export interface SetupResult {
@@ -38,11 +40,11 @@ export function setUp(
   id: string,
   action: SetupAction,
   folders: string[],
-  { project = false, dryRun = false }: SetupOptions = {},
+  { project = false, dryRun = false, editedFile }: SetupOptions = {},
 ): Refusable<SetupResult> {
   const host = hookHosts(folders).find((host) => host.id === id);
   if (!host) return { Err: `There is no host "${id}".` };
-  const place = project ? projectFile(host, folders[0]) : userFile(host);
+  const place = project ? projectFile(host, folders[0]) : editedFile ? { Ok: editedFile } : userFile(host);
   if ("Err" in place) return { Err: `Nothing was changed, because ${place.Err}` };
   const file = normalize(place.Ok);
   const refuse = (cause: string): Refusable<SetupResult> => ({ Err: `${file} was not changed. ${cause}` });
@@ -51,7 +53,7 @@ export function setUp(
     const edit = wasm().editSetup(readSettings(file), { ...request, emptyBefore: readEmptyBefore(file) });
     if ("Err" in edit) return refuse(edit.Err);
     const { changes, emptyBefore, customEvents } = edit.Ok;
-    const staleFiles = action === "add" && !project ? staleLauncherFiles(id) : [];
+    const staleFiles = action === "add" && !project ? staleLauncherFiles(id, file) : [];
     if (!dryRun) {
       for (const [name, content] of staleFiles) writeOwnFile(name, content);
       if (action === "add" && changes.length > 0) noteEmptyBefore(file, emptyBefore);
@@ -64,6 +66,23 @@ export function setUp(
   } catch (error) {
     return refuse(error instanceof OwnFileError ? error.message : `Cause: ${causeOf(error)}.`);
   }
+}
+
+/** The user's settings files that the hook was ever added to. A variable such as CLAUDE_CONFIG_DIR may have chosen them. */
+export function editedFiles(host: string): Refusable<string[]> {
+  try {
+    const names = fs.existsSync(launcherFolder()) ? fs.readdirSync(launcherFolder()) : [];
+    const notes = names.filter((name) => name.startsWith(editedNotePrefix(host)) && name.endsWith(".txt"));
+    return { Ok: notes.map((name) => readOwnFile(name).toString()).filter(isAbsolute) };
+  } catch (error) {
+    return {
+      Err: error instanceof OwnFileError ? error.message : `${launcherFolder()} cannot be read: ${causeOf(error)}.`,
+    };
+  }
+}
+
+function editedNotePrefix(host: string): string {
+  return `edited-${host}-`;
 }
 
 function userFile({ file, relativeVariable }: HookHost): Refusable<string> {
@@ -98,13 +117,14 @@ function describeCustomEntries(events: string[], action: SetupAction): string | 
 }
 
 /** The launchers and notes that are not as they should be. Every bundle lies beside the launchers. */
-function staleLauncherFiles(host: string): [name: string, content: Buffer][] {
+function staleLauncherFiles(host: string, settings: string): [name: string, content: Buffer][] {
   const files: [string, Buffer][] = [
     ["hook.sh", fs.readFileSync(join(__dirname, "hook.sh"))],
     ["hook.cmd", fs.readFileSync(join(__dirname, "hook.cmd"))],
     // One for each host, which may be set up from different installations.
     [`program-${host}.txt`, Buffer.from(__dirname)],
     ["node.txt", Buffer.from(process.execPath)],
+    [`${editedNotePrefix(host)}${wasm().snapshotName([settings])}.txt`, Buffer.from(settings)],
   ];
   return files.filter(([name, content]) => !readOwnFile(name).equals(content));
 }
