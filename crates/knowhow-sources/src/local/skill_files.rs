@@ -87,7 +87,10 @@ impl<'a> Namesakes<'a> {
         let neighbours = self.0.get(&(file.shelf(), file.name())).into_iter().flatten();
         neighbours.take(MAX_NAMESAKES_COMPARED).any(|other| {
             let theirs = other.found.default_name();
-            own != theirs && own.contains(theirs) && other.found.real() != file.found.real()
+            // A word in front, as in `git-init` beside `init`, more often tells two skills apart.
+            let is_added_to =
+                |(before, _): (&str, _)| !before.contains(char::is_alphabetic) || are_described_alike(file, other);
+            own != theirs && own.split_once(theirs).is_some_and(is_added_to) && other.found.real() != file.found.real()
         })
     }
 }
@@ -103,15 +106,16 @@ fn original_beside<'a>(
     }
     originals(own_name).into_iter().find_map(|(name, certainty)| {
         let neighbour = by_place.get(&(file.shelf(), name))?;
-        let same_description = file
-            .parsed()
-            .zip(neighbour.parsed())
-            .is_some_and(|(ours, theirs)| !ours.description.is_empty() && ours.description == theirs.description);
         let is_marked =
             certainty == Certainty::Sure || (certainty == Certainty::Probable && file.given_name().is_none());
-        let is_backup = is_marked || same_description || file.name() == neighbour.name();
+        let is_backup = is_marked || are_described_alike(file, neighbour) || file.name() == neighbour.name();
         is_backup.then(|| neighbour.name())
     })
+}
+
+fn are_described_alike(file: &ScannedFile, other: &ScannedFile) -> bool {
+    let both = file.parsed().zip(other.parsed());
+    both.is_some_and(|(ours, theirs)| !ours.description.is_empty() && ours.description == theirs.description)
 }
 
 fn backup_fault(original: &str) -> FileProblem {

@@ -221,7 +221,8 @@ fn a_namesake_whose_folder_adds_to_the_live_ones_is_a_backup() {
     }
     let mut project = Project::new();
     project.skill("skills/move", "", 0).skill("skills/move-old-data", "name: archiver", 0);
-    assert_eq!(project.names(), ["archiver", "move"]);
+    project.skill("skills/git-move", "name: move\ndescription: Rename tracked files.", 0);
+    assert_eq!((project.names().len(), project.problems()), (3, vec![]));
 }
 
 #[test]
