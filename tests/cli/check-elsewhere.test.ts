@@ -62,13 +62,15 @@ function disagreements(files: string[], problems: Finding[]): Record<string, str
   return Object.fromEntries(differing.map(([file, codes]) => [path.basename(path.dirname(file)), codes]));
 }
 
-/** The names, among those of these skills' folders, that Copilot offers to the model. */
+/** The names, among those of these skills, that Copilot offers to the model. */
 async function loadedByCopilot(files: string[]): Promise<string[]> {
   const project = scratchFolder();
   const names = files.map((file) => path.basename(path.dirname(file)));
   files.forEach((file, position) => cpSync(file, path.join(project, ".github/skills", names[position], "SKILL.md")));
   const request = await new Copilot(model, project).say("hello");
-  return names.filter((name) => request.includes(`<name>${name}</name>`));
+  // Copilot goes by the frontmatter's name, which need not be the folder's.
+  const listed = files.map((file, at) => /^name: *"?([^"\s]+)/m.exec(readFileSync(file, "utf8"))?.[1] ?? names[at]);
+  return listed.filter((name) => request.includes(`<name>${name}</name>`));
 }
 
 function refusedByCopilot(problems: Finding[]): string[] {
@@ -142,7 +144,8 @@ describe.skipIf(corpus.absent)("30 real repositories", { timeout: SLOW_MS }, () 
       bodies: contents().map((text) => text.slice(text.indexOf("\n---", 3))),
     });
     const refused = refusedByCopilot(problems);
-    expect(refused.length).toBe(8);
+    // Eight are SKILL.md files, and twenty are commands that one repository links into .gemini/skills.
+    expect(refused.length).toBe(28);
     expect(await loadedByCopilot(refused)).toEqual([]);
     const before = await readings();
 
