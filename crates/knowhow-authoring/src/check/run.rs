@@ -5,6 +5,7 @@ use knowhow_base::problem::{Code, FileProblem, Severity};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Scope;
 use knowhow_base::{encoding, path, tokens};
+use knowhow_core::catalog::new_roots::Effort;
 use knowhow_core::engine::Engine;
 use knowhow_core::explain::OutsideRoots;
 use knowhow_core::frame;
@@ -40,7 +41,7 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
         unsaved: request.unsaved.into_iter().map(|file| (path::normalize(&file.location), file.text)).collect(),
         names: Names::new(engine),
         triggers: TriggerTrial::new(engine),
-        library_findings: LibraryFindings::new(fs, engine, &request.hooks).await,
+        library_findings: LibraryFindings::new(fs, engine, &request.hooks, &wanted).await,
     };
 
     for (scope, location) in scan.config_locations() {
@@ -62,14 +63,14 @@ pub async fn run(fs: &impl FileSystem, engine: &Engine, request: CheckRequest) -
     findings
 }
 
-/// A few skills outside the roots may be examples that are left out on purpose, so they get only a note.
+/// A few skills outside the roots may be left out on purpose, and so may rules beside skills, so they get only a note.
 async fn outside_roots(fs: &impl FileSystem, engine: &Engine) -> Option<Finding> {
-    let outside = OutsideRoots::find(fs, &engine.scan).await?;
+    let outside = OutsideRoots::new(&engine.new_roots(fs, Effort::Full).await)?;
     let inside = engine.library.skills.iter().filter(|skill| skill.roots().any(|root| !root.scope.is_user())).count();
     let (scope, location) = engine.scan.config_locations().next()?;
     let label = engine.scan.workspace.label(scope, &location);
     let mut problem = FileProblem::new(Code::OutsideRoots, outside.message).at(&label, &location);
-    if outside.skills <= inside {
+    if inside > 0 && outside.skills <= inside {
         problem.severity = Severity::Note;
     }
     Some(problem.into())
@@ -105,6 +106,10 @@ impl<F: FileSystem> Checker<'_, F> {
     }
 
     async fn skill(&mut self, checked: &CheckedFile<'_>, location: &str) -> Vec<Finding> {
+        // An update of the plugin would undo any edit, so all that matters is whether the skill loads.
+        if checked.root.plugin().is_some() && checked.saved.is_some() {
+            return Vec::new();
+        }
         let text = match self.text(location, MAX_SKILL_BYTES).await {
             Ok(text) => text,
             Err(problem) => return locate(&checked.label(), location, "", [problem.into()]),
@@ -115,7 +120,7 @@ impl<F: FileSystem> Checker<'_, F> {
 
     async fn skill_findings(&mut self, checked: &CheckedFile<'_>, text: &str) -> Result<Vec<RawFinding>, FileProblem> {
         let frontmatter = Frontmatter::find(text)?;
-        let file = frontmatter.as_ref().map_or_else(SkillFile::default, SkillFile::described_by);
+        let file = frontmatter.as_ref().map(|found| checked.described_by(found)).unwrap_or_default();
         let name = file.name.as_deref().unwrap_or_else(|| checked.found.default_name());
         let mut findings = frontmatter::check(checked, frontmatter.as_ref(), &file);
         findings

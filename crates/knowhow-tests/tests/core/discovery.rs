@@ -1,11 +1,16 @@
 //! Skills that need no configuration: in each agent's folders, in plugins, and in the checkouts around a workspace.
 //! Also rule files and placeholders, which are read as their own agent reads them.
 
+use knowhow_authoring::check::fix;
+use knowhow_authoring::config_edit;
+use knowhow_core::catalog::actions::Change;
+use knowhow_core::catalog::other_agents::still_offered;
 use knowhow_core::delivery::Delivery;
 use knowhow_core::message::Message;
 use knowhow_sources::local::agents::{CLAUDE, COPILOT, CURSOR, VS_CODE};
 use pollster::block_on;
 
+use crate::checking::codes;
 use crate::links::git_index;
 use crate::project::{NONE, Project, SETTLE_MS, USER_CONFIG, say, say_with};
 
@@ -154,6 +159,48 @@ fn a_plugins_skill_answers_to_the_plugins_name_too() {
 }
 
 #[test]
+fn a_plugins_skill_is_listed_by_the_name_that_outlasts_an_update() {
+    for (change, undo) in [(Change::Disable, Change::Enable), (Change::Pin, Change::Unpin)] {
+        let mut project = with_charts();
+        let mut edit = |change| {
+            project.refresh();
+            let mut plan = block_on(config_edit::plan(&project.fs, &project.engine, "charts:bar", change)).unwrap();
+            let text = String::from_utf8(plan.remove(0).after).unwrap();
+            project.file(USER_CONFIG, &text);
+            text
+        };
+        assert!(edit(change).contains("\"charts:bar\""));
+        assert!(!edit(undo).contains("bar"));
+    }
+}
+
+#[test]
+fn a_plugins_file_is_reported_only_if_it_does_not_load() {
+    let mut project = with_charts();
+    let sloppy = "---\nname: Bad_Name\ndescription: Use when: asked\n---\n[Gone](gone.md)";
+    project.file(&format!("{CHARTS}/skills/pie/SKILL.md"), sloppy).skill(&format!("{CHARTS}/skills/bar.bak"), "", 0);
+    project.skill(".claude/skills/bar", "name: bar\ndescription: Ours.", 0);
+    assert_eq!((codes(&mut project), project.problems()), (vec![], vec![]));
+    project.file(&format!("{CHARTS}/skills/pie/SKILL.md"), b"caf\xe9");
+    assert_eq!(codes(&mut project), [format!("{}/skills/pie/SKILL.md NotText", CHARTS.replace("/home", "~"))]);
+}
+
+#[test]
+fn the_advice_for_a_plugins_skill_names_a_setting_that_reaches_it() {
+    let mut project = with_charts();
+    project.refresh();
+    let advice = block_on(still_offered(&project.fs, &project.engine.scan, &project.engine.library.skills[0])).unwrap();
+    assert!(advice.contains("enabledPlugins") && !advice.contains("skillOverrides"), "{advice}");
+}
+
+#[test]
+fn a_denial_may_cover_a_whole_plugin() {
+    let mut project = with_charts();
+    project.file(".claude/settings.json", r#"{"permissions": {"deny": ["Skill(charts:*)"]}}"#);
+    assert_eq!(project.catalog("").skills[0].applies, "manual only, set in .claude/settings.json");
+}
+
+#[test]
 fn copilots_plugins_are_copies_or_lie_in_a_marketplace_on_this_machine() {
     let mut project = Project::new();
     let copy = "/home/.copilot/installed-plugins/_direct/p";
@@ -218,6 +265,9 @@ fn a_damaged_file_costs_only_its_own_skills_and_is_named() {
         (CLAUDE_RECORD, "{\"plugins\": {", &["own"][..]),
         (CLAUDE_RECORD, r#"{"version": 3, "installed": []}"#, &["own"]),
         (CLAUDE_SETTINGS, "<<<<<<< HEAD", &["own"]),
+        (CLAUDE_SETTINGS, r#"{"enabledPlugins": ["charts@acme"]}"#, &["own"]),
+        ("/home/.gemini/extensions/extension-enablement.json", r#"{"ex": {"enabled": false}}"#, &["own", "bar"]),
+        ("/home/.copilot/settings.json", r#"{"disabledSkills": {"bar": true}}"#, &["own", "bar"]),
         ("/repo/.claude/settings.local.json", r#"{"enabledPlugins": {"charts@acme": false}"#, &["own"]),
         ("/repo/.claude/settings.local.json", r#"{"enabledPlugins": {"other@acme": false}"#, &["own", "bar"]),
         ("/home/.codex/config.toml", "[plugins", &["own", "bar"]),
@@ -303,7 +353,13 @@ fn each_rule_file_applies_always_by_file_or_on_request() {
         (".cursor/rules/a.mdc", ".github/instructions/x/a.instructions.md", ".claude/rules/a.md");
     for (file, frontmatter, without_file, with_file, on_request) in [
         (cursor, "---\ndescription:\nglobs: *.py\nalwaysApply: true\n---\n", true, true, true),
-        (cursor, "---\ndescription: Zebra stripes\nglobs: *.tsx,*.ts\nalwaysApply: false\n---\n", false, true, false),
+        (
+            cursor,
+            "---\ndescription: Zebra stripes\nglobs: *.tsx,**/*.ts\nalwaysApply: false\n---\n",
+            false,
+            true,
+            false,
+        ),
         (cursor, "---\ndescription: Zebra stripes\nglobs:\nalwaysApply: false\n---\n", false, false, true),
         (cursor, "", false, false, false),
         (copilot, "---\napplyTo: '**'\n---\n", true, true, true),
@@ -329,6 +385,32 @@ fn rules_of_one_name_all_apply_each_in_its_own_folder() {
     let mut project = with_rules(&files.map(|file| (file, always)));
     assert_eq!(project.sent(say("hello")), ["style Pinned", "style Pinned"]);
     assert_eq!(project.sent(say_with("hello", "web/a.ts")), ["style Pinned", "style Pinned", "style Paths"]);
+}
+
+#[test]
+fn valid_rules_have_no_findings_and_no_fixes() {
+    let globs = "---\nglobs: *.ts,src/**/*.{js,jsx}\n---\n";
+    let mut project = with_rules(&[(".cursor/rules/ts.mdc", globs), (".claude/rules/web/naming.md", "")]);
+    project.file(".claude/rules/api/naming.md", "Use nouns.").file("src/a.js", "");
+    project.file(".github/instructions/ts.instructions.md", "---\napplyTo: '*.ts'\n---\nBody of .cursor/rules/ts.mdc.");
+    assert_eq!(codes(&mut project), NONE);
+    assert!(block_on(fix::rewrites(&project.fs, &project.engine.scan, &Default::default())).is_empty());
+}
+
+#[test]
+fn to_cursor_and_claude_code_a_glob_without_a_slash_means_the_top_folder() {
+    for rule in
+        [(".cursor/rules/a.mdc", "---\nglobs: *.ts\n---\n"), (".claude/rules/a.md", "---\npaths: ['*.ts']\n---\n")]
+    {
+        let mut project = with_rules(&[rule]);
+        assert_eq!(project.sent(say_with("hello", "b.ts")), ["a Paths"]);
+        assert_eq!(project.sent(say_with("hello", "sub/b.ts")), NONE);
+    }
+}
+
+#[test]
+fn markdown_that_an_agent_ignores_among_its_rules_is_no_skill() {
+    assert_eq!(with_rules(&[(".cursor/rules/notes.md", ""), (".github/instructions/guide.md", "")]).names(), NONE);
 }
 
 #[test]

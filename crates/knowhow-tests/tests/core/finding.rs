@@ -148,7 +148,7 @@ fn a_suggested_root_adds_the_skills_that_it_counts() {
     let mut project = Project::new();
     project.skill("plugins/a/skills/one", "", 0).skill("plugins/b/skills/group/two", "", 0).skill(
         "science/three",
-        "",
+        "name: three",
         0,
     );
     project
@@ -156,9 +156,9 @@ fn a_suggested_root_adds_the_skills_that_it_counts() {
         .file("src/skills/index.md", "x")
         .link(".another/skills/three", "science/three");
     let suggested: Vec<_> = project.catalog("").suggestions.into_iter().map(|hint| (hint.root, hint.skills)).collect();
-    assert_eq!(suggested, [("plugins/*/skills".into(), 2), (".other/skills".into(), 1), ("science".into(), 1)]);
+    assert_eq!(suggested, [("plugins/*/skills".into(), 2), (".other/skills".into(), 1), ("science/three".into(), 1)]);
 
-    project.file("knowhow.json", r#"{"roots": ["plugins/*/skills", ".other/skills", "science"]}"#);
+    project.file("knowhow.json", r#"{"roots": ["plugins/*/skills", ".other/skills", "science/three"]}"#);
     assert_eq!(project.names(), ["one", "two", "four", "three"]);
     assert!(project.catalog("").suggestions.is_empty());
 }
@@ -190,7 +190,9 @@ fn hidden_folders_hold_no_skills_except_where_tools_keep_them() {
 fn a_backup_never_replaces_the_live_skill() {
     let suffixes = [".bak", ".old", ".orig", "~", " copy", " copy 2", " - Copy", " (1)", "-backup", "_old", ".bak2"];
     let dated = ["-2026-01-14", ".20260114T0930", ".backup-1768383000", " (conflicted copy 2026-01-14)"];
-    let folders = suffixes.iter().chain(&dated).map(|suffix| format!("skills/api{suffix}"));
+    let worded =
+        [".bak-jan", ".bak.jo", ".backup-before-rewrite", "-old-version", ".sync-conflict-20260101-101010-ABCDEFG"];
+    let folders = suffixes.iter().chain(&dated).chain(&worded).map(|suffix| format!("skills/api{suffix}"));
     let others = ["skills/Copy of api", "skills/_old-api", ".claude/skills/api.bak"].map(str::to_owned);
     for backup in folders.chain(others).chain([".claude/skills/backup/api".to_owned()]) {
         for frontmatter in ["name: api", "description: Errors."] {
@@ -206,6 +208,21 @@ fn a_backup_never_replaces_the_live_skill() {
             assert_eq!(project.sent(say("hello")), NONE, "{backup}");
         }
     }
+}
+
+#[test]
+fn a_namesake_whose_folder_adds_to_the_live_ones_is_a_backup() {
+    for (live, backup) in [("api", "api.v1"), ("api", "api2"), ("api", "_api"), ("errors", "_errors")] {
+        let mut project = Project::new();
+        project.skill(&format!("skills/{live}"), "name: api", 0).skill(&format!("skills/{backup}"), "name: api", 0);
+        assert_eq!(project.problems(), [format!("skills/{backup}/SKILL.md BackupCopy")]);
+        project.file("knowhow.json", format!(r#"{{"disabled": ["skills/{live}"]}}"#));
+        assert_eq!(project.sent(say("hello")), NONE, "{backup}");
+    }
+    let mut project = Project::new();
+    project.skill("skills/move", "", 0).skill("skills/move-old-data", "name: archiver", 0);
+    project.skill("skills/git-move", "name: move\ndescription: Rename tracked files.", 0);
+    assert_eq!((project.names().len(), project.problems()), (3, vec![]));
 }
 
 #[test]
@@ -242,4 +259,13 @@ fn a_skill_is_indexed_under_the_name_that_it_is_listed_by() {
     assert_eq!((found(&mut project, "deploying"), found(&mut project, "notes")), (1, 0));
     project.file("skills/deploy/second.md", "More.");
     assert_eq!((found(&mut project, "deploying"), found(&mut project, "my notes")), (0, 1));
+}
+
+#[test]
+fn what_is_installed_or_built_inside_a_skill_is_no_skill() {
+    let mut project = Project::new();
+    project.file(".gitignore", "dist/\n").skill("skills/own", "", 0).skill("skills/own/inner", "", 0);
+    project.skill("skills/own/venv/lib/site-packages/x", "", 0).skill("skills/own/dist/y", "", 0);
+    assert_eq!(project.names(), ["own", "inner"]);
+    assert_eq!(project.file(".gitignore", "skills/\n").names(), ["own", "inner", "y"]);
 }
