@@ -20,7 +20,9 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     // The core is loaded again after a trap, and heavy bundles and modules only when needed.
-    rules: { "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^node:", "^\\./[\\w-]+\\.js$"] }] },
+    rules: {
+      "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^node:", "^\\./[\\w-]+\\.js$"] }],
+    },
   },
   // Imports point one way, and only the editor's part runs in the editor.
   forbidImports("host", ["vscode", "**/editor/**", "**/cli/**"]),

@@ -30,7 +30,12 @@ test("1,500 skills in the editor", async () => {
   const home = scratchFolder({}, "home");
   writeUsage(home, folder, yearOfUsage(names));
   await new HookSession("claude", folder, home).say("hello");
-  const editor = await Editor.start({ folders: [folder], home, extensions: [extension], env: { BENCH_RESULT: result } });
+  const editor = await Editor.start({
+    folders: [folder],
+    home,
+    extensions: [extension],
+    env: { BENCH_RESULT: result },
+  });
   try {
     await editor.command("Run the benchmark");
     const read = () => JSON.parse(readFileSync(result, "utf8")) as Record<string, number>;

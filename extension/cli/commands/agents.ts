@@ -58,7 +58,8 @@ export const agentCommands: Command[] = [hook, setup, serve];
 function hostOf({ operands: [host] }: Invocation): string {
   const hosts = hookHosts([]).map(({ id }) => id);
   if (host !== undefined && hosts.includes(host)) return host;
-  const fault = host === undefined ? "Usage: knowhow setup HOST." : `There is no host "${host}".${didYouMean(host, hosts)}`;
+  const fault =
+    host === undefined ? "Usage: knowhow setup HOST." : `There is no host "${host}".${didYouMean(host, hosts)}`;
   throw new Failure(`${fault} The hosts are ${hosts.join(", ")}.`, EXIT.misuse);
 }
 
