@@ -16,6 +16,7 @@ import { CLI, Machine } from "./processes";
 const SIZES = [50, 1500, 15_000];
 const TARGET_SIZE = 1500;
 const ROUNDS = { hooks: 31, commands: 5, peer: 1 };
+const ROUNDS_WHEN_LARGE = { hooks: 9, commands: 3, peer: 1 };
 
 /** The figures for one size of library, by the label of their row. */
 type Column = Map<string, string>;
@@ -30,23 +31,24 @@ async function inUnitsOfC(machine: Machine, rounds: number, contenders: Record<s
 }
 
 async function measure(source: string, size: number): Promise<Column> {
+  const rounds = size > TARGET_SIZE ? ROUNDS_WHEN_LARGE : ROUNDS;
   const machine = new Machine(makeLibrary(source, size));
   const hooks = promptHooks(machine);
   const typed = commands(machine);
   await sleep(SETTLE_MS);
   for (const user of hooks.machines) user.node([CLI, "list"]);
 
-  const idle = await race(ROUNDS.hooks, { c: machine.stat, bare: machine.bare, tool: idleToolHook(machine) });
+  const idle = await race(rounds.hooks, { c: machine.stat, bare: machine.bare, tool: idleToolHook(machine) });
   const column: Column = new Map([
     ["C", ms(idle.c)],
-    ...(await inUnitsOfC(machine, ROUNDS.hooks, hooks.contenders)),
+    ...(await inUnitsOfC(machine, rounds.hooks, hooks.contenders)),
     ["A tool's hook with nothing to add, in bare Node starts", `${ratio(idle.tool, idle.bare)}, ${ms(idle.tool)}`],
-    ...(await inUnitsOfC(machine, ROUNDS.commands, typed)),
+    ...(await inUnitsOfC(machine, rounds.commands, typed)),
   ]);
 
   const { cached, ...uncached } = peer(machine);
-  const first = await race(ROUNDS.peer, uncached);
-  const later = await race(ROUNDS.commands, { cached, hook: Object.values(hooks.contenders)[0] ?? cached });
+  const first = await race(rounds.peer, uncached);
+  const later = await race(rounds.commands, { cached, hook: Object.values(hooks.contenders)[0] ?? cached });
   column.set("The first index", ms(first.knowhowUncached));
   column.set("MiniSearch's first index, in Knowhow's", ratio(first.uncached, first.knowhowUncached));
   column.set("MiniSearch with its cache, in `hook copilot`s", ratio(later.cached, later.hook));
@@ -55,7 +57,7 @@ async function measure(source: string, size: number): Promise<Column> {
   column.set("A message in a long-lived process", `${live.message.toFixed(1)} ms`);
   column.set("That process's memory", `${(live.memory / 2 ** 20).toFixed(0)} MiB`);
   // Last, since a file that was just edited is read again for a while.
-  const edited = await inUnitsOfC(machine, ROUNDS.hooks, { "`hook copilot`, after an edit": hookAfterEdit(machine) });
+  const edited = await inUnitsOfC(machine, rounds.hooks, { "`hook copilot`, after an edit": hookAfterEdit(machine) });
   return new Map([...column, ...edited]);
 }
 

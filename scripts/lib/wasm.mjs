@@ -26,6 +26,7 @@ const RELEASE_FLAGS = [
   "-Cllvm-args=-inline-instr-cost=100",
   "-Cllvm-args=-inline-call-penalty=500",
   "-Cllvm-args=-inline-threshold=1200",
+  "-Cllvm-args=-inlinehint-threshold=6500",
 ];
 
 export async function buildWasm({ dev }) {

@@ -6,6 +6,8 @@ import { parts } from "../../host/hook/records";
 import type { HookArguments, Part } from "./arguments";
 
 const POLL_MS = 8;
+/** Trying the lock takes time from the entry that works, and succeeds only if that entry has died. */
+const POLLS_PER_LOCK_ATTEMPT = 32;
 /** An agent has given up on an entry by then, so a part that is this old is for none that will come. */
 const MAX_AGE_MS = 30_000;
 const CIPHER = "aes-256-ctr";
@@ -27,10 +29,10 @@ export class Relay {
 
   /** This entry's output, if another has done the work. Otherwise the work is this entry's, which must then `finish`. */
   async receive(): Promise<Uint8Array | undefined> {
-    while (this.part.count > 1) {
+    for (let polls = 0; this.part.count > 1; polls++) {
       const early = this.take();
       if (early) return early;
-      if (parts.lock(this.name)) {
+      if (polls % POLLS_PER_LOCK_ATTEMPT === 0 && parts.lock(this.name)) {
         // The last holder of the lock may have finished just now.
         const late = this.take();
         if (late) parts.unlock(this.name);

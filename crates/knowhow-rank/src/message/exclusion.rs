@@ -30,6 +30,8 @@ const DESCRIPTION_OPENINGS: [&str; 17] = [
     "skip when ",
     "avoid for ",
 ];
+/// Each of those openings holds one of these. Most descriptions hold none, and so need not be split into clauses.
+const DESCRIPTION_CUES: WordList = WordList("not dont doesnt never skip avoid");
 const CHINESE_OPENINGS: WordList = WordList("不适用 不適用 不用于 不用於 不要用于 请勿");
 
 /// The stretches of a request that its writer rules out.
@@ -86,6 +88,10 @@ fn is_content(word: &str) -> bool {
 
 /// A description without what it says that the skill is not for. That runs to the end of its sentence or list.
 pub fn without_exclusions(description: &str) -> String {
+    let plain = description.to_lowercase().replace(['\'', '’'], "");
+    if !DESCRIPTION_CUES.words().any(|cue| plain.contains(cue)) && !CHINESE_OPENINGS.occurs_in(description) {
+        return description.to_owned();
+    }
     let mut kept = String::new();
     let mut is_in_list = false;
     for sentence in sentences(description) {
