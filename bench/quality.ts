@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Prompt } from "#core";
-import { knowhow, knowhowJson } from "../tests/support/cli";
+import { knowhow } from "../tests/support/cli";
 import { corpus } from "../tests/support/datasets";
 import { removeScratchFolders, ROOT, scratchFolder, writeFiles } from "../tests/support/scratch";
 import { printTable } from "./measure";
@@ -47,7 +47,8 @@ async function measure(top: string, samples: Sample[], triggers: Record<string, 
     const stdin = JSON.stringify(triggers[repo]);
     if (repo in triggers) await knowhow(["teach", "--config", "--from", "-"], { cwd, home, stdin });
     for (const sample of samples.filter((it) => it.repo === repo)) {
-      results.push(judge(sample, await knowhowJson<Prompt>(["prompt", sample.query], { cwd, home })));
+      const { stdout } = await knowhow(["prompt", "--json", "--", sample.query], { cwd, home });
+      results.push(judge(sample, JSON.parse(stdout) as Prompt));
     }
   }
   return results;
