@@ -192,6 +192,6 @@ fn short_requests_about_other_things_end_the_topic() {
 fn a_short_request_has_its_own_match_before_the_last_shortlist() {
     let mut chat = Chat::hook(look_alikes());
     assert_eq!(chat.offers("plan a voyage for next week").len(), 8);
-    assert_eq!(chat.offers("coach voyage sledge")[0], "coach");
+    assert_eq!(chat.offers("tram taxi train")[0], "taxi");
     assert_eq!(chat.offers("thanks, that fixed it"), NONE);
 }
