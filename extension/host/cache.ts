@@ -2,6 +2,7 @@ import {
   appendFileSync,
   closeSync,
   constants,
+  existsSync,
   openSync,
   readdirSync,
   renameSync,
@@ -42,7 +43,8 @@ export class Cache {
   }
 
   read(key: string): Buffer | undefined {
-    return this.ifPossible(readRegularFile, key);
+    // A missing file is usual, and an exception is slow.
+    return this.ifPossible((file, maxBytes) => (existsSync(file) ? readRegularFile(file, maxBytes) : undefined), key);
   }
 
   /** In milliseconds since 1970. */
@@ -56,7 +58,7 @@ export class Cache {
     const isNew = this.writtenAt(key) === undefined;
     const error = this.put(key, content);
     // Pruning looks at every file, and one small file changes little.
-    if (!error && (isLarge || (isNew && this.names().length > this.limits.files))) this.prune();
+    if (!error && (isLarge || (isNew && this.needsPruning()))) this.prune();
     return error;
   }
 
@@ -133,8 +135,15 @@ export class Cache {
     this.ifPossible(unlinkSync, key);
   }
 
-  private names(): string[] {
-    return this.ifPossible((folder) => readdirSync(folder), ".") ?? [];
+  /** The names of its files. */
+  names(): string[] {
+    return this.ifPossible((folder) => (existsSync(folder) ? readdirSync(folder) : []), ".") ?? [];
+  }
+
+  /** Whether it has too many files, or the draft of a killed process. */
+  private needsPruning(): boolean {
+    const names = this.names();
+    return names.length > this.limits.files || names.some(isAbandonedDraft);
   }
 
   private lockState(name: string): "free" | "held" | "abandoned" {

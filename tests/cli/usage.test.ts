@@ -84,12 +84,12 @@ test("the text points out the costliest, the missed and the unused", async () =>
 
   const { stdout } = await user.run("usage");
   expect(stdout.replace(/\d{4}-\d\d-\d\d/g, "YYYY-MM-DD")).toMatchInlineSnapshot(`
-    "2 messages since YYYY-MM-DD (claude 2).
+    "2 messages since YYYY-MM-DD: 2 from Claude Code.
     Skills took 1,400 tokens, about 700 a message.
 
-    Skill     Sent  Pointed to  Offered  Loaded  Tokens  Last used
-    invoices     2           0        0       0   1,400  YYYY-MM-DD
-    photos       0           0        0       2       0  YYYY-MM-DD
+    Skill     Sent  Offered  Loaded  Tokens  Last used
+    invoices     2        0       0   1,400  YYYY-MM-DD
+    photos       0        0       2       0  YYYY-MM-DD
 
     Costliest: invoices (100%).
 

@@ -3,7 +3,7 @@ import { EXIT } from "../command";
 import { printExactly } from "../output";
 import { hostIn, parseHookArguments, type HookArguments } from "./arguments";
 import { attributeFailures, logFailure } from "./failure";
-import { readInput } from "./input";
+import { readInput, unblockInput } from "./input";
 import { Relay } from "./relay";
 
 /** Less than the time-out in the hosts' settings, after which the cause could not be logged. */
@@ -23,6 +23,8 @@ export async function runHook(args: string[]): Promise<never> {
 async function run(call: HookArguments): Promise<void> {
   if (call.indexesOnly) return (await import("./indexing")).buildIndex(call.folders ?? []);
   setTimeout(giveUp, DEADLINE_SECONDS * 1000).unref();
+  // That takes time, which several entries would each pay. The one agent that has several always closes the pipe.
+  if (call.part.count === 1) unblockInput();
   const input = readInput();
   const relay = new Relay(input, call);
   const carried = await relay.receive();

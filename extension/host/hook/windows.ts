@@ -1,5 +1,5 @@
 // How each editor window tells the hook what a hook's input does not say.
-import { readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { EditorWindow } from "#core";
 import { Cache } from "../cache";
@@ -28,15 +28,8 @@ export function forgetWindow(): void {
 /** The record of each open window. */
 export function windowRecords(): string[] {
   // An editor that crashed leaves its record behind.
-  return recordNames()
-    .filter(isRunning)
+  return windows
+    .names()
+    .filter((name) => /^[1-9]\d*$/.test(name) && isRunning(name))
     .flatMap((name) => windows.read(name)?.toString() ?? []);
-}
-
-function recordNames(): string[] {
-  try {
-    return readdirSync(windows.folder).filter((name) => /^[1-9]\d*$/.test(name));
-  } catch {
-    return [];
-  }
 }

@@ -10,6 +10,7 @@ mod split;
 mod stance;
 mod wording;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub use dialogue::has_no_subject;
@@ -22,6 +23,8 @@ use super::words::{head, tail};
 
 /// How much text on each side of a name decides the stance towards it.
 const CONTEXT_BYTES: usize = 400;
+/// An order to stop is looked for in so much of each passage.
+const MAX_SEARCHED_BYTES: usize = 16 * 1024;
 
 /// A chat message, split into the user's request, pasted material and an agent's notices.
 pub struct ParsedMessage<'a> {
@@ -39,10 +42,13 @@ impl<'a> ParsedMessage<'a> {
     }
 
     /// The passages from one source, as one text.
-    pub(crate) fn joined(&self, source: Source) -> String {
+    pub(crate) fn joined(&self, source: Source) -> Cow<'a, str> {
         let passages = self.passages.iter().filter(|passage| passage.source == source);
         let texts = passages.map(|passage| self.text[passage.range.clone()].trim()).filter(|text| !text.is_empty());
-        texts.collect::<Vec<_>>().join("\n\n")
+        match texts.collect::<Vec<_>>()[..] {
+            [only] => Cow::Borrowed(only),
+            ref several => Cow::Owned(several.join("\n\n")),
+        }
     }
 
     /// The user's own words: each passage of them, with the offset at which it starts.
@@ -82,7 +88,7 @@ impl<'a> ParsedMessage<'a> {
 
     /// Whether the message says to stop using skills, or "that skill". For a named one, see [`Self::stance`].
     pub fn stops_skills(&self) -> bool {
-        self.requests().any(|(_, request)| dialogue::stops_skills(request))
+        self.requests().any(|(_, request)| dialogue::stops_skills(head(request, MAX_SEARCHED_BYTES)))
     }
 
     /// What the message does with the name that stands at `name`.
