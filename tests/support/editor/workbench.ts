@@ -1,5 +1,6 @@
 // Drives the parts of the editor that an author uses: the Skills view, the status bar, the Problems panel and input boxes.
 import type { Locator, Page } from "playwright-core";
+import { vi } from "vitest";
 
 export class Workbench {
   constructor(private readonly page: Page) {}
@@ -21,8 +22,12 @@ export class Workbench {
 
   /** Presses one of the buttons that appear on a row. */
   async pressOnRow(label: string, button: string): Promise<void> {
-    await this.skillRow(label).hover();
-    await this.skillRow(label).locator(`.action-label[aria-label^="${button}"]`).click();
+    const press = async () => {
+      await this.skillRow(label).hover();
+      await this.skillRow(label).locator(`.action-label[aria-label^="${button}"]`).click({ timeout: 5000 });
+    };
+    // A refresh may move the row from under the pointer, which hides its buttons.
+    await vi.waitFor(press, { timeout: 60_000 });
   }
 
   /** Knowhow's item in the status bar. */
