@@ -27,9 +27,17 @@ impl Scan {
             return SkillFiles { files: all, backups: Vec::new() };
         }
 
+        // Few files have a mark, so only the skills that those may be copies of are looked at.
+        let marked = all.iter().filter(|file| file.found.has_backup_mark);
+        let mut suspected: FxHashSet<&str> = marked.clone().map(ScannedFile::name).collect();
+        suspected.extend(marked.flat_map(|file| originals(file.found.default_name())).map(|(name, _)| name));
+        let involved: Vec<&ScannedFile> = all
+            .iter()
+            .filter(|file| suspected.contains(file.name()) || suspected.contains(file.found.default_name()))
+            .collect();
         let by_place: FxHashMap<_, _> =
-            all.iter().map(|file| ((file.shelf(), file.found.default_name()), file)).collect();
-        let live = all.iter().filter(|file| !self.looks_like_backup(file));
+            involved.iter().map(|&file| ((file.shelf(), file.found.default_name()), file)).collect();
+        let live = involved.iter().copied().filter(|file| !self.looks_like_backup(file));
         let live_names: FxHashSet<&str> = live.map(ScannedFile::name).collect();
         let mut sorted = SkillFiles { files: Vec::new(), backups: Vec::new() };
         for file in &all {
@@ -65,10 +73,9 @@ impl<'a> Namesakes<'a> {
     fn new(all: &[ScannedFile<'a>]) -> Self {
         let renamed = all.iter().filter(|file| Self::is_renamed(file));
         let mut groups: FxHashMap<_, _> = renamed.map(|file| ((file.shelf(), file.name()), Vec::new())).collect();
-        if !groups.is_empty() {
-            for file in all {
-                groups.entry((file.shelf(), file.name())).and_modify(|group| group.push(*file));
-            }
+        let names: FxHashSet<&str> = groups.keys().map(|&(_, name)| name).collect();
+        for file in all.iter().filter(|file| names.contains(file.name())) {
+            groups.entry((file.shelf(), file.name())).and_modify(|group| group.push(*file));
         }
         groups.values_mut().for_each(|group| group.sort_by_key(|file| file.found.default_name().len()));
         Self(groups)
