@@ -11,6 +11,8 @@ const SKILL = ".claude/skills/test-skill/SKILL.md";
 const BODY = '\n# Greeting\n\nAnswer   "ahoy" & <b>nothing</b> else. $1 → 😀\n';
 
 const folder = scratchFolder({ "notes.txt": "The meeting is on Thursday.", "db/1.sql": "select 1;" });
+const isNewerEditor = process.env.KNOWHOW_EDITOR_VERSION !== undefined;
+
 let editor: Editor;
 
 beforeAll(async () => {
@@ -126,7 +128,7 @@ test("attached files reach the model, and bring their skills", async () => {
   writeFiles(folder, { ".claude/skills/sql.md": "---\npaths: '*.sql'\n---\nUpper-case the keywords." });
   await editor.openFile("db/1.sql");
   await editor.command("Chat: Add File to Chat");
-  const [request] = (await editor.chat.send("@knowhow tidy this")).requests;
+  const [request] = (await editor.chat.send("@knowhow tidy this", { keepsInput: isNewerEditor })).requests;
   expect(request.text).toContain("Upper-case the keywords.");
   expect(request.messages.at(-1)?.text).toContain("select 1;");
   await editor.command("View: Close All Editors");

@@ -12,6 +12,11 @@ export interface Reply {
   requests: ModelRequest[];
 }
 
+interface TypingOptions {
+  /** Type before what the input holds. Newer editors put an attached file there. */
+  keepsInput?: boolean;
+}
+
 const INPUT = ".interactive-input-part .monaco-editor";
 const LATEST = ".chat-most-recent-response";
 const RESEND_TIMEOUT_MS = 60_000;
@@ -25,13 +30,13 @@ export class Chat {
   ) {}
 
   /** Sends a message and waits for the whole reply. */
-  async send(message: string): Promise<Reply> {
-    await this.submit(message);
+  async send(message: string, options?: TypingOptions): Promise<Reply> {
+    await this.submit(message, options);
     return this.reply();
   }
 
   /** Sends a message and waits only until its reply has begun. */
-  async submit(message: string): Promise<void> {
+  async submit(message: string, options?: TypingOptions): Promise<void> {
     const { page } = this;
     // Rows are recycled, so only its place in the list tells a new reply from the last one.
     const row = page.locator(`.monaco-list-row:has(${LATEST})`);
@@ -39,7 +44,7 @@ export class Chat {
     this.requestsBefore = this.model.requests.length;
 
     await page.locator(INPUT).click();
-    await this.typeAndSend(message);
+    await this.typeAndSend(message, options);
     await row.and(page.locator(`:not([data-index="${previous}"])`)).waitFor();
   }
 
@@ -103,10 +108,10 @@ export class Chat {
     return this.page.locator(".interactive-request", { hasText: text });
   }
 
-  private async typeAndSend(message: string): Promise<void> {
+  private async typeAndSend(message: string, { keepsInput = false }: TypingOptions = {}): Promise<void> {
     const { page } = this;
     // A participant stays in the input after its reply.
-    await page.keyboard.press("ControlOrMeta+A");
+    await page.keyboard.press(keepsInput ? "Home" : "ControlOrMeta+A");
     // The space closes the completion list, which would otherwise take the Enter.
     await page.keyboard.insertText(`${message} `);
     await page.waitForTimeout(800);
