@@ -43,12 +43,7 @@ pub fn without_dots(path: &str) -> String {
 }
 
 pub fn file_name(path: &str) -> &str {
-    last_slash(path).map_or(path, |slash| &path[slash + 1..])
-}
-
-/// Not `rfind`, which takes several times as long on a short path, and every message asks this of thousands.
-fn last_slash(path: &str) -> Option<usize> {
-    path.bytes().rposition(|byte| byte == b'/')
+    path.rfind('/').map_or(path, |slash| &path[slash + 1..])
 }
 
 pub fn stem(path: &str) -> &str {
@@ -57,7 +52,7 @@ pub fn stem(path: &str) -> &str {
 }
 
 pub fn parent(path: &str) -> &str {
-    match last_slash(path) {
+    match path.rfind('/') {
         Some(slash) if is_top(&path[..=slash]) => &path[..=slash],
         Some(slash) => &path[..slash],
         None => "",
