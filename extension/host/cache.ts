@@ -5,6 +5,7 @@ import {
   existsSync,
   openSync,
   readdirSync,
+  readSync,
   renameSync,
   statSync,
   unlinkSync,
@@ -12,7 +13,7 @@ import {
   type Stats,
 } from "node:fs";
 import { join } from "node:path";
-import { readRegularFile } from "./disk";
+import { openRegularFile, readRegularFile } from "./disk";
 import { isAbandonedDraft, isDraft } from "./drafts";
 import { isRunning } from "./is-running";
 import { cacheFolder } from "./places";
@@ -45,6 +46,24 @@ export class Cache {
   read(key: string): Buffer | undefined {
     // A missing file is usual, and an exception is slow.
     return this.ifPossible((file, maxBytes) => (existsSync(file) ? readRegularFile(file, maxBytes) : undefined), key);
+  }
+
+  /** In bytes. It is 0 for a file that is missing, or too large to be read. */
+  size(key: string): number {
+    const size = statIfPossible(join(this.folder, key))?.size ?? 0;
+    return size <= this.limits.bytes ? size : 0;
+  }
+
+  /** Fills `bytes` from the start of a file, as far as it can. */
+  readInto(key: string, bytes: Uint8Array): void {
+    this.ifPossible((file, maxBytes) => {
+      const { descriptor } = openRegularFile(file, maxBytes);
+      try {
+        readSync(descriptor, bytes);
+      } finally {
+        closeSync(descriptor);
+      }
+    }, key);
   }
 
   /** In milliseconds since 1970. */

@@ -2,7 +2,7 @@ import type { Core, Task, Workspace } from "#core";
 import { answer, type Files } from "./files";
 import { Servers } from "./mcp/servers";
 import { Quarantine } from "./quarantine";
-import { snapshotName, snapshots } from "./snapshots";
+import { snapshotFile, snapshotName, snapshots } from "./snapshots";
 import { discardWasm, wasm, type Wasm } from "./wasm";
 
 /** The longest that other work in this process is kept waiting, give or take one step of the core. */
@@ -73,10 +73,7 @@ export class Knowhow {
   /** Saves what was learned, for the next process. Returns the error if the cache could not be written. */
   async save(): Promise<Error | undefined> {
     if (!this.live) return undefined;
-    return this.exclusively(({ core, snapshotName: name }) => {
-      const bytes = name && core.snapshot();
-      return bytes ? snapshots.write(name, bytes) : undefined;
-    });
+    return this.exclusively(({ core, snapshotName: name }) => (name ? core.save(snapshotFile(name)) : undefined));
   }
 
   private async refreshCore(live: Live): Promise<void> {
@@ -116,7 +113,7 @@ export class Knowhow {
 
   private revive(): Live {
     if (this.live?.wasm !== wasm()) {
-      const snapshot = this.usesSnapshot ? snapshots.read(snapshotName(this.host.workspace())) : undefined;
+      const snapshot = this.usesSnapshot ? snapshotFile(snapshotName(this.host.workspace())) : undefined;
       this.live = { wasm: wasm(), core: new (wasm().Core)(snapshot) };
     }
     return this.live;

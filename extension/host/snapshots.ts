@@ -1,4 +1,4 @@
-import type { Workspace } from "#core";
+import type { SnapshotFile, Workspace } from "#core";
 import { Cache } from "./cache";
 import { wasm } from "./wasm";
 
@@ -8,4 +8,12 @@ export const snapshots = new Cache("libraries", { files: 32, bytes: 512 * 1024 *
 /** The name of a workspace's snapshot, which also names the workspace in the hook's records. */
 export function snapshotName({ folders }: Workspace): string {
   return wasm().snapshotName(folders);
+}
+
+export function snapshotFile(name: string): SnapshotFile {
+  return {
+    size: () => snapshots.size(name),
+    readInto: (bytes) => snapshots.readInto(name, bytes),
+    write: (bytes) => snapshots.write(name, bytes),
+  };
 }

@@ -1,7 +1,28 @@
 // The one way to write a file: whole, or not at all and with the true cause.
 // The usual libraries (`atomically`, `write-file-atomic`) take a short write for a whole one, so a nearly full disk
 // cuts the file. `writeFileSync` goes on until all is written or the system gives an error.
-import * as fs from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  fsyncSync,
+  ftruncateSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { causeOf } from "./disk";
 import { draftPath, removeAbandonedDrafts } from "./drafts";
@@ -33,7 +54,7 @@ class CannotCopyOwnerOrMode extends Error {}
  */
 export function writeWholeFile(path: string, content: Content, { isPrivate = false }: WriteOptions = {}): void {
   const file = followLinks(path);
-  const old = fs.statSync(file, { throwIfNoEntry: false });
+  const old = statSync(file, { throwIfNoEntry: false });
   if (old) checkWritable(file);
   else makeFolder(dirname(file));
   removeAbandonedDrafts(file, isPrivate);
@@ -42,10 +63,10 @@ export function writeWholeFile(path: string, content: Content, { isPrivate = fal
   if (old && old.nlink > 1) return overwriteInPlace(file, content);
   try {
     replaceWithDraft(file, (draft) => {
-      useAndClose(fs.openSync(draft, "wx", old || isPrivate ? PRIVATE_FILE : ORDINARY_FILE), (descriptor) => {
+      useAndClose(openSync(draft, "wx", old || isPrivate ? PRIVATE_FILE : ORDINARY_FILE), (descriptor) => {
         if (old) copyOwnerAndMode(old, descriptor);
-        fs.writeFileSync(descriptor, content);
-        fs.fsyncSync(descriptor);
+        writeFileSync(descriptor, content);
+        fsyncSync(descriptor);
       });
     });
   } catch (error) {
@@ -57,35 +78,35 @@ export function writeWholeFile(path: string, content: Content, { isPrivate = fal
 /** Writes a file that can be made again. It is whole too, but this does not wait for the disk or look at the old file. */
 export function writeCacheFile(file: string, content: Content): void {
   makeFolder(dirname(file), PRIVATE_FOLDER);
-  replaceWithDraft(file, (draft) => fs.writeFileSync(draft, content, { flag: "wx", mode: PRIVATE_FILE }));
+  replaceWithDraft(file, (draft) => writeFileSync(draft, content, { flag: "wx", mode: PRIVATE_FILE }));
 }
 
 /** Throws if the file must not be changed. Renaming over it, or deleting it, would get around its being read-only. */
 export function checkWritable(file: string): void {
-  const stats = fs.statSync(file);
+  const stats = statSync(file);
   if (!stats.isFile()) throw new Error("it is not a regular file");
   if (!(stats.mode & WRITABLE_BY_OWNER)) throw new Error("it is read-only");
-  fs.accessSync(file, fs.constants.W_OK);
+  accessSync(file, constants.W_OK);
 }
 
 /** Creates a folder and those above it. Node's `recursive` reports a read-only disk as "no such file or directory". */
 export function makeFolder(folder: string, mode?: number): void {
-  if (fs.existsSync(folder)) return;
+  if (existsSync(folder)) return;
   if (dirname(folder) !== folder) makeFolder(dirname(folder), mode);
   try {
-    fs.mkdirSync(folder, { mode });
+    mkdirSync(folder, { mode });
   } catch (error) {
     // Another process may have been quicker.
-    if (!fs.existsSync(folder)) throw error;
+    if (!existsSync(folder)) throw error;
   }
 }
 
 /** The file that a write to `path` reaches, even through a link whose target does not exist yet. */
 export function followLinks(path: string): string {
   // This throws on a loop of links.
-  if (fs.statSync(path, { throwIfNoEntry: false })) return fs.realpathSync.native(path);
-  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  return followLinks(resolve(fs.realpathSync.native(dirname(path)), fs.readlinkSync(path)));
+  if (statSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }
 
 function replaceWithDraft(file: string, write: (draft: string) => void): void {
@@ -99,11 +120,11 @@ function replaceWithDraft(file: string, write: (draft: string) => void): void {
   }
 }
 
-function copyOwnerAndMode(old: fs.Stats, descriptor: number): void {
-  const { uid, gid } = fs.fstatSync(descriptor);
+function copyOwnerAndMode(old: Stats, descriptor: number): void {
+  const { uid, gid } = fstatSync(descriptor);
   try {
-    if (uid !== old.uid || gid !== old.gid) fs.fchownSync(descriptor, old.uid, old.gid);
-    fs.fchmodSync(descriptor, old.mode & PERMISSION_BITS);
+    if (uid !== old.uid || gid !== old.gid) fchownSync(descriptor, old.uid, old.gid);
+    fchmodSync(descriptor, old.mode & PERMISSION_BITS);
   } catch {
     throw new CannotCopyOwnerOrMode();
   }
@@ -112,23 +133,23 @@ function copyOwnerAndMode(old: fs.Stats, descriptor: number): void {
 function renamePatiently(from: string, to: string): void {
   for (const wait of RENAME_WAITS_MS) {
     try {
-      return fs.renameSync(from, to);
+      return renameSync(from, to);
     } catch (error) {
       if (!IN_USE.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
       pause(wait);
     }
   }
-  fs.renameSync(from, to);
+  renameSync(from, to);
 }
 
 /** This takes more than one step, so a backup stays beside the file until it is done. Nothing else removes that. */
 function overwriteInPlace(file: string, content: Content): void {
-  const old = fs.readFileSync(file);
+  const old = readFileSync(file);
   const backup = `${draftPath(file)}.backup`;
   try {
-    useAndClose(fs.openSync(backup, "wx", PRIVATE_FILE), (descriptor) => {
-      fs.writeFileSync(descriptor, old);
-      fs.fsyncSync(descriptor);
+    useAndClose(openSync(backup, "wx", PRIVATE_FILE), (descriptor) => {
+      writeFileSync(descriptor, old);
+      fsyncSync(descriptor);
     });
   } catch (error) {
     discard(backup);
@@ -138,7 +159,7 @@ function overwriteInPlace(file: string, content: Content): void {
     overwrite(file, content);
   } catch (error) {
     try {
-      if (!fs.readFileSync(file).equals(old)) overwrite(file, old);
+      if (!readFileSync(file).equals(old)) overwrite(file, old);
     } catch {
       throw new Error(`${causeOf(error)}, and it may be damaged. Its earlier content is in ${backup}`);
     }
@@ -150,10 +171,10 @@ function overwriteInPlace(file: string, content: Content): void {
 
 /** Cuts the file to size last, so that it keeps the space that its old content needs. */
 function overwrite(file: string, content: Content): void {
-  useAndClose(fs.openSync(file, "r+"), (descriptor) => {
-    fs.writeFileSync(descriptor, content);
-    fs.ftruncateSync(descriptor, Buffer.byteLength(content));
-    fs.fsyncSync(descriptor);
+  useAndClose(openSync(file, "r+"), (descriptor) => {
+    writeFileSync(descriptor, content);
+    ftruncateSync(descriptor, Buffer.byteLength(content));
+    fsyncSync(descriptor);
   });
 }
 
@@ -161,13 +182,13 @@ function useAndClose(descriptor: number, use: (descriptor: number) => void): voi
   try {
     use(descriptor);
   } finally {
-    fs.closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 
 function discard(temporaryFile: string): void {
   try {
-    fs.unlinkSync(temporaryFile);
+    unlinkSync(temporaryFile);
   } catch {
     // What the user needs to hear is how the write itself went.
   }

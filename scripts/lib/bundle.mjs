@@ -16,6 +16,9 @@ const ENTRIES = {
   "mcp-server": "extension/cli/serve/server.ts",
 };
 
+/** Where each WASM module is, from dist/. */
+const WASM_MODULES = { "#core": "./wasm/knowhow.js", "#triage": "./wasm/triage.js" };
+
 const OPTIONS = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -24,7 +27,7 @@ const OPTIONS = {
   format: "cjs",
   // ES modules first: unused parts can be dropped, and UMD builds hide their imports from the bundler.
   mainFields: ["module", "main"],
-  external: ["vscode", "#core", ...Object.keys(ENTRIES).map((name) => `./${name}.js`)],
+  external: ["vscode", ...Object.keys(WASM_MODULES), ...Object.keys(ENTRIES).map((name) => `./${name}.js`)],
   // `import()` becomes `require`, which spares a cold start the ES module loader.
   supported: { "dynamic-import": false },
   legalComments: "none",
@@ -32,9 +35,10 @@ const OPTIONS = {
 };
 
 /** Looking `#core` up in package.json would load Node's ES module resolver on every cold start. */
-const coreBeside = {
-  name: "core-beside",
-  setup: (build) => build.onResolve({ filter: /^#core$/ }, () => ({ path: "./wasm/knowhow.js", external: true })),
+const wasmBeside = {
+  name: "wasm-beside",
+  setup: (build) =>
+    build.onResolve({ filter: /^#/ }, ({ path }) => WASM_MODULES[path] && { path: WASM_MODULES[path], external: true }),
 };
 
 /** Writes what is shipped to dist/, and returns the paths of the files that went into it. */
@@ -45,7 +49,7 @@ export async function bundle({ dev }) {
     outdir: "dist",
     minify: !dev,
     metafile: true,
-    plugins: [coreBeside],
+    plugins: [wasmBeside],
   });
   // dist/ is also the agent plugin, which so needs no second copy of the program.
   cpSync(path.join(ROOT, "extension", "plugin"), path.join(ROOT, "dist"), { recursive: true });

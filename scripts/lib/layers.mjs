@@ -4,7 +4,15 @@ import path from "node:path";
 import { fail, ROOT } from "./process.mjs";
 
 /** A crate may use only the crates of earlier layers. */
-const LAYERS = [["base", "rank"], ["skill"], ["sources"], ["core"], ["agents", "authoring"], ["wasm"]];
+const LAYERS = [
+  ["base", "rank"],
+  ["skill"],
+  ["sources"],
+  ["core"],
+  ["agents", "authoring"],
+  ["js"],
+  ["wasm", "triage"],
+];
 
 const faults = [];
 for (const [level, layer] of LAYERS.entries()) {

@@ -1,4 +1,4 @@
-// Compiles crates/knowhow-wasm into dist/wasm, which package.json maps to `#core`.
+// Compiles the WASM modules into dist/wasm, where package.json maps them to `#core` and `#triage`.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -6,7 +6,8 @@ import path from "node:path";
 import { output, ROOT, run } from "./process.mjs";
 import { WASM_TARGET, wasmEnvironment } from "./toolchain.mjs";
 
-const CRATE = "crates/knowhow-wasm";
+/** The crate of each module, by the name of its files. */
+const MODULES = { knowhow: "knowhow-wasm", triage: "knowhow-triage" };
 const OUT = path.join(ROOT, "dist", "wasm");
 
 /** A Cargo profile that rebuilds in seconds and still runs the tests' large libraries at a useful speed. */
@@ -33,24 +34,29 @@ export async function buildWasm({ dev }) {
   const tools = wasmEnvironment();
   const flags = [...pathRemapping(tools), ...(dev ? [] : RELEASE_FLAGS)];
   const env = { ...tools, ...QUICK_PROFILE, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
+  for (const [name, crate] of Object.entries(MODULES)) await buildModule(name, crate, { dev, env });
+}
+
+async function buildModule(name, crate, { dev, env }) {
+  const folder = path.join(ROOT, "crates", crate);
   const profile = dev ? "quick" : "release";
 
   // wasm-pack always repeats its slow steps, so Cargo goes first to show whether anything changed.
-  run("cargo", ["build", "--package", "knowhow-wasm", "--target", WASM_TARGET, "--profile", profile], { env });
+  run("cargo", ["build", "--package", crate, "--target", WASM_TARGET, "--profile", profile], { env });
   const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version=1"], { env }));
-  const compiled = path.join(metadata.target_directory, WASM_TARGET, profile, "knowhow_wasm.wasm");
-  const packed = path.join(OUT, "knowhow_bg.wasm");
+  const compiled = path.join(metadata.target_directory, WASM_TARGET, profile, `${crate.replace("-", "_")}.wasm`);
+  const packed = path.join(OUT, `${name}_bg.wasm`);
   const stamp = `${compiled}.packed`;
-  const state = () => digest([compiled, packed, path.join(ROOT, CRATE, "Cargo.toml")]);
+  const state = () => digest([compiled, packed, path.join(folder, "Cargo.toml")]);
   if ([stamp, packed].every(existsSync) && readFileSync(stamp, "utf8") === state()) return;
 
   const mode = dev ? ["--profile", profile, "--no-opt"] : ["--release"];
-  const layout = ["--target", "nodejs", "--no-pack", "--out-dir", OUT, "--out-name", "knowhow"];
-  run("wasm-pack", ["--log-level", "warn", "build", CRATE, ...mode, ...layout], { env });
+  const layout = ["--target", "nodejs", "--no-pack", "--out-dir", OUT, "--out-name", name];
+  run("wasm-pack", ["--log-level", "warn", "build", folder, ...mode, ...layout], { env });
   // npm would honour this file and leave the WASM out of the tarball.
   rmSync(path.join(OUT, ".gitignore"), { force: true });
   // Imported late, since it needs the dependencies.
-  if (!dev) await (await import("./bundle.mjs")).minify(path.join(OUT, "knowhow.js"));
+  if (!dev) await (await import("./bundle.mjs")).minify(path.join(OUT, `${name}.js`));
   writeFileSync(stamp, state());
 }
 

@@ -6,13 +6,14 @@ use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{self, LoadRequest};
 use knowhow_core::message::{Kept, Message};
 use knowhow_core::prompt::Prompt;
+use knowhow_js::{from_ts, to_js};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, to_js};
-use crate::{Core, from_ts};
+use crate::Core;
+use crate::task::Job;
 
 /// The text for a message to `@knowhow`, and the account of it for the status bar.
 #[derive(Serialize, Tsify)]

@@ -9,11 +9,12 @@ use knowhow_base::problem::Refusal;
 use knowhow_core::catalog::actions::Change;
 use knowhow_core::catalog::new_roots::Effort;
 use knowhow_core::explain::OutsideRoots;
+use knowhow_js::{from_ts, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, to_js};
-use crate::{Core, from_ts};
+use crate::Core;
+use crate::task::Job;
 
 #[wasm_bindgen]
 impl Core {

@@ -2,10 +2,11 @@
 
 use js_sys::{Array, Float64Array, Uint8Array};
 use knowhow_base::files::{Entry, FileSystem, IoError, Kind, Stat};
+use knowhow_js::to_js;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Mailbox, to_js};
+use crate::task::Mailbox;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"

@@ -2,10 +2,11 @@
 
 use knowhow_authoring::init;
 use knowhow_core::catalog::new_roots::Effort;
+use knowhow_js::to_js;
 use wasm_bindgen::prelude::*;
 
 use crate::Core;
-use crate::task::{Job, to_js};
+use crate::task::Job;
 
 #[wasm_bindgen]
 impl Core {

@@ -8,6 +8,7 @@ mod init;
 mod library;
 mod remote;
 mod serve;
+mod snapshot_file;
 mod task;
 mod teach;
 mod usage;
@@ -18,17 +19,16 @@ use std::rc::Rc;
 use knowhow_agents::context_window::{self, WindowParts, WindowShares};
 use knowhow_agents::serve::Standing;
 use knowhow_core::engine::{Engine, Refresh};
-use knowhow_core::snapshot;
+use knowhow_js::{from_ts, to_ts};
 use knowhow_rank::Index;
 use knowhow_sources::local;
 use knowhow_sources::mcp::McpSettings;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use tsify::{Ts, Tsify};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::host_files::HostFiles;
-use crate::task::{Job, Mailbox, to_js};
+use crate::snapshot_file::SnapshotFile;
+use crate::task::{Job, Mailbox};
 
 const BUILD: &str = env!("KNOWHOW_BUILD");
 
@@ -47,15 +47,15 @@ pub struct Core {
 impl Core {
     /// Starts from a snapshot, if there is one that is whole and of this build.
     #[wasm_bindgen(constructor)]
-    pub fn new(snapshot: Option<Vec<u8>>) -> Self {
+    pub fn new(snapshot: Option<SnapshotFile>) -> Self {
         console_error_panic_hook::set_once();
-        let engine = snapshot.map_or_else(Engine::default, |snapshot| Engine::restore(&snapshot, BUILD));
+        let engine = snapshot.map_or_else(Engine::default, |file| Engine::restore(&file.read(), BUILD));
         Self { engine: Rc::new(Cell::new(engine)), standing: Rc::default() }
     }
 
-    /// A new snapshot, if there is anything new to save.
-    pub fn snapshot(&self) -> Option<Vec<u8>> {
-        self.with_engine(|engine| engine.snapshot(BUILD))
+    /// Writes a new snapshot, if there is anything new to save. Returns the error if that fails.
+    pub fn save(&self, file: &SnapshotFile) -> Option<js_sys::Error> {
+        file.write(&self.with_engine(|engine| engine.snapshot(BUILD))?)
     }
 
     /// Brings the library up to date, and returns whether it may be different. Without `mcp`, it uses no servers.
@@ -93,12 +93,6 @@ impl Core {
     }
 }
 
-/// The name of the snapshot for a set of workspace folders.
-#[wasm_bindgen(js_name = snapshotName)]
-pub fn snapshot_name(folders: Vec<String>) -> String {
-    snapshot::file_name(&folders)
-}
-
 /// Parses one file and discards the result, to find which file caused a trap.
 #[wasm_bindgen(js_name = parseOnly)]
 pub fn parse_only(bytes: &[u8]) -> bool {
@@ -109,19 +103,4 @@ pub fn parse_only(bytes: &[u8]) -> bool {
 #[wasm_bindgen(js_name = shareWindow)]
 pub fn share_window(parts: Ts<WindowParts>) -> Ts<WindowShares> {
     to_ts(&context_window::share(&from_ts(parts)))
-}
-
-/// Reads a parameter. Throws if the host breaks its type.
-fn from_ts<T: Tsify + DeserializeOwned>(value: Ts<T>) -> T {
-    from_js(value.into())
-}
-
-/// Converts a return value.
-fn to_ts<T: Tsify + Serialize>(value: &T) -> Ts<T> {
-    Ts::new_unchecked(to_js(value))
-}
-
-/// Reads a parameter whose type `Ts` cannot name, such as a `Result`. Throws if the host breaks that type.
-fn from_js<T: DeserializeOwned>(value: JsValue) -> T {
-    serde_wasm_bindgen::from_value(value).unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()))
 }

@@ -4,11 +4,12 @@ use knowhow_core::catalog;
 use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{self, LoadRequest, output};
 use knowhow_core::message::Message;
+use knowhow_js::{from_ts, refusable, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, refusable, to_js};
-use crate::{Core, from_ts};
+use crate::Core;
+use crate::task::Job;
 
 #[wasm_bindgen]
 impl Core {

@@ -1,6 +1,7 @@
 //! The calls that deal with MCP servers: consent, requests, and the review and approval of their skills.
 
 use knowhow_core::load::{approve, review};
+use knowhow_js::{from_js, from_ts, refusable, to_js, to_ts};
 use knowhow_sources::mcp::Peer;
 use knowhow_sources::mcp::error::ServerError;
 use knowhow_sources::mcp::queue::{PendingWork, Relist, RequestResult};
@@ -11,8 +12,8 @@ use serde_bytes::ByteBuf;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, Mailbox, refusable, to_js};
-use crate::{Core, from_js, from_ts, to_ts};
+use crate::Core;
+use crate::task::{Job, Mailbox};
 
 #[wasm_bindgen]
 impl Core {

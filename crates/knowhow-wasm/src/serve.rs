@@ -3,6 +3,7 @@
 use knowhow_agents::serve::{self, Briefing, Standing};
 use knowhow_base::problem::Refusal;
 use knowhow_core::engine::Engine;
+use knowhow_js::to_js;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use serde_wasm_bindgen::Serializer;
@@ -10,7 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Core;
 use crate::host_files::HostFiles;
-use crate::task::{Job, to_js};
+use crate::task::Job;
 
 #[wasm_bindgen]
 impl Core {

@@ -7,8 +7,6 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use knowhow_base::problem::Refusal;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -18,8 +16,6 @@ export interface Task<T, Request = FileRequest> {
     step(answer: unknown): Request | undefined;
     finish(): T;
 }
-
-export type Refusable<T> = { Ok: T } | { Err: Refusal };
 "#;
 
 /// Carries one request to the host, and then its answer back.
@@ -67,14 +63,4 @@ impl Job {
     pub fn finish(self) -> JsValue {
         self.result
     }
-}
-
-/// Converts a result to a `Refusable`. This is where a typed error becomes sentences.
-pub fn refusable(result: Result<impl Serialize, impl Into<Refusal>>) -> JsValue {
-    to_js(&result.map_err(Into::into))
-}
-
-/// Converts a value for JavaScript. Maps become plain objects.
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true)).unwrap_throw()
 }

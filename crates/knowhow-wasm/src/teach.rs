@@ -3,10 +3,11 @@
 use std::num::NonZeroUsize;
 
 use knowhow_authoring::teach::{self, PhraseReport, Teaching};
+use knowhow_js::{from_js, refusable, to_js};
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, refusable, to_js};
-use crate::{Core, from_js};
+use crate::Core;
+use crate::task::Job;
 
 #[wasm_bindgen]
 impl Core {

@@ -3,12 +3,13 @@
 use knowhow_authoring::overlap::{self, Overlap};
 use knowhow_core::prompt::{Injected, Listed};
 use knowhow_core::usage::{self, LibraryStatus, ReportRequest, UsageReport};
+use knowhow_js::{from_ts, to_js};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::task::{Job, to_js};
-use crate::{Core, from_ts};
+use crate::Core;
+use crate::task::Job;
 
 /// An [`Overlap`], with its skills given by URI.
 #[derive(Serialize, Tsify)]

@@ -14,25 +14,27 @@ import type { HookArguments } from "./arguments";
 import { Conversation } from "./conversation";
 import { attributeFailures, log, logFailure, saveRecord } from "./failure";
 import type { Relay } from "./relay";
+import { triageFor } from "./triage";
 
 export async function respond(entry: HookArguments, input: string, relay: Relay): Promise<void> {
   preferQuickStart();
   const { host, part } = entry;
   const given = entry.folders && workspaceFolders(entry.folders);
   const call: HookCall = { host, input, parts: part.count, environment: { ...process.env }, windows: windowRecords() };
-  const event = granted(wasm().readHookEvent(call));
+  const triage = triageFor(input);
+  const event = granted(triage.readHookEvent(call));
   if (!event || (entry.isProjectEntry && isInstalled(host))) return;
 
   const folders =
     given ?? (event.folders.length > 0 ? event.folders : [repositoryAround(resolve(event.project ?? "."))]);
   // A chat that works in a worktree is shown in the window of the repository itself.
-  const shownIn = wasm().snapshotName(given ?? event.window?.folders ?? folders);
+  const shownIn = triage.snapshotName(given ?? event.window?.folders ?? folders);
   attributeFailures(event.host, shownIn);
 
   const conversation = await Conversation.open(event);
   try {
     const { memory } = conversation;
-    const answer = wasm().answerHookWithoutLibrary(call, memory) ?? (await askLibrary(folders, call, memory));
+    const answer = triage.answerHookWithoutLibrary(call, memory) ?? (await askLibrary(folders, call, memory));
     const { own, files } = relay.send(answer.outputs);
     printExactly(own);
     // Only now, so that a process that is killed has never recorded a body that the agent did not get.

@@ -1,5 +1,5 @@
 // The agents that can run the hook. The core has the list, and all that differs between them.
-import * as fs from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { HookHost } from "#core";
 import { readRegularFile } from "../disk";
@@ -21,7 +21,7 @@ export function launcherFolder(): string {
 
 /** A file that does not exist counts as empty. */
 export function readSettings(file: string): Buffer {
-  return fs.existsSync(file) ? readRegularFile(file, MAX_SETTINGS_BYTES) : Buffer.alloc(0);
+  return existsSync(file) ? readRegularFile(file, MAX_SETTINGS_BYTES) : Buffer.alloc(0);
 }
 
 /** A sentence that names the setting which stops an agent's hook, if one does. */
@@ -49,12 +49,12 @@ export function isInstalled(id: string): boolean {
 export function hasWorkingLauncher(id: string): boolean {
   const launcher = join(launcherFolder(), process.platform === "win32" ? "hook.cmd" : "hook.sh");
   const program = readIfPossible(join(launcherFolder(), `program-${id}.txt`)).toString();
-  if (!program || !fs.existsSync(launcher)) return false;
-  if (fs.existsSync(join(program, "cli.js"))) return true;
+  if (!program || !existsSync(launcher)) return false;
+  if (existsSync(join(program, "cli.js"))) return true;
   // After an update of the extension, the launcher takes the version beside the old one.
   const [extensions = "", version] = program.split(EXTENSION_PREFIX);
-  if (version === undefined || !fs.existsSync(extensions)) return false;
-  return fs.readdirSync(extensions).some((name) => name.startsWith(EXTENSION_PREFIX));
+  if (version === undefined || !existsSync(extensions)) return false;
+  return readdirSync(extensions).some((name) => name.startsWith(EXTENSION_PREFIX));
 }
 
 /** The agent cannot read such a file either, so it sets nothing. */

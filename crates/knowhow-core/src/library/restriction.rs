@@ -125,12 +125,14 @@ impl<'a> Sameness<'a> {
 
 fn own_restrictions(scan: &Scan, file: &ScannedFile) -> Vec<Restriction> {
     let mut restrictions = Vec::new();
-    if scan
-        .configs
-        .governing(file.root.scope)
-        .any(|config| config.disables_all || config.disabled.may_select(file.name()))
-    {
-        restrictions.extend(Restriction::by_config(scan, &identity(scan, file)));
+    let configs = || scan.configs.governing(file.root.scope);
+    if configs().any(|config| config.disables_all || config.disabled.may_select(file.name())) {
+        // Most lists hold only names, and working out a skill's paths and URIs takes far longer than the look-up.
+        let skill = match configs().any(|config| config.disabled.has_addresses()) {
+            true => identity(scan, file),
+            false => Identity { scope: file.root.scope, name: file.name().to_owned(), ..Identity::default() },
+        };
+        restrictions.extend(Restriction::by_config(scan, &skill));
     }
     if let Some((checkout, config)) = file.root.checkout().zip(scan.checkout_config(file.root)) {
         let location = || path::join(&checkout.top, CONFIG_FILE);

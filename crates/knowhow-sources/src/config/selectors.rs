@@ -79,7 +79,6 @@ pub struct Selectors {
     globs: GlobSet,
     /// For each glob in the set, the position of its entry.
     glob_entries: Vec<usize>,
-    /// Some entry is a path, a URI or a plugin's name for a skill.
     has_addresses: bool,
 }
 
@@ -118,6 +117,11 @@ impl Selectors {
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// Whether some entry is a path, a URI or a plugin's name for a skill.
+    pub fn has_addresses(&self) -> bool {
+        self.has_addresses
     }
 
     /// Whether a local skill of this name can be selected. If not, nobody need work out its [`Identity`].

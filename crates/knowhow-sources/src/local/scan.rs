@@ -6,6 +6,7 @@ use knowhow_base::problem::{Code, FileProblem, Problem};
 use knowhow_base::wording::thousands;
 use knowhow_base::workspace::Workspace;
 use knowhow_rank::Index;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::agents::plugins;
@@ -28,6 +29,8 @@ pub struct Scan {
     pub agents: AgentSettings,
     pub walked: WalkResult,
     pub(super) contents: Contents,
+    /// The result of `find_backups`, which takes too long to repeat for every message.
+    pub(super) backups: FxHashMap<usize, String>,
     pub(super) checkouts: Vec<Checkout>,
     /// The `knowhow.json` files that are links which may not or cannot be followed.
     pub(super) refused_configs: Vec<(String, FileProblem)>,
@@ -60,7 +63,11 @@ impl Scan {
         if must_walk {
             self.walk(disk).await;
         }
-        self.contents.update(disk, index, &self.walked.found, must_walk).await || must_walk
+        let is_changed = self.contents.update(disk, index, &self.walked.found, must_walk).await || must_walk;
+        if is_changed {
+            self.backups = self.find_backups();
+        }
+        is_changed
     }
 
     /// The problems of the search itself, as opposed to those in a skill's file.

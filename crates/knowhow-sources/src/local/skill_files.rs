@@ -18,14 +18,28 @@ pub struct SkillFiles<'a> {
 
 impl Scan {
     pub fn skill_files(&self) -> SkillFiles<'_> {
+        let mut sorted = SkillFiles { files: Vec::with_capacity(self.walked.found.len()), backups: Vec::new() };
+        for (position, file) in self.candidates().enumerate() {
+            match self.backups.get(&position) {
+                Some(original) => sorted.backups.push((file, backup_fault(original))),
+                None => sorted.files.push(file),
+            }
+        }
+        sorted
+    }
+
+    /// The skills' files, and their backups.
+    fn candidates(&self) -> impl Iterator<Item = ScannedFile<'_>> {
         let scanned = self.walked.found.iter().filter_map(|found| {
             Some(ScannedFile { found, root: &self.walked.roots[found.root], content: self.contents.get(found)? })
         });
-        let all: Vec<ScannedFile> = scanned.filter(ScannedFile::is_skill).collect();
+        scanned.filter(ScannedFile::is_skill)
+    }
+
+    /// For each backup among the `candidates`, by its position, the name of its original.
+    pub(super) fn find_backups<'a>(&'a self) -> FxHashMap<usize, String> {
+        let all: Vec<ScannedFile> = self.candidates().collect();
         let namesakes = Namesakes::new(&all);
-        if !all.iter().any(|file| file.found.has_backup_mark || namesakes.has_original_of(file)) {
-            return SkillFiles { files: all, backups: Vec::new() };
-        }
 
         // Few files have a mark, so only the skills that those may be copies of are looked at.
         let marked = all.iter().filter(|file| file.found.has_backup_mark);
@@ -39,20 +53,14 @@ impl Scan {
             involved.iter().map(|&file| ((file.shelf(), file.found.default_name()), file)).collect();
         let live = involved.iter().copied().filter(|file| !self.looks_like_backup(file));
         let live_names: FxHashSet<&str> = live.map(ScannedFile::name).collect();
-        let mut sorted = SkillFiles { files: Vec::new(), backups: Vec::new() };
-        for file in &all {
+        let original_of = |file: &ScannedFile<'a>| {
             let is_marked_copy = self.looks_like_backup(file) && live_names.contains(file.name());
-            let original = if is_marked_copy || namesakes.has_original_of(file) {
-                Some(file.name())
-            } else {
-                original_beside(file, &by_place)
-            };
-            match original {
-                Some(original) => sorted.backups.push((*file, backup_fault(original))),
-                None => sorted.files.push(*file),
+            if is_marked_copy || namesakes.has_original_of(file) {
+                return Some(file.name());
             }
-        }
-        sorted
+            original_beside(file, &by_place)
+        };
+        all.iter().enumerate().filter_map(|(position, file)| Some((position, original_of(file)?.to_owned()))).collect()
     }
 
     /// Whether its path, taken alone, is that of a backup of the skill that it names.

@@ -72,10 +72,8 @@ impl<T> StatCache<T> {
 
     /// The remembered paths that may have changed.
     pub async fn outdated(&self, fs: &impl FileSystem) -> Outdated {
-        let paths: Vec<&str> = self.rows.keys().map(|path| &**path).collect();
-        let rows = self.rows.iter().zip(fs.stat(&paths).await);
-        let changed = rows.filter(|((_, row), stat)| row.stat != Some(*stat));
-        changed.map(|((path, _), stat)| (path.to_string(), stat)).collect()
+        let (paths, stats): (Vec<&str>, Vec<_>) = self.rows.iter().map(|(path, row)| (&**path, &row.stat)).unzip();
+        changed(fs, &paths, &stats).await
     }
 
     /// Those of `paths` that are not remembered, each once.
@@ -127,7 +125,8 @@ impl<T> StatCache<T> {
 impl<T: FsQuery + PartialEq> StatCache<T> {
     /// Brings every remembered answer up to date, and tells whether any of them is different.
     pub async fn revalidate(&mut self, disk: &Disk<'_, impl FileSystem>) -> bool {
-        self.fetch(disk, &self.outdated(disk.fs).await).await
+        let outdated = self.outdated(disk.fs).await;
+        !outdated.is_empty() && self.fetch(disk, &outdated).await
     }
 
     /// After this, `get` answers for each of `paths`.
@@ -160,6 +159,13 @@ impl<F> Disk<'_, F> {
     pub fn trusted_stat(&self, stat: Stat, failed: bool) -> Option<Stat> {
         (!failed && stat.is_settled(self.now)).then_some(stat)
     }
+}
+
+/// Those of `paths` whose stat is not the `known` one.
+async fn changed(fs: &impl FileSystem, paths: &[&str], known: &[&Option<Stat>]) -> Outdated {
+    let present = paths.iter().zip(fs.stat(paths).await).zip(known);
+    let changed = present.filter(|((_, stat), known)| ***known != Some(*stat));
+    changed.map(|((path, stat), _)| (path.to_string(), stat)).collect()
 }
 
 /// Splits the paths into batches that are small in number and in bytes.

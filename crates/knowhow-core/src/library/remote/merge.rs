@@ -25,9 +25,12 @@ impl Library {
                 ));
             }
         }
-        if self.servers.iter().all(|server| server.entries().is_empty()) {
-            return;
+        if self.servers.iter().any(|server| !server.entries().is_empty()) {
+            self.add_remote_skills(servers, scan);
         }
+    }
+
+    fn add_remote_skills(&mut self, servers: &Servers, scan: &Scan) {
         let unqualified = self.skills.iter().enumerate().filter(|(_, skill)| !skill.qualified);
         let mut holders: FxHashMap<String, usize> =
             unqualified.map(|(position, skill)| (skill.name().to_owned(), position)).collect();
