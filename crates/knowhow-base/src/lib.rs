@@ -1,5 +1,6 @@
 //! Helpers that know nothing about skills: text, paths, globs, JSON, problems, and the file system that the host provides.
 
+pub mod cached;
 pub mod digest;
 pub mod encoding;
 pub mod files;

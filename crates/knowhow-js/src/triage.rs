@@ -1,7 +1,6 @@
 //! The first step of a hook: to read its event, and to answer that if it takes no library.
 
 use knowhow_agents::hook::{self, HookAnswer, HookCall, HookEvent, HookMemory};
-use knowhow_core::snapshot;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -15,12 +14,6 @@ pub fn read_hook_event(call: Ts<HookCall>) -> JsValue {
 #[wasm_bindgen(js_name = answerHookWithoutLibrary)]
 pub fn answer_hook_without_library(call: Ts<HookCall>, memory: Ts<HookMemory>) -> Option<Ts<HookAnswer>> {
     hook::answer_without_library(&event_of(call), &from_ts(memory)).as_ref().map(to_ts)
-}
-
-/// The name of the snapshot for a set of workspace folders.
-#[wasm_bindgen(js_name = snapshotName)]
-pub fn snapshot_name(folders: Vec<String>) -> String {
-    snapshot::file_name(&folders)
 }
 
 /// Throws unless `readHookEvent` has found an event in the call.

@@ -19,6 +19,7 @@ use std::rc::Rc;
 use knowhow_agents::context_window::{self, WindowParts, WindowShares};
 use knowhow_agents::serve::Standing;
 use knowhow_core::engine::{Engine, Refresh};
+use knowhow_core::snapshot;
 use knowhow_js::{from_ts, to_ts};
 use knowhow_rank::Index;
 use knowhow_sources::local;
@@ -91,6 +92,12 @@ impl Core {
             result
         })
     }
+}
+
+/// The name of the snapshot for a set of workspace folders.
+#[wasm_bindgen(js_name = snapshotName)]
+pub fn snapshot_name(folders: Vec<String>) -> String {
+    snapshot::file_name(&folders)
 }
 
 /// Parses one file and discards the result, to find which file caused a trap.

@@ -13,10 +13,10 @@ const MAX_LOCK_WAIT_MS = 2800;
 const TAIL_END_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
-/** What is stored for a conversation. */
+/** What is stored for a conversation: a line of JSON, and then the bytes of `record`. */
 interface Stored {
   /** The core's own record. */
-  record: string;
+  record: Uint8Array;
   /** How far the transcript has been read. */
   position?: Position;
   /** The files that the last answer left for other entries to print. */
@@ -52,11 +52,11 @@ export class Conversation {
     return new Conversation(event);
   }
 
-  save(record: string, parts: string[]): void {
+  save(record: Uint8Array, parts: string[]): void {
     const name = this.event.conversation;
     if (!name) return;
-    const stored: Stored = { record, position: this.position, parts };
-    const isSaved = saveRecord(conversations, name, JSON.stringify(stored), "Skills may be sent again.");
+    const line = Buffer.from(`${JSON.stringify({ position: this.position, parts })}\n`);
+    const isSaved = saveRecord(conversations, name, Buffer.concat([line, record]), "Skills may be sent again.");
     // The old record might hold back a body that a compaction has dropped.
     if (!isSaved) conversations.remove(name);
   }
@@ -68,9 +68,11 @@ export class Conversation {
 
 function read(name: string | undefined): Stored | undefined {
   const content = name === undefined ? undefined : conversations.read(name);
+  if (!content) return undefined;
   try {
-    const stored = content && (JSON.parse(content.toString()) as Stored);
-    return typeof stored?.record === "string" && Array.isArray(stored.parts) ? stored : undefined;
+    const recordStart = content.indexOf(NEWLINE) + 1;
+    const { position, parts } = JSON.parse(content.toString("utf8", 0, recordStart)) as Stored;
+    return Array.isArray(parts) ? { position, parts, record: content.subarray(recordStart) } : undefined;
   } catch {
     return undefined;
   }

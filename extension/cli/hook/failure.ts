@@ -3,9 +3,13 @@ import type { Cache } from "../../host/cache";
 import { causeOf } from "../../host/disk";
 import { failures, HOOK_LOG, logs, recordName, UNKNOWN_WORKSPACE } from "../../host/hook/records";
 import { oneLine } from "../../host/wording";
+import type { Content } from "../../host/write-file";
+import { EXIT } from "../command";
 import { warn } from "../output";
 
 const MAX_LINE_CHARS = 500;
+/** Less than the time-out in the hosts' settings, after which the cause could not be logged. */
+const DEADLINE_SECONDS = 15;
 
 let blamed = { host: "", workspace: UNKNOWN_WORKSPACE };
 
@@ -22,8 +26,17 @@ export function logFailure(error: unknown, { isShown = false } = {}): void {
   if (!isShown) warn(`The message got no skills. ${cause}`);
 }
 
+/** Ends the process if it takes too long. Call it before work that has no limit of its own. */
+export function startDeadline(): void {
+  const giveUp = (): never => {
+    logFailure(`It took over ${String(DEADLINE_SECONDS)} seconds.`);
+    process.exit(EXIT.success);
+  };
+  setTimeout(giveUp, Math.max(DEADLINE_SECONDS - process.uptime(), 0) * 1000).unref();
+}
+
 /** Stores one of the hook's records, or else reports why not and with what `consequence`. Returns whether it did. */
-export function saveRecord(cache: Cache, key: string, content: string, consequence: string): boolean {
+export function saveRecord(cache: Cache, key: string, content: Content, consequence: string): boolean {
   const error = cache.write(key, content);
   if (!error) return true;
   const message = `A record could not be saved in ${cache.folder}: ${causeOf(error)}. ${consequence}`;

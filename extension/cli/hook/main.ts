@@ -6,9 +6,6 @@ import { attributeFailures, logFailure } from "./failure";
 import { readInput, unblockInput } from "./input";
 import { Relay } from "./relay";
 
-/** Less than the time-out in the hosts' settings, after which the cause could not be logged. */
-const DEADLINE_SECONDS = 15;
-
 export async function runHook(args: string[]): Promise<never> {
   attributeFailures(hostIn(args));
   try {
@@ -22,7 +19,6 @@ export async function runHook(args: string[]): Promise<never> {
 
 async function run(call: HookArguments): Promise<void> {
   if (call.indexesOnly) return (await import("./indexing")).buildIndex(call.folders ?? []);
-  setTimeout(giveUp, DEADLINE_SECONDS * 1000).unref();
   // That takes time, which several entries would each pay. The one agent that has several always closes the pipe.
   if (call.part.count === 1) unblockInput();
   const input = readInput();
@@ -35,9 +31,4 @@ async function run(call: HookArguments): Promise<void> {
   } finally {
     relay.finish();
   }
-}
-
-function giveUp(): never {
-  logFailure(`It took over ${String(DEADLINE_SECONDS)} seconds.`);
-  process.exit(EXIT.success);
 }

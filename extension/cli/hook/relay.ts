@@ -4,6 +4,7 @@ import type * as Crypto from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parts } from "../../host/hook/records";
 import type { HookArguments, Part } from "./arguments";
+import { startDeadline } from "./failure";
 
 const POLL_MS = 8;
 /** Trying the lock takes time from the entry that works, and succeeds only if that entry has died. */
@@ -29,7 +30,9 @@ export class Relay {
 
   /** This entry's output, if another has done the work. Otherwise the work is this entry's, which must then `finish`. */
   async receive(): Promise<Uint8Array | undefined> {
-    for (let polls = 0; this.part.count > 1; polls++) {
+    if (this.part.count === 1) return undefined;
+    startDeadline();
+    for (let polls = 0; ; polls++) {
       const early = this.take();
       if (early) return early;
       if (polls % POLLS_PER_LOCK_ATTEMPT === 0 && parts.lock(this.name)) {
@@ -41,7 +44,6 @@ export class Relay {
       }
       await sleep(POLL_MS);
     }
-    return undefined;
   }
 
   /** Leaves the other entries their outputs. Returns this entry's own, and the names of the files that hold text. */

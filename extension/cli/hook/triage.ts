@@ -2,7 +2,7 @@
 import type * as Binding from "#triage";
 import { wasm } from "../../host/wasm";
 
-export type Triage = Pick<typeof Binding, "readHookEvent" | "answerHookWithoutLibrary" | "snapshotName">;
+export type Triage = Pick<typeof Binding, "readHookEvent" | "answerHookWithoutLibrary">;
 
 /** A message always needs the large module in the end, and most other events do not. A wrong guess costs only time. */
 export function triageFor(input: string): Triage {

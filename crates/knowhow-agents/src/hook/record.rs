@@ -1,5 +1,6 @@
 //! The stored record of a conversation, and what an event does to it before the library is asked.
 
+use knowhow_base::cached;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -11,15 +12,21 @@ use super::transcript::{Loss, TranscriptState, TranscriptTail};
 /// A subagent's prompt follows its announcement at once. After this long, the user must have stopped it.
 const MAX_ANNOUNCEMENT_AGE_MS: f64 = 15_000.0;
 const MAX_ANSWERED_IDS: usize = 4;
+/// Change it with any field of a record. It is not the build, since the hooks of two installations may share a record.
+const LAYOUT: &str = "conversation 1";
 
 /// What the process has looked up for an event.
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct HookMemory {
     /// The conversation's record. If that is missing or damaged, every body is sent again.
-    pub record: Option<String>,
+    #[tsify(type = "Uint8Array | undefined")]
+    #[serde(with = "serde_bytes")]
+    pub record: Option<Vec<u8>>,
     /// The record of a subagent's parent.
-    pub parent_record: Option<String>,
+    #[tsify(type = "Uint8Array | undefined")]
+    #[serde(with = "serde_bytes")]
+    pub parent_record: Option<Vec<u8>>,
     /// `None` if the transcript cannot be read.
     pub transcript: Option<TranscriptTail>,
     /// A part of the last answer was left for another entry, which never printed it.
@@ -52,7 +59,7 @@ struct Subagent {
 impl Record {
     /// The record, brought up to date with the event and the transcript. `None` if another hook has answered the event.
     pub fn after(event: &HookEvent, memory: &HookMemory, harness: &Harness) -> Option<Self> {
-        let mut record = match (Self::parse(&memory.record), Self::parse(&memory.parent_record)) {
+        let mut record = match (Self::decode(memory.record.as_deref()), Self::decode(memory.parent_record.as_deref())) {
             (Some(record), _) => record,
             (None, Some(parent)) => Self { main: parent.main.for_subagent(), ..Self::default() },
             (None, None) => Self::default(),
@@ -101,12 +108,12 @@ impl Record {
         if self.is_in_subagent() { &mut self.of_subagents } else { &mut self.main }
     }
 
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("every key is a string")
+    pub fn encode(&self) -> Vec<u8> {
+        cached::encode(self, LAYOUT)
     }
 
-    fn parse(stored: &Option<String>) -> Option<Self> {
-        serde_json::from_str(stored.as_ref()?).ok()
+    fn decode(stored: Option<&[u8]>) -> Option<Self> {
+        cached::decode(stored?, LAYOUT)
     }
 
     /// Decides whose a prompt is. The user's means that no subagent is running.

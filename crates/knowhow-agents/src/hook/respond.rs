@@ -37,7 +37,9 @@ pub struct HookAnswer {
     /// What each of the agent's entries prints, the first entry's first. The rest print nothing.
     pub outputs: Vec<String>,
     /// The conversation's new record.
-    pub record: Option<String>,
+    #[tsify(type = "Uint8Array | undefined")]
+    #[serde(with = "serde_bytes")]
+    pub record: Option<Vec<u8>>,
     /// For the status bar and `knowhow why --last`, if the user sent a message.
     pub last_message: Option<LastMessage>,
     /// Why a message went without skills.
@@ -53,7 +55,7 @@ pub fn answer_without_library(event: &HookEvent, memory: &HookMemory) -> Option<
         return Some(HookAnswer::default());
     };
     let needs_library = needs_library(&event.details.kind, record.current());
-    (!needs_library).then(|| HookAnswer { record: Some(record.to_json()), ..HookAnswer::default() })
+    (!needs_library).then(|| HookAnswer { record: Some(record.encode()), ..HookAnswer::default() })
 }
 
 /// The answer to an event that cannot wait for the first index. The conversation's next event makes up for it.
@@ -61,7 +63,7 @@ pub fn answer_while_indexing(event: &HookEvent, memory: &HookMemory) -> HookAnsw
     let harness = adapters::harness(&event.details.harness);
     let Some(mut record) = Record::after(event, memory, harness) else { return HookAnswer::default() };
     record.current().lacks_standing_skills = true;
-    let mut answer = HookAnswer { record: Some(record.to_json()), ..HookAnswer::default() };
+    let mut answer = HookAnswer { record: Some(record.encode()), ..HookAnswer::default() };
     if event.is_message {
         let warning = format!("Knowhow: {STILL_INDEXING}");
         answer.outputs = vec![harness.output(&Reply { event: &event.details, text: "", warning: &warning })];
@@ -92,7 +94,7 @@ pub async fn answer(engine: &Engine, fs: &impl FileSystem, event: &HookEvent, me
     if needs_library(&event.details.kind, record.current()) {
         responder.respond(record.current()).await;
     }
-    HookAnswer { record: Some(record.to_json()), ..responder.answer }
+    HookAnswer { record: Some(record.encode()), ..responder.answer }
 }
 
 fn needs_library(kind: &Kind, conversation: &Conversation) -> bool {

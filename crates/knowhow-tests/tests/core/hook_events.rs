@@ -30,7 +30,7 @@ struct Agent {
     project: Project,
     harness: &'static str,
     call: HookCall,
-    records: BTreeMap<String, String>,
+    records: BTreeMap<String, Vec<u8>>,
     /// What the transcript has gained since the last event.
     transcript: String,
     clock: u32,
@@ -144,6 +144,17 @@ fn each_event_has_this_output() {
         }
         insta::assert_snapshot!(harness, report);
     }
+}
+
+/// A record's bytes name no fields. If its fields have changed, change `LAYOUT` in record.rs before you accept this.
+#[test]
+fn a_record_has_this_layout() {
+    let mut agent = Agent::with_big_skill("vscode");
+    agent.say("feed the quokka");
+    agent.compact("auto");
+    agent.say("stop using style");
+    agent.event("SubagentStart", json!({ "agent_id": "a" }));
+    insta::assert_snapshot!(agent.records.values().next().unwrap().escape_ascii());
 }
 
 #[test]
