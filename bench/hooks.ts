@@ -96,7 +96,13 @@ export function hookAfterEdit(machine: Machine): Contender {
 export function idleToolHook(machine: Machine): Contender {
   const { folder } = machine.library;
   message(machine, "claude", nested("UserPromptSubmit"), "task").run();
-  const call = { tool_name: "Read", tool_input: { file_path: path.join(folder, "src/main.txt") } };
-  const input = JSON.stringify({ ...nested("PostToolUse")("task", folder), ...call });
+  const input = JSON.stringify({
+    hook_event_name: "PostToolUse",
+    session_id: "task",
+    cwd: folder,
+    tool_name: "Read",
+    tool_input: { file_path: path.join(folder, "src/main.txt") },
+    tool_response: { type: "text", file: { content: "A line of the file that was read.\n".repeat(100) } },
+  });
   return { run: () => machine.node([CLI, "hook", "claude"], input) };
 }

@@ -16,6 +16,7 @@ import { join } from "node:path";
 import { openRegularFile, readRegularFile } from "./disk";
 import { isAbandonedDraft, isDraft } from "./drafts";
 import { isRunning } from "./is-running";
+import { pause } from "./pause";
 import { cacheFolder } from "./places";
 import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER, writeCacheFile, type Content } from "./write-file";
 
@@ -23,6 +24,7 @@ import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER, writeCacheFile, type Content 
 const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | constants.O_NONBLOCK;
 const SMALL_FILE_BYTES = 64 * 1024;
 const PRUNED_SHARE = 0.9;
+const POLL_MS = 4;
 const LOCK = ".lock";
 const EMPTY_LOCK_MS = 1000;
 const MAX_LOCK_AGE_MS = 10 * 60_000;
@@ -64,6 +66,12 @@ export class Cache {
         closeSync(descriptor);
       }
     }, key);
+  }
+
+  /** Blocks until there is such a file, or for about so long. */
+  waitFor(key: string, milliseconds: number): void {
+    const file = join(this.folder, key);
+    for (let waited = 0; waited < milliseconds && !existsSync(file); waited += POLL_MS) pause(POLL_MS);
   }
 
   /** In milliseconds since 1970. */
@@ -111,6 +119,8 @@ export class Cache {
 
   /** Takes the lock of this name. Returns false only if another running process holds it. */
   lock(name: string): boolean {
+    // Asking first is quicker than the exception.
+    if (this.isLocked(name)) return false;
     const create = (): void => {
       makeFolder(this.folder, PRIVATE_FOLDER);
       writeFileSync(join(this.folder, name + LOCK), String(process.pid), { flag: "wx", mode: PRIVATE_FILE });
@@ -166,7 +176,8 @@ export class Cache {
   }
 
   private lockState(name: string): "free" | "held" | "abandoned" {
-    const [writtenAt, holder] = [this.writtenAt(name + LOCK), this.read(name + LOCK)?.toString()];
+    const writtenAt = this.writtenAt(name + LOCK);
+    const holder = writtenAt === undefined ? undefined : this.read(name + LOCK)?.toString();
     if (writtenAt === undefined || holder === undefined) return "free";
     const age = Date.now() - writtenAt;
     // The file is empty for a moment, and a holder's id may pass to another process.

@@ -1,4 +1,6 @@
+const neverSet = new Int32Array(new SharedArrayBuffer(4));
+
 /** Blocks this thread, for code that cannot await. */
 export function pause(milliseconds: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+  Atomics.wait(neverSet, 0, 0, milliseconds);
 }

@@ -4,8 +4,3 @@ mod convert;
 pub mod triage;
 
 pub use self::convert::{from_js, from_ts, refusable, to_js, to_ts};
-
-/// Smaller and quicker than the default allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

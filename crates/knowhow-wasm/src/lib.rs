@@ -39,7 +39,7 @@ const BUILD: &str = env!("KNOWHOW_BUILD");
 /// an empty engine behind, never a half-updated one.
 #[wasm_bindgen]
 pub struct Core {
-    engine: Rc<Cell<Engine>>,
+    engine: Rc<Cell<Option<Box<Engine>>>>,
     /// The standing skills of the present library, once `knowhow serve` has needed them.
     standing: Rc<Cell<Option<Standing>>>,
 }
@@ -50,7 +50,7 @@ impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new(snapshot: Option<SnapshotFile>) -> Self {
         console_error_panic_hook::set_once();
-        let engine = snapshot.map_or_else(Engine::default, |file| Engine::restore(&file.read(), BUILD));
+        let engine = snapshot.map(|file| Box::new(Engine::restore(&file.read(), BUILD)));
         Self { engine: Rc::new(Cell::new(engine)), standing: Rc::default() }
     }
 
@@ -76,9 +76,9 @@ impl Core {
 
 impl Core {
     fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> T {
-        let mut engine = self.engine.take();
+        let mut engine = self.engine.take().unwrap_or_default();
         let result = work(&mut engine);
-        self.engine.set(engine);
+        self.engine.set(Some(engine));
         result
     }
 
@@ -86,9 +86,9 @@ impl Core {
         let (slot, mailbox) = (self.engine.clone(), Mailbox::default());
         let fs = HostFiles(mailbox.clone());
         Job::new(mailbox, async move {
-            let mut engine = slot.take();
+            let mut engine = slot.take().unwrap_or_default();
             let result = work(&mut engine, &fs).await;
-            slot.set(engine);
+            slot.set(Some(engine));
             result
         })
     }

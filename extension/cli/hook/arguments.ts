@@ -41,8 +41,8 @@ export function hostIn(args: string[]): string {
 }
 
 export function parseHookArguments(args: string[]): HookArguments {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  const [, host, extra] = positionals;
+  const values = hasOptions(args) ? parseArgs({ args, options: OPTIONS, allowPositionals: true }).values : {};
+  const [, host, extra] = operandsOf(args);
   const [, number = 0, count = 0] = (/^(\d\d?)\/(\d\d?)$/.exec(values.part ?? "1/1") ?? []).map(Number);
   if (host === undefined || extra !== undefined || number < 1 || number > count) {
     throw new Failure(`Usage: knowhow ${HOOK_USAGE} [--part I/N]`, EXIT.misuse);
@@ -57,5 +57,10 @@ export function parseHookArguments(args: string[]): HookArguments {
 }
 
 function operandsOf(args: string[]): string[] {
-  return parseArgs({ args, options: OPTIONS, strict: false }).positionals;
+  return hasOptions(args) ? parseArgs({ args, options: OPTIONS, strict: false }).positionals : args;
+}
+
+/** Most entries have none, and `parseArgs` takes over a millisecond to load. */
+function hasOptions(args: string[]): boolean {
+  return args.some((arg) => arg.startsWith("-"));
 }

@@ -1,9 +1,9 @@
 // One conversation's record and transcript. An agent may run several hooks at once, so the record is locked.
 import { closeSync, readSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { HookEvent, HookMemory, TranscriptTail } from "#core";
 import { openRegularFile } from "../../host/disk";
 import { conversations, parts } from "../../host/hook/records";
+import { pause } from "../../host/pause";
 import { saveRecord } from "./failure";
 
 const POLL_MS = 8;
@@ -46,9 +46,9 @@ export class Conversation {
   }
 
   /** The caller must `close` it. */
-  static async open(event: HookEvent): Promise<Conversation> {
+  static open(event: HookEvent): Conversation {
     const deadline = Date.now() + MAX_LOCK_WAIT_MS;
-    while (event.conversation && !conversations.lock(event.conversation) && Date.now() < deadline) await sleep(POLL_MS);
+    while (event.conversation && !conversations.lock(event.conversation) && Date.now() < deadline) pause(POLL_MS);
     return new Conversation(event);
   }
 

@@ -26,13 +26,11 @@ export function logFailure(error: unknown, { isShown = false } = {}): void {
   if (!isShown) warn(`The message got no skills. ${cause}`);
 }
 
-/** Ends the process if it takes too long. Call it before work that has no limit of its own. */
-export function startDeadline(): void {
-  const giveUp = (): never => {
-    logFailure(`It took over ${String(DEADLINE_SECONDS)} seconds.`);
-    process.exit(EXIT.success);
-  };
-  setTimeout(giveUp, Math.max(DEADLINE_SECONDS - process.uptime(), 0) * 1000).unref();
+/** Ends the process if it has taken too long. */
+export function checkDeadline(): void {
+  if (process.uptime() < DEADLINE_SECONDS) return;
+  logFailure(`It took over ${String(DEADLINE_SECONDS)} seconds.`);
+  process.exit(EXIT.success);
 }
 
 /** Stores one of the hook's records, or else reports why not and with what `consequence`. Returns whether it did. */

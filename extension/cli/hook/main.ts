@@ -23,7 +23,7 @@ async function run(call: HookArguments): Promise<void> {
   if (call.part.count === 1) unblockInput();
   const input = readInput();
   const relay = new Relay(input, call);
-  const carried = await relay.receive();
+  const carried = relay.receive();
   if (carried !== undefined) return printExactly(carried);
   try {
     // Only the one entry that does the work loads the core.

@@ -1,14 +1,12 @@
 // Lets several entries carry one text, for an agent whose cap is on each entry. All get the same input. Whichever comes
 // first does the work and leaves a file for each of the others, so they may run in any order, or all at once.
 import type * as Crypto from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { parts } from "../../host/hook/records";
 import type { HookArguments, Part } from "./arguments";
-import { startDeadline } from "./failure";
+import { checkDeadline } from "./failure";
 
-const POLL_MS = 8;
-/** Trying the lock takes time from the entry that works, and succeeds only if that entry has died. */
-const POLLS_PER_LOCK_ATTEMPT = 32;
+/** A waiting entry tries the lock this often. That succeeds only if the entry that works has died. */
+const LOCK_RETRY_MS = 500;
 /** An agent has given up on an entry by then, so a part that is this old is for none that will come. */
 const MAX_AGE_MS = 30_000;
 const CIPHER = "aes-256-ctr";
@@ -29,21 +27,24 @@ export class Relay {
   }
 
   /** This entry's output, if another has done the work. Otherwise the work is this entry's, which must then `finish`. */
-  async receive(): Promise<Uint8Array | undefined> {
+  receive(): Uint8Array | undefined {
     if (this.part.count === 1) return undefined;
-    startDeadline();
-    for (let polls = 0; ; polls++) {
+    for (;;) {
       const early = this.take();
       if (early) return early;
-      if (polls % POLLS_PER_LOCK_ATTEMPT === 0 && parts.lock(this.name)) {
-        // The last holder of the lock may have finished just now.
-        const late = this.take();
-        if (late) parts.unlock(this.name);
-        this.isWorking = !late;
-        return late;
-      }
-      await sleep(POLL_MS);
+      if (parts.lock(this.name)) break;
+      // The first entry carries any text that there is, and has time now.
+      if (this.part.number === 1) crypto();
+      parts.waitFor(this.fileOf(this.part.number), LOCK_RETRY_MS);
+      checkDeadline();
     }
+    // The last holder of the lock may have finished just now.
+    const late = this.take();
+    if (late) parts.unlock(this.name);
+    this.isWorking = !late;
+    // It must pass on the first part. Once V8's flags are set for the core, Node's modules take twice as long to load.
+    if (this.isWorking && this.part.number > 1) crypto();
+    return late;
   }
 
   /** Leaves the other entries their outputs. Returns this entry's own, and the names of the files that hold text. */

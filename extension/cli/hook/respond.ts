@@ -17,7 +17,7 @@ export async function respond(entry: HookArguments, input: string, relay: Relay)
   const event = granted(triage.readHookEvent(call));
   if (!event || (entry.isProjectEntry && (await import("../../host/hook/hosts")).isInstalled(host))) return;
 
-  const conversation = await Conversation.open(event);
+  const conversation = Conversation.open(event);
   try {
     const { memory } = conversation;
     const quickAnswer = triage.answerHookWithoutLibrary(call, memory);

@@ -4,7 +4,7 @@ import { wasm } from "../../host/wasm";
 
 export type Triage = Pick<typeof Binding, "readHookEvent" | "answerHookWithoutLibrary">;
 
-/** A message always needs the large module in the end, and most other events do not. A wrong guess costs only time. */
+/** Most tool calls need no more, and most other events need the large module in the end. A wrong guess costs only time. */
 export function triageFor(input: string): Triage {
-  return input.includes('"prompt"') ? wasm() : (require("#triage") as Triage);
+  return /"tool_?name"/i.test(input) ? (require("#triage") as Triage) : wasm();
 }

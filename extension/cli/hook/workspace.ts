@@ -6,8 +6,10 @@ import { lastMessages, recordName } from "../../host/hook/records";
 import { recordUsage } from "../../host/usage/record";
 import { wasm } from "../../host/wasm";
 import { repositoryAround, workspaceFolders } from "../workspace";
-import { attributeFailures, log, logFailure, saveRecord, startDeadline } from "./failure";
+import { attributeFailures, log, logFailure, saveRecord, checkDeadline } from "./failure";
 import { openLibrary } from "./indexing";
+
+const DEADLINE_CHECK_MS = 500;
 
 /** The workspace of one event. */
 export class HookWorkspace {
@@ -29,7 +31,7 @@ export class HookWorkspace {
   }
 
   async answer(call: HookCall, memory: HookMemory): Promise<HookAnswer> {
-    startDeadline();
+    setInterval(checkDeadline, DEADLINE_CHECK_MS).unref();
     const knowhow = await openLibrary(this.folders, call.host, memory.record === undefined);
     if (!knowhow) return wasm().answerHookWhileIndexing(call, memory);
     const answer = await knowhow.runUnrefreshed((core) => core.answerHook(call, memory));

@@ -33,10 +33,12 @@ pub trait FsQuery: Sized {
     }
 }
 
+/// The paths that have an answer, each with its stat: `None` if it must be asked about again whatever its stat.
+#[derive(Default, Serialize, Deserialize)]
+struct Paths(IndexMap<Box<str>, Option<Stat>, FxBuildHasher>);
+
 #[derive(Serialize, Deserialize)]
 struct Row<T> {
-    /// `None` if the value must be fetched again whatever the stat says.
-    stat: Option<Stat>,
     value: T,
     #[serde(skip)]
     used: Cell<bool>,
@@ -45,7 +47,10 @@ struct Row<T> {
 /// The answers to one kind of question, by path.
 #[derive(Serialize, Deserialize)]
 pub struct StatCache<T> {
-    rows: IndexMap<Box<str>, Row<T>, FxBuildHasher>,
+    /// Apart from the rows, so that every kind of cache shares the code for them.
+    paths: Paths,
+    /// In the order of `paths`.
+    rows: Vec<Row<T>>,
     #[serde(skip)]
     unsaved: bool,
     /// The work that a new process would repeat because the saved stats are out of date.
@@ -55,7 +60,7 @@ pub struct StatCache<T> {
 
 impl<T> Default for StatCache<T> {
     fn default() -> Self {
-        Self { rows: IndexMap::default(), unsaved: false, recheck_bytes: 0.0 }
+        Self { paths: Paths::default(), rows: Vec::new(), unsaved: false, recheck_bytes: 0.0 }
     }
 }
 
@@ -65,20 +70,19 @@ pub type Outdated = Vec<(String, Stat)>;
 impl<T> StatCache<T> {
     /// The remembered answer, which this marks as used.
     pub fn get(&self, path: &str) -> Option<&T> {
-        let row = self.rows.get(path)?;
+        let row = self.row(path)?;
         row.used.set(true);
         Some(&row.value)
     }
 
     /// The remembered paths that may have changed.
     pub async fn outdated(&self, fs: &impl FileSystem) -> Outdated {
-        let (paths, stats): (Vec<&str>, Vec<_>) = self.rows.iter().map(|(path, row)| (&**path, &row.stat)).unzip();
-        changed(fs, &paths, &stats).await
+        self.paths.outdated(fs).await
     }
 
     /// Those of `paths` that are not remembered, each once.
     pub async fn unknown<'a>(&self, fs: &impl FileSystem, paths: impl Iterator<Item = &'a str>) -> Outdated {
-        let mut paths: Vec<&str> = paths.filter(|path| !self.rows.contains_key(*path)).collect();
+        let mut paths: Vec<&str> = paths.filter(|path| self.row(path).is_none()).collect();
         paths.sort_unstable();
         paths.dedup();
         paths.iter().map(|&path| path.to_owned()).zip(fs.stat(&paths).await).collect()
@@ -86,7 +90,11 @@ impl<T> StatCache<T> {
 
     /// `stat` was taken before `value` was read, and is `None` if it cannot vouch for it.
     pub fn store(&mut self, path: &str, stat: Option<Stat>, value: T, is_new_value: bool) {
-        self.rows.insert(path.into(), Row { stat, value, used: Cell::new(false) });
+        let row = Row { value, used: Cell::new(false) };
+        match self.paths.0.insert_full(path.into(), stat) {
+            (position, Some(_)) => self.rows[position] = row,
+            (_, None) => self.rows.push(row),
+        }
         if let Some(stat) = stat {
             self.recheck_bytes += BYTES_PER_QUESTION + stat.size;
         }
@@ -95,12 +103,12 @@ impl<T> StatCache<T> {
 
     /// Starts a pass, after which `sweep` forgets what `get` was not asked for.
     pub fn start_pass(&mut self) {
-        self.rows.values().for_each(|row| row.used.set(false));
+        self.rows.iter().for_each(|row| row.used.set(false));
     }
 
     /// Undoes a `get` in this pass, so that `sweep` forgets the path.
     pub fn mark_unused(&self, path: &str) {
-        if let Some(row) = self.rows.get(path) {
+        if let Some(row) = self.row(path) {
             row.used.set(false);
         }
     }
@@ -108,8 +116,10 @@ impl<T> StatCache<T> {
     /// Ends a pass, and calls `forget` with each answer that it did not use.
     pub fn sweep(&mut self, mut forget: impl FnMut(&T)) {
         let before = self.rows.len();
-        self.rows.values().filter(|row| !row.used.get()).for_each(|row| forget(&row.value));
-        self.rows.retain(|_, row| row.used.get());
+        self.rows.iter().filter(|row| !row.used.get()).for_each(|row| forget(&row.value));
+        let mut rows = self.rows.iter();
+        self.paths.0.retain(|_, _| rows.next().is_some_and(|row| row.used.get()));
+        self.rows.retain(|row| row.used.get());
         self.unsaved |= self.rows.len() != before;
     }
 
@@ -119,6 +129,10 @@ impl<T> StatCache<T> {
             self.recheck_bytes = 0.0;
         }
         std::mem::take(&mut self.unsaved)
+    }
+
+    fn row(&self, path: &str) -> Option<&Row<T>> {
+        self.rows.get(self.paths.0.get_index_of(path)?)
     }
 }
 
@@ -145,7 +159,7 @@ impl<T: FsQuery + PartialEq> StatCache<T> {
         let mut differs = false;
         for batch in batches(paths) {
             for ((path, stat), value) in batch.iter().zip(T::fetch(disk.fs, &batch).await) {
-                let is_new_value = self.rows.get(*path).is_none_or(|row| row.value != value);
+                let is_new_value = self.row(path).is_none_or(|row| row.value != value);
                 differs |= is_new_value;
                 self.store(path, disk.trusted_stat(*stat, value.is_failure()), value, is_new_value);
             }
@@ -161,11 +175,13 @@ impl<F> Disk<'_, F> {
     }
 }
 
-/// Those of `paths` whose stat is not the `known` one.
-async fn changed(fs: &impl FileSystem, paths: &[&str], known: &[&Option<Stat>]) -> Outdated {
-    let present = paths.iter().zip(fs.stat(paths).await).zip(known);
-    let changed = present.filter(|((_, stat), known)| ***known != Some(*stat));
-    changed.map(|((path, stat), _)| (path.to_string(), stat)).collect()
+impl Paths {
+    async fn outdated(&self, fs: &impl FileSystem) -> Outdated {
+        let paths: Vec<&str> = self.0.keys().map(|path| &**path).collect();
+        let stats = self.0.iter().zip(fs.stat(&paths).await);
+        let changed = stats.filter(|((_, known), stat)| **known != Some(*stat));
+        changed.map(|((path, _), stat)| (path.to_string(), stat)).collect()
+    }
 }
 
 /// Splits the paths into batches that are small in number and in bytes.
