@@ -15,6 +15,8 @@ const OPTIONS = {
   json: { type: "boolean" },
 } as const;
 
+type Parsed = ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>>;
+
 /** One of the entries that an agent runs for an event, counted from 1. */
 export interface Part {
   number: number;
@@ -41,8 +43,8 @@ export function hostIn(args: string[]): string {
 }
 
 export function parseHookArguments(args: string[]): HookArguments {
-  const values = hasOptions(args) ? parseArgs({ args, options: OPTIONS, allowPositionals: true }).values : {};
-  const [, host, extra] = operandsOf(args);
+  const { values, positionals } = usualCall(args) ?? parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const [, host, extra] = positionals;
   const [, number = 0, count = 0] = (/^(\d\d?)\/(\d\d?)$/.exec(values.part ?? "1/1") ?? []).map(Number);
   if (host === undefined || extra !== undefined || number < 1 || number > count) {
     throw new Failure(`Usage: knowhow ${HOOK_USAGE} [--part I/N]`, EXIT.misuse);
@@ -57,10 +59,11 @@ export function parseHookArguments(args: string[]): HookArguments {
 }
 
 function operandsOf(args: string[]): string[] {
-  return hasOptions(args) ? parseArgs({ args, options: OPTIONS, strict: false }).positionals : args;
+  return (usualCall(args) ?? parseArgs({ args, options: OPTIONS, strict: false })).positionals;
 }
 
-/** Most entries have none, and `parseArgs` takes over a millisecond to load. */
-function hasOptions(args: string[]): boolean {
-  return args.some((arg) => arg.startsWith("-"));
+/** The call of a user's own entry. `parseArgs` takes over a millisecond to load, and one message may start seven. */
+function usualCall(args: string[]): Parsed | undefined {
+  const [, host, part] = /^hook\0(\w+)(?:\0--part\0([\d/]+))?$/.exec(args.join("\0")) ?? [];
+  return host === undefined ? undefined : { positionals: ["hook", host], values: { part } };
 }
