@@ -101,7 +101,8 @@ async fn editable_file(fs: &impl FileSystem, library: &Library, skill: &Skill) -
     let local = skill.local()?;
     // Other formats have no `metadata`, and identical copies must stay identical to count as one skill.
     let has_copies = local.copies.iter().any(|(copy, _)| copy.real() != local.found.real());
-    if !is_skill_file(path::file_name(&local.found.location)) || has_copies {
+    let is_plugins = skill.roots().any(|root| root.plugin().is_some());
+    if !is_skill_file(path::file_name(&local.found.location)) || has_copies || is_plugins {
         return None;
     }
     let real = async |location: &str| single(fs.resolve(&[location]).await).ok().map(|real| path::normalize(&real));

@@ -109,6 +109,18 @@ fn a_file_that_cannot_take_triggers_safely_is_left_alone() {
 }
 
 #[test]
+fn a_plugin_is_not_edited_wherever_it_lies() {
+    let mut project = project();
+    project.file(
+        "/home/.gemini/extensions/verse/.gemini-extension-install.json",
+        r#"{"type": "link", "source": "/home/verse"}"#,
+    );
+    project.file("/home/verse/gemini-extension.json", r#"{"name": "verse"}"#);
+    project.skill("/home/verse/skills/ode", "name: ode", 9);
+    assert_eq!(teach(&mut project, "ode", &["lofty verse"]), ["New ~/.config/knowhow/knowhow.json"]);
+}
+
+#[test]
 fn a_personal_skill_keeps_its_triggers_unless_it_was_installed() {
     let mut project = project();
     project.file(USER_CONFIG, "{\"roots\": [\"~/tools/plugins/x/skills\"]}");
