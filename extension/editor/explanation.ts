@@ -16,8 +16,10 @@ export function verdictAction({ teachable, status }: Verdict): { title: string; 
   return status === "needs-approval" ? REVIEW : undefined;
 }
 
-export function explanationMarkdown({ summary, skills }: Explanation): string {
-  return [plain(summary), "", ...skills.map(describe)].join("\n");
+export function explanationMarkdown({ summary, skills, warnings }: Explanation): string {
+  return [plain(summary), "", ...warnings.map((warning) => `> ${plain(warning)}\n`), ...skills.map(describe)].join(
+    "\n",
+  );
 }
 
 function describe(verdict: Verdict): string {

@@ -92,11 +92,14 @@ test("an edit is in the next request, and the model can call load_skill", async 
 test("any message is explained without chat, and a miss links to teaching", async () => {
   const workbench = new Workbench(editor.page);
   await editor.command("View: Close All Editors");
+  writeFiles(folder, { ".claude/settings.json": "{" });
   await editor.command("Knowhow: Explain a Message");
   await workbench.answer("Explain a Message", "my <b>loaf</b> is flat");
   await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "baking" }).click();
   await expect.poll(() => explanation().innerText()).toMatch(/my <b>loaf<\/b> is flat.*^Offered$.*baking/ms);
+  expect(await explanation().locator("blockquote").innerText()).toContain(".claude/settings.json, line 1");
   await editor.screenshot("explain-a-message");
+  writeFiles(folder, { ".claude/settings.json": "{}" });
   await explanation().getByRole("link", { name: "Teach it a phrase" }).click();
   await editor.page.locator(".quick-input-widget", { hasText: "baking" }).waitFor();
   await editor.page.keyboard.press("Escape");

@@ -74,12 +74,14 @@ export function stateContent(state: ChatState): string[] {
 /** `subject` is a sentence that says which message is explained. */
 export function explanationContent(
   subject: string,
-  { summary, skills }: Explanation,
+  { summary, skills, warnings }: Explanation,
   notices: Notice[] = [],
 ): string[] {
+  // A message that was really sent has the warnings among its notices.
+  const remarks = new Set([...notices.map(({ message }) => message), ...warnings]);
   return [
     `<p><strong>${text(subject)}</strong><br>${text(summary)}</p>`,
-    ...notices.map(({ message }) => `<blockquote>${text(message)}</blockquote>`),
+    ...[...remarks].map((message) => `<blockquote>${text(message)}</blockquote>`),
     ...byState(skills).flatMap(({ label, meaning, skills }) => [
       `<h2>${label}</h2><p class="aside">${meaning}</p>`,
       ...skills.map(section),
