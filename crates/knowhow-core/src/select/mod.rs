@@ -142,7 +142,7 @@ impl<'a> Selection<'a> {
             is_follow_up: leans_on_earlier && !self.choices.has_own_skill(),
             is_fragment: parsed.is_fragment(),
         };
-        let mut earlier = message.kept.clone();
+        let mut earlier = if parsed.is_halt() { Vec::new() } else { message.kept.clone() };
         earlier.retain(|kept| !self.recent.stopped.contains(&kept.uri));
         self.keep = turn.carry_on(&earlier, &mut self.choices);
         self.recent.past = topic::past_topics(message, &self.keep);

@@ -86,6 +86,14 @@ pub fn is_fragment(request: &str) -> bool {
     words.len() <= MAX_FRAGMENT_WORDS && words.iter().all(|word| word.len() <= 24)
 }
 
+/// Whether a request only calls the work off: "stop", "ok, stop that".
+pub fn is_halt(request: &str) -> bool {
+    const HALTS: WordList = WordList("stop halt cancel abort enough");
+    const PADDING: WordList = WordList("no wait it that thats this there here right");
+    let words = plain_words(request);
+    HALTS.has_any(&words) && words.iter().all(|word| HALTS.has(word) || PADDING.has(word) || LEAD_INS.has(word))
+}
+
 /// Whether a request says to stop using skills without naming one: "no more skills", "stop using that skill".
 pub fn stops_skills(request: &str) -> bool {
     const STOPS: WordList = WordList("stop quit drop forget ignore skip unload dont not no without enough off");

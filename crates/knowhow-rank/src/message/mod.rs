@@ -86,6 +86,11 @@ impl<'a> ParsedMessage<'a> {
         dialogue::is_fragment(head(&self.joined(Source::Request), CONTEXT_BYTES))
     }
 
+    /// Whether the message only calls the work off, as "stop" does.
+    pub fn is_halt(&self) -> bool {
+        dialogue::is_halt(head(&self.joined(Source::Request), CONTEXT_BYTES))
+    }
+
     /// Whether the message says to stop using skills, or "that skill". For a named one, see [`Self::stance`].
     pub fn stops_skills(&self) -> bool {
         self.requests().any(|(_, request)| dialogue::stops_skills(head(request, MAX_SEARCHED_BYTES)))

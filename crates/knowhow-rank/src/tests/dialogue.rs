@@ -34,6 +34,15 @@ fn follow_ups() {
 }
 
 #[test]
+fn halts() {
+    check(
+        |message| message.is_halt(),
+        &["stop", "STOP!", "ok, stop that", "no wait, cancel it", "that's enough"],
+        &["don't stop", "stop the server", "cancel my order", "is that enough", "ok"],
+    );
+}
+
+#[test]
 fn orders_to_stop() {
     check(
         |message| message.stops_skills(),

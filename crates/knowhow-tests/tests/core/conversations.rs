@@ -116,6 +116,14 @@ fn a_stopped_skill_is_withdrawn_until_it_is_named() {
 }
 
 #[test]
+fn a_bare_stop_ends_the_topic_and_bars_nothing() {
+    let mut chat = Chat::participant(large_library());
+    chat.text("$invoice-totals");
+    assert_eq!([chat.bodies(say("stop")), chat.bodies(say("hello again"))], [NONE, NONE]);
+    assert_eq!(chat.bodies(say(INVOICE)), ["invoice-totals"]);
+}
+
+#[test]
 fn a_manual_only_skill_is_an_order_given_once() {
     for mut chat in [Chat::hook(Project::new()), Chat::participant(Project::new())] {
         let deploy = "---\nargument-hint: where\ndisable-model-invocation: true\n---\nDeploy to $0 now.";
