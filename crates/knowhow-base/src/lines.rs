@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memchr2;
+
 /// `range` without the white space at its ends.
 pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     let kept = text[range.clone()].trim_end();
@@ -44,7 +46,7 @@ impl Line<'_> {
 pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> + Clone {
     std::iter::from_fn(move || {
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+        let length = memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let ending = if rest[length..].starts_with("\r\n") { 2 } else { usize::from(length < rest.len()) };
         let line = Line { text: &rest[..length], start, next: start + length + ending };
         start = line.next;

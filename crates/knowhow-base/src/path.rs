@@ -25,8 +25,8 @@ pub fn join(folder: &str, relative: &str) -> String {
 
 /// Where a path that a file in `folder` spells out leads, going by its letters alone.
 pub fn resolve(folder: &str, written: &str) -> String {
-    let written = normalize(written);
-    without_dots(&if is_absolute(&written) { written } else { join(folder, &written) })
+    let joined = if is_absolute(written) { written.to_owned() } else { join(folder, written) };
+    without_dots(&normalize(&joined))
 }
 
 /// Resolves `.` and `..` by the letter, without regard to links.

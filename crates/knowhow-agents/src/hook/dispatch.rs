@@ -23,7 +23,7 @@ pub fn read_event(call: &HookCall) -> Result<Option<HookEvent>, HookError> {
     let directory = directory.map(path::normalize);
     if let (Kind::Tool(uses), Some(directory)) = (&mut reading.kind, &directory) {
         for file in uses.iter_mut().filter_map(ToolUse::path_mut) {
-            *file = absolute(file, directory);
+            *file = path::resolve(directory, file);
         }
     }
     let event_name = input.event_name().unwrap_or("UserPromptSubmit");
@@ -57,13 +57,6 @@ pub fn read_event(call: &HookCall) -> Result<Option<HookEvent>, HookError> {
             parts: if other_harness.is_some() { 1 } else { call.parts.max(1) },
         },
     }))
-}
-
-fn absolute(file: &str, directory: &str) -> String {
-    if path::is_absolute(file) {
-        return path::without_dots(&path::normalize(file));
-    }
-    path::without_dots(&path::normalize(&path::join(directory, file)))
 }
 
 fn digest(parts: &[&str]) -> String {

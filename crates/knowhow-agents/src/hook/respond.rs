@@ -291,10 +291,7 @@ impl<F: FileSystem> Responder<'_, F> {
 
 /// The skill whose file, or a copy of whose file, is at this path.
 fn skill_in(library: &Library, file: &str) -> Option<SkillId> {
-    let is_there = |skill: &Skill| {
-        let Some(local) = skill.local() else { return false };
-        let mut files = std::iter::once(&local.found).chain(local.copies.iter().map(|(found, _)| found));
-        files.any(|found| [found.location.as_str(), found.real()].iter().any(|it| path::relative(it, file) == Some("")))
-    };
+    let is_file = |location: &str| path::relative(location, file) == Some("");
+    let is_there = |skill: &Skill| skill.files().any(|(found, _)| is_file(&found.location) || is_file(found.real()));
     library.iter().find(|(_, skill)| is_there(skill)).map(|(id, _)| id)
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use gray_matter::Pod;
-use knowhow_base::lines::lines;
 use knowhow_skill::frontmatter::Frontmatter;
 use knowhow_skill::skill_file::SkillFile;
 
@@ -45,13 +44,6 @@ impl Repair {
 
 pub fn is_mapping(frontmatter: &Frontmatter) -> bool {
     matches!(frontmatter.strict, Ok(Pod::Hash(_)))
-}
-
-/// The line end of the opening fence.
-pub fn line_end<'a>(frontmatter: &Frontmatter<'a>) -> &'a str {
-    let Frontmatter { text, fence, .. } = frontmatter;
-    let ending = lines(text, fence.start).next().map(|line| &text[line.end()..line.next]);
-    ending.filter(|ending| !ending.is_empty()).unwrap_or("\n")
 }
 
 /// The indentation of the frontmatter's keys.

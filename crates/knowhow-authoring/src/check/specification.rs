@@ -9,7 +9,7 @@ use knowhow_skill::spec::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS, MAX_NA
 use unicode_normalization::UnicodeNormalization;
 
 use super::finding::RawFinding;
-use super::repair::{Repair, indent, line_end};
+use super::repair::{Repair, indent};
 use crate::yaml::scalar;
 
 const MAX_DESCRIPTION_CHARS_IN_CLAUDE_CODE: usize = 1536;
@@ -91,7 +91,7 @@ fn name_mismatch(name: &str, folder: &str) -> Option<FileProblem> {
 fn missing_name(frontmatter: &Frontmatter, folder: &str) -> RawFinding {
     let problem = FileProblem::new(Code::MissingName, "The Agent Skills specification requires a name.");
     let at = frontmatter.fence.block.start;
-    let line = format!("{}name: {}{}", indent(frontmatter), scalar(folder), line_end(frontmatter));
+    let line = format!("{}name: {}{}", indent(frontmatter), scalar(folder), frontmatter.line_end());
     // Copilot CLI accepts a missing name, and refuses some that a folder can have.
     let can_add = frontmatter.field(Key::Name).is_none() && invalid_name(folder).is_none();
     let repair = can_add.then(|| Repair::new("Add the folder's name", at..at, line));

@@ -9,7 +9,7 @@ use knowhow_base::wording::one_line;
 use knowhow_skill::frontmatter::{Field, Frontmatter, Key, value, yaml};
 
 use super::finding::RawFinding;
-use super::repair::{Repair, indent, is_mapping, line_end};
+use super::repair::{Repair, indent, is_mapping};
 use crate::yaml::quoted;
 
 const TEXT_KEYS: [Key; 4] = [Key::Name, Key::Description, Key::WhenToUse, Key::ArgumentHint];
@@ -24,12 +24,12 @@ pub fn with_repair(frontmatter: &Frontmatter, problem: &FileProblem) -> RawFindi
     let repair = match problem.code {
         Code::InvalidYaml => make_valid(frontmatter),
         Code::UnclosedFrontmatter => {
-            let (end, at) = (line_end(frontmatter), fence.block.end);
+            let (end, at) = (frontmatter.line_end(), fence.block.end);
             let start = if text[..at].ends_with(['\n', '\r']) { "" } else { end };
             Some(Repair::new("Close the frontmatter", at..at, format!("{start}---{end}")))
         }
         Code::IrregularFence => {
-            let dashes = format!("---{}", line_end(frontmatter));
+            let dashes = format!("---{}", frontmatter.line_end());
             Some(Repair::new("Move the key to the next line", fence.start..fence.block.start, dashes))
         }
         // A comment there has no other place that would leave the body as it is.

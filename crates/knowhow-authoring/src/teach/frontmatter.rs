@@ -15,8 +15,7 @@ use crate::yaml::{quoted, scalar};
 pub fn with_triggers(text: &str, new: &[&str]) -> Option<String> {
     let before = Frontmatter::find(text).ok()??;
     let (range, replacement) = edit(&before, new)?;
-    let line_end = lines(text, before.fence.start).next().map(|opening| &text[opening.end()..opening.next])?;
-    let edited = [&text[..range.start], &replacement.replace('\n', line_end), &text[range.end..]].concat();
+    let edited = [&text[..range.start], &replacement.replace('\n', before.line_end()), &text[range.end..]].concat();
 
     // Reading it back guards against every form of YAML that `edit` mistakes.
     let after = Frontmatter::find(&edited).ok()??;

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use knowhow_base::wording::one_line;
 use knowhow_core::engine::Engine;
 use knowhow_core::library::{Skill, SkillId};
-use knowhow_core::message::Requester;
 use knowhow_rank::{Breadth, Candidate, MAX_PHRASE_BYTES, MAX_TRIGGERS, PhraseKey, Triggers, breadth};
 use rustc_hash::FxHashMap;
 
@@ -130,7 +129,7 @@ impl<'a> Judge<'a> {
         if !self.is_found_as_message(skill, &report.phrase) {
             return Err(Objection::NoRequest);
         }
-        if skill.remote().is_some_and(|remote| !remote.may_load(&Requester::Automatic)) {
+        if skill.needs_approval() {
             report.note = Some(UNAPPROVED_NOTE.to_owned());
         }
         self.add(id, key);

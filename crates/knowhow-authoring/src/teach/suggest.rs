@@ -8,7 +8,6 @@ use knowhow_base::files::{FileSystem, read_one};
 use knowhow_base::problem::Refusal;
 use knowhow_base::wording::escape_tags;
 use knowhow_core::library::{Library, Skill};
-use knowhow_core::message::Requester;
 use knowhow_skill::skill_file::{MAX_SKILL_BYTES, SkillFile};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -69,8 +68,7 @@ pub async fn requests(
 /// Triggers would add nothing to a pinned skill, and would make a skill of a note or of a server's unapproved text.
 fn wants_triggers(skill: &Skill) -> bool {
     let has_triggers = skill.file.triggers().next().is_some() || !skill.triggers.is_empty();
-    let is_approved = skill.remote().is_none_or(|remote| remote.may_load(&Requester::Automatic));
-    is_teachable(skill) && is_approved && !has_triggers && !skill.pinned && !skill.is_note()
+    is_teachable(skill) && !skill.needs_approval() && !has_triggers && !skill.pinned && !skill.is_note()
 }
 
 async fn describe(fs: &impl FileSystem, skill: &Skill, name: &str) -> String {

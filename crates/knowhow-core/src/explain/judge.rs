@@ -7,7 +7,7 @@ use knowhow_sources::config::CONFIG_FILE;
 use super::remedy::Remedies;
 use super::verdict::{Presence, Status, Verdict};
 use crate::library::{Skill, SkillId, State};
-use crate::message::{Reason, Requester};
+use crate::message::Reason;
 use crate::prompt::notices::{Quoting, unreadable_sentence};
 use crate::prompt::pack::Packed;
 use crate::prompt::{Excess, Outcome, Referral};
@@ -165,7 +165,7 @@ impl Judge<'_> {
                 format!("Rename one of the two{scope}, or {}.", remedies.ask()),
             ));
         }
-        if let Some(remote) = skill.remote().filter(|remote| !remote.may_load(&Requester::Automatic)) {
+        if let Some(remote) = skill.remote().filter(|_| skill.needs_approval()) {
             let rank = self.rank_summary(id).map_or_else(String::new, |rank| rank + ". ");
             let because = rank + "A server's skill is sent only with your approval.";
             return Some(Ruling::new(Status::NeedsApproval, because, remote.unapproved().to_string()));

@@ -17,6 +17,7 @@ use knowhow_sources::local::{FoundFile, Root};
 use super::identity::qualified_id;
 use super::remote::Remote;
 use super::restriction::Restriction;
+use crate::message::Requester;
 
 /// What each agent calls the top folder of a plugin, in a skill's body.
 const PLUGIN_VARIABLES: [&str; 4] = ["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT", "extensionPath"];
@@ -218,6 +219,11 @@ impl Skill {
     /// Why a disabled skill is not loaded.
     pub fn refusal_as_disabled(&self) -> Refusal {
         Refusal(format!("The skill {} is {}.", self.name(), self.restriction_summary()))
+    }
+
+    /// Whether it is a server's skill that the user has yet to approve, and so is never sent unasked.
+    pub fn needs_approval(&self) -> bool {
+        self.remote().is_some_and(|remote| !remote.may_load(&Requester::Automatic))
     }
 
     /// Whether it is loose Markdown without frontmatter among real skills. That is offered, but sent only on request.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::choices::Choices;
 use crate::library::{Library, SkillId};
-use crate::message::{Message, Requester};
+use crate::message::Message;
 
 /// The skills that share a word with the message.
 #[derive(Default)]
@@ -47,10 +47,7 @@ impl Matches {
 
         // A server writes the descriptions that it is ranked on, so a skill that is not approved may be suggested,
         // but must take no other skill's place.
-        let is_sendable = |skill: &SkillId| {
-            let remote = library[*skill].remote();
-            remote.is_none_or(|remote| choices.contains(*skill) || remote.may_load(&Requester::Automatic))
-        };
+        let is_sendable = |skill: &SkillId| !library[*skill].needs_approval() || choices.contains(*skill);
         if !pool.iter().all(is_sendable) {
             let sendable: Vec<SkillId> = pool.iter().copied().filter(is_sendable).collect();
             let suggested = matches.confident.iter().copied().filter(|skill| !is_sendable(skill));

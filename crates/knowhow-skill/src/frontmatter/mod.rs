@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use gray_matter::Pod;
+use knowhow_base::lines::lines;
 use knowhow_base::lines::trimmed;
 use knowhow_base::problem::{Code, FileProblem};
 
@@ -43,6 +44,12 @@ impl<'a> Frontmatter<'a> {
         let is_json = strict.is_ok() && block.trim_start().starts_with('{');
         let fields = if is_json { Vec::new() } else { fields::scan(text, fence.block.clone(), strict.is_ok()) };
         Ok(Some(Self { text, fence, fields, strict }))
+    }
+
+    /// The line end of the opening fence.
+    pub fn line_end(&self) -> &'a str {
+        let ending = lines(self.text, self.fence.start).next().map(|line| &self.text[line.end()..line.next]);
+        ending.filter(|ending| !ending.is_empty()).unwrap_or("\n")
     }
 
     /// The last one wins, and the documented spelling beats any other.

@@ -105,12 +105,11 @@ impl Trial {
 
 fn loaded(skill: &Skill, top: &str) -> Option<Loaded> {
     let local = skill.local()?;
-    let files = [&local.found].into_iter().chain(local.copies.iter().map(|(found, _)| found));
     let is_described = skill.file.name.is_some() && !skill.file.description.is_empty();
     let source = path::relative(top, &local.found.location)?;
     let is_well_placed = names::is_among_skills(source) && !names::is_sample(source);
     Some(Loaded {
-        files: files.map(|found| found.real().to_owned()).collect(),
+        files: local.files().map(|(found, _)| found.real().to_owned()).collect(),
         source: source.to_owned(),
         is_loose_skill: local.found.layout != Layout::Folder && is_described && is_well_placed,
     })
