@@ -140,6 +140,17 @@ test("uninstall also visits the settings that a variable chose at setup", async 
   expect(stdout).toContain(path.join(home, "work/settings.json"));
 });
 
+test("a second uninstall finds the entries that the first could not remove", async () => {
+  const home = scratchFolder({ "work/settings.json": SETTINGS }, "home");
+  await knowhowJson(["setup", "claude"], { home, env: { CLAUDE_CONFIG_DIR: path.join(home, "work") } });
+  const withHook = read(home, "work/settings.json");
+  writeFiles(home, { "work/settings.json": `${withHook}x` });
+  expect((await knowhow(["uninstall", "--yes"], { home })).status).toBe(1);
+  writeFiles(home, { "work/settings.json": withHook });
+  expect((await knowhow(["uninstall", "--yes"], { home })).status).toBe(0);
+  expect(read(home, "work/settings.json")).toBe(SETTINGS);
+});
+
 test("uninstall keeps the configuration if the caches share its folder", async () => {
   const home = scratchFolder({}, "home");
   writeFiles(home, { ".config/knowhow/knowhow.json": "{}" });

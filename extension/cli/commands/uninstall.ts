@@ -40,6 +40,11 @@ export const uninstall: Command = {
     if (answer === true) {
       // The hooks go first, since notes among the launchers say how to restore each settings file.
       agents = agents.map((agent) => changeAgent(agent, "remove", folders));
+      // Without those notes, another run could not find the entries that are left.
+      if (agents.some(({ error }) => error)) {
+        removed = removed.filter(({ path }) => path !== launcherFolder());
+        kept.push({ path: launcherFolder(), what: "the launchers, until every agent's entries are removed" });
+      }
       removed = removed.map(remove);
       removeIfEmpty(configFolder());
     }
