@@ -52,7 +52,7 @@ export class Cache {
 
   /** In bytes. It is 0 for a file that is missing, or too large to be read. */
   size(key: string): number {
-    const size = statIfPossible(join(this.folder, key))?.size ?? 0;
+    const size = this.ifPossible((file) => statSync(file, { throwIfNoEntry: false })?.size, key) ?? 0;
     return size <= this.limits.bytes ? size : 0;
   }
 
@@ -153,10 +153,9 @@ export class Cache {
     this.remove(name + LOCK);
   }
 
-  removeOlderThan(ageMs: number): void {
-    for (const name of this.names()) {
-      if (Date.now() - (this.writtenAt(name) ?? Infinity) > ageMs) this.remove(name);
-    }
+  /** The names of the files that were written longer ago. */
+  olderThan(ageMs: number): string[] {
+    return this.names().filter((name) => Date.now() - (this.writtenAt(name) ?? Infinity) > ageMs);
   }
 
   /** If it can. */

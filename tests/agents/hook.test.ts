@@ -1,6 +1,15 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
@@ -216,6 +225,34 @@ describe("Claude Code's several entries", () => {
     expect(await entry(session, session.input("$book it"), 1)).toContain("part 1 of");
     expect(await entry(session, session.input("$book again"), 1)).toContain("Read the skill book first");
   });
+
+  test("notice a part that was never printed, even after another conversation has tidied it away", async () => {
+    const session = open();
+    await entry(session, session.input("$book it"), 1);
+    const parts = path.join(cacheOf(session.home), "parts");
+    for (const name of readdirSync(parts)) utimesSync(path.join(parts, name), 0, 0);
+    const other = open(session.home);
+    const stdin = other.input("hello");
+    for (const number of ENTRIES) await entry(other, stdin, number);
+    expect(readdirSync(parts)).toEqual([]);
+    expect(await entry(session, session.input("$book again"), 1)).toContain("Read the skill book first");
+  });
+});
+
+test("a tool call with nothing to add needs only the small module", async () => {
+  const plugin = scratchFolder({}, "plugin");
+  cpSync(path.join(ROOT, "dist"), plugin, { recursive: true });
+  rmSync(path.join(plugin, "wasm/knowhow_bg.wasm"));
+  const session = new HookSession("claude", project());
+  await session.say("hello");
+  const input = session.input("", {
+    hook_event_name: "PostToolUse",
+    tool_name: "Read",
+    tool_input: { file_path: "a.c" },
+  });
+  const options = { input, env: homeEnvironment(session.home), encoding: "utf8" } as const;
+  const run = spawnSync(process.execPath, [path.join(plugin, "cli.js"), "hook", "claude"], options);
+  expect(run).toMatchObject({ status: 0, stdout: "", stderr: "" });
 });
 
 test("tool calls that run at once get a file's skill once", async () => {

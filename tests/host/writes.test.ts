@@ -118,7 +118,7 @@ describe("a write that is cut short", () => {
   });
 
   test("of a hook's record is reported, and the message still gets its skills", async () => {
-    const names = Array.from({ length: 8 }, (_, number) => `skills/style${number}/SKILL.md`);
+    const names = Array.from({ length: 20 }, (_, number) => `skills/style${number}/SKILL.md`);
     const project = scratchFolder(Object.fromEntries(names.map((name) => [name, skill("Style", `BODY of ${name}`)])));
     const session = new HookSession("claude", project);
     const options = { home: session.home, stdin: session.input("hi"), maxFileBytes: 512 };

@@ -111,7 +111,7 @@ impl History {
     }
 
     /// The skills whose text in the context no longer holds: edited, removed, disabled, revoked or `stopped`.
-    pub(crate) fn outdated(&self, library: &Library, kept: &[Kept], stopped: &[String]) -> Vec<String> {
+    pub fn outdated(&self, library: &Library, kept: &[Kept], stopped: &[String]) -> Vec<String> {
         let holds = |uri: &String, given: &Given| {
             let Ok((id, _)) = library.resolve(uri) else { return false };
             let skill = &library[id];

@@ -2,9 +2,10 @@
 import { closeSync, readSync } from "node:fs";
 import type { HookEvent, HookMemory, TranscriptTail } from "#core";
 import { openRegularFile } from "../../host/disk";
-import { conversations, parts } from "../../host/hook/records";
+import { conversations } from "../../host/hook/records";
 import { pause } from "../../host/pause";
 import { saveRecord } from "./failure";
+import { isLost } from "./relay";
 
 const POLL_MS = 8;
 /** After this long the hook goes on without the lock, and at worst sends a skill twice. */
@@ -40,7 +41,7 @@ export class Conversation {
       record: stored?.record,
       parentRecord: stored ? undefined : read(event.parent)?.record,
       transcript: reading?.tail,
-      hasLostPart: stored?.parts.some((part) => parts.writtenAt(part) !== undefined) ?? false,
+      hasLostPart: stored?.parts.some(isLost) ?? false,
       now: Date.now(),
     };
   }
@@ -71,7 +72,7 @@ function read(name: string | undefined): Stored | undefined {
   if (!content) return undefined;
   try {
     const recordStart = content.indexOf(NEWLINE) + 1;
-    const { position, parts } = JSON.parse(content.toString("utf8", 0, recordStart)) as Stored;
+    const { position, parts } = JSON.parse(content.toString("utf8", 0, recordStart)) as Omit<Stored, "record">;
     return Array.isArray(parts) ? { position, parts, record: content.subarray(recordStart) } : undefined;
   } catch {
     return undefined;

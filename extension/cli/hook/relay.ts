@@ -1,7 +1,7 @@
 // Lets several entries carry one text, for an agent whose cap is on each entry. All get the same input. Whichever comes
 // first does the work and leaves a file for each of the others, so they may run in any order, or all at once.
 import type * as Crypto from "node:crypto";
-import { parts } from "../../host/hook/records";
+import { lostParts, parts } from "../../host/hook/records";
 import type { HookArguments, Part } from "./arguments";
 import { checkDeadline } from "./failure";
 
@@ -32,18 +32,18 @@ export class Relay {
     for (;;) {
       const early = this.take();
       if (early) return early;
-      if (parts.lock(this.name)) break;
-      // The first entry carries any text that there is, and has time now.
-      if (this.part.number === 1) crypto();
-      parts.waitFor(this.fileOf(this.part.number), LOCK_RETRY_MS);
       checkDeadline();
+      if (parts.lock(this.name)) break;
+      // The first entry carries any text that there is, so it loads this while it has to wait.
+      if (this.part.number === 1) loadCrypto();
+      parts.waitFor(this.fileOf(this.part.number), LOCK_RETRY_MS);
     }
     // The last holder of the lock may have finished just now.
     const late = this.take();
     if (late) parts.unlock(this.name);
     this.isWorking = !late;
-    // It must pass on the first part. Once V8's flags are set for the core, Node's modules take twice as long to load.
-    if (this.isWorking && this.part.number > 1) crypto();
+    // It will need this for the first part, and loading takes twice as long once V8's flags are set for the core.
+    if (this.isWorking && this.part.number > 1) loadCrypto();
     return late;
   }
 
@@ -64,7 +64,7 @@ export class Relay {
   /** Spares the other entries the work if this one had nothing to send, or failed. */
   finish(): void {
     this.send([]);
-    if (this.part.count > 1) parts.removeOlderThan(MAX_AGE_MS);
+    if (this.part.count > 1) removeOldParts();
   }
 
   private take(): Uint8Array | undefined {
@@ -80,13 +80,13 @@ export class Relay {
 
   /** A skill's arguments are words of the message. Only a process that has that message can read them in a part. */
   private seal(output: string): Uint8Array {
-    const nonce = crypto().randomBytes(NONCE_BYTES);
+    const nonce = loadCrypto().randomBytes(NONCE_BYTES);
     return Buffer.concat([nonce, this.cipher(nonce).update(output)]);
   }
 
   /** In this mode, encrypting and decrypting are the same step. */
   private cipher(nonce: Uint8Array) {
-    return crypto().createCipheriv(CIPHER, crypto().createHash("sha256").update(this.input).digest(), nonce);
+    return loadCrypto().createCipheriv(CIPHER, loadCrypto().createHash("sha256").update(this.input).digest(), nonce);
   }
 
   private fileOf(number: number): string {
@@ -94,8 +94,23 @@ export class Relay {
   }
 }
 
+/** Whether a part that `send` left was never printed. */
+export function isLost(file: string): boolean {
+  const isMarked = lostParts.writtenAt(file) !== undefined;
+  if (isMarked) lostParts.remove(file);
+  return isMarked || parts.writtenAt(file) !== undefined;
+}
+
+/** An old part may be another conversation's, which must still learn that its text was never printed. */
+function removeOldParts(): void {
+  for (const file of parts.olderThan(MAX_AGE_MS)) {
+    if (parts.size(file) > 0) lostParts.write(file, "");
+    parts.remove(file);
+  }
+}
+
 /** Loading this takes a tenth of an entry's time, and most entries have nothing to carry. */
-function crypto(): typeof Crypto {
+function loadCrypto(): typeof Crypto {
   return require("node:crypto") as typeof Crypto;
 }
 

@@ -6,16 +6,21 @@ import { granted } from "../command";
 import { printExactly } from "../output";
 import type { HookArguments } from "./arguments";
 import { Conversation } from "./conversation";
+import { attributeFailures, checkDeadline } from "./failure";
 import type { Relay } from "./relay";
 import { triageFor } from "./triage";
+
+const DEADLINE_CHECK_MS = 500;
 
 export async function respond(entry: HookArguments, input: string, relay: Relay): Promise<void> {
   preferQuickStart();
   const { host, part } = entry;
+  const given = entry.folders && (await import("../workspace")).workspaceFolders(entry.folders);
   const call: HookCall = { host, input, parts: part.count, environment: { ...process.env }, windows: windowRecords() };
   const triage = triageFor(input);
   const event = granted(triage.readHookEvent(call));
   if (!event || (entry.isProjectEntry && (await import("../../host/hook/hosts")).isInstalled(host))) return;
+  attributeFailures(event.host);
 
   const conversation = Conversation.open(event);
   try {
@@ -25,8 +30,11 @@ export async function respond(entry: HookArguments, input: string, relay: Relay)
       if (quickAnswer.record) conversation.save(quickAnswer.record, []);
       return;
     }
-    const workspace = new (await import("./workspace")).HookWorkspace(event, entry.folders);
+    const workspace = new (await import("./workspace")).HookWorkspace(event, given);
+    setInterval(checkDeadline, DEADLINE_CHECK_MS).unref();
     const answer = await workspace.answer(call, memory);
+    // The other entries may have given up.
+    checkDeadline();
     const { own, files } = relay.send(answer.outputs);
     printExactly(own);
     // Only now, so that a process that is killed has never recorded a body that the agent did not get.

@@ -5,11 +5,9 @@ import type { StoredMessage } from "../../host/hook/outcome";
 import { lastMessages, recordName } from "../../host/hook/records";
 import { recordUsage } from "../../host/usage/record";
 import { wasm } from "../../host/wasm";
-import { repositoryAround, workspaceFolders } from "../workspace";
-import { attributeFailures, log, logFailure, saveRecord, checkDeadline } from "./failure";
+import { repositoryAround } from "../workspace";
+import { attributeFailures, log, logFailure, saveRecord } from "./failure";
 import { openLibrary } from "./indexing";
-
-const DEADLINE_CHECK_MS = 500;
 
 /** The workspace of one event. */
 export class HookWorkspace {
@@ -17,12 +15,11 @@ export class HookWorkspace {
   /** The name under which the editor and `knowhow status` look for its records. */
   private readonly name: string;
 
-  /** `typed` are the folders given with -C. */
+  /** `given` are the folders of -C. */
   constructor(
     private readonly event: HookEvent,
-    typed: string[] | undefined,
+    given: string[] | undefined,
   ) {
-    const given = typed && workspaceFolders(typed);
     this.folders =
       given ?? (event.folders.length > 0 ? event.folders : [repositoryAround(resolve(event.project ?? "."))]);
     // A chat that works in a worktree is shown in the window of the repository itself.
@@ -31,7 +28,6 @@ export class HookWorkspace {
   }
 
   async answer(call: HookCall, memory: HookMemory): Promise<HookAnswer> {
-    setInterval(checkDeadline, DEADLINE_CHECK_MS).unref();
     const knowhow = await openLibrary(this.folders, call.host, memory.record === undefined);
     if (!knowhow) return wasm().answerHookWhileIndexing(call, memory);
     const answer = await knowhow.runUnrefreshed((core) => core.answerHook(call, memory));

@@ -9,6 +9,9 @@ export const conversations = new Cache("conversations", { files: 512, bytes: 32 
 /** The parts of a text on their way from the entry that wrote them to the entries that print them. */
 export const parts = new Cache("parts", { files: 512, bytes: 32 * MIB });
 
+/** An empty file for each part that no entry came for. */
+export const lostParts = new Cache("lost-parts", { files: 512, bytes: MIB });
+
 /** A lock for each workspace whose library is being indexed. */
 export const indexers = new Cache("indexers", { files: 64, bytes: MIB });
 

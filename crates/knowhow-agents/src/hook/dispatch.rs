@@ -49,6 +49,7 @@ pub fn read_event(call: &HookCall) -> Result<Option<HookEvent>, HookError> {
             harness: harness.id.to_owned(),
             name: event_name.to_owned(),
             tool_bytes: if matches!(reading.kind, Kind::Tool(_)) { call.input.len() } else { 0 },
+            tool_output: reading.tool_output.map(str::to_owned),
             is_awaited: reading.is_awaited,
             kind: reading.kind,
             id,

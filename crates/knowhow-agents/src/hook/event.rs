@@ -46,6 +46,7 @@ pub struct Details {
     pub parts: usize,
     /// About how much a tool call adds to the context.
     pub tool_bytes: usize,
+    pub tool_output: Option<String>,
     pub is_awaited: bool,
 }
 
@@ -94,6 +95,8 @@ pub struct Reading<'a> {
     /// A folder that stays in the project when the working directory leaves it.
     pub project: Option<&'a str>,
     pub window: Option<EditorWindow>,
+    /// What a shell command has shown the model, since the command alone does not prove that.
+    pub tool_output: Option<&'a str>,
     /// The agent waits for the hook before it next asks the model.
     pub is_awaited: bool,
 }
@@ -112,6 +115,7 @@ impl<'a> Reading<'a> {
             folders: Vec::new(),
             project: None,
             window: None,
+            tool_output: None,
             is_awaited: true,
         }
     }

@@ -75,7 +75,7 @@ impl Record {
         if let Kind::Prompt(_) = event.details.kind {
             record.start_message(memory.now);
         }
-        record.read_evidence(memory, harness);
+        record.read_evidence(event, memory, harness);
         record.current().retention.grow(event.details.tool_bytes);
         if event.details.is_awaited && matches!(harness.losses, Losses::Unreported { .. }) {
             record.current().doubt_if_grown();
@@ -128,7 +128,7 @@ impl Record {
         }
     }
 
-    fn read_evidence(&mut self, memory: &HookMemory, harness: &Harness) {
+    fn read_evidence(&mut self, event: &HookEvent, memory: &HookMemory, harness: &Harness) {
         if memory.has_lost_part {
             self.is_limited_to_one_part = true;
             self.main.lose(Loss::LastMessage);
@@ -137,12 +137,15 @@ impl Record {
         if tail.has_shrunk {
             self.transcript = TranscriptState::default();
         }
+        // If several messages are in question, nothing says which of them is missing.
+        let blocked = if self.transcript.awaited_messages > 1 { Loss::Rewind } else { Loss::LastMessage };
         let loss = if tail.has_shrunk { Some(Loss::Rewind) } else { read(tail, &mut self.transcript) };
         // What a subagent adds to the transcript is not in its parent's context.
         if self.is_in_subagent() {
             return;
         }
-        if let Some(loss) = loss {
+        let was_blocked = event.is_message && self.transcript.start_message();
+        if let Some(loss) = loss.or(was_blocked.then_some(blocked)) {
             self.main.lose(loss);
         }
         self.main.retention.grow(tail.bytes);

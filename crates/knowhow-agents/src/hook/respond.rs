@@ -1,8 +1,8 @@
 //! Decides what the hook prints and stores for an event.
 
 use knowhow_base::files::FileSystem;
-use knowhow_base::path;
 use knowhow_base::wording::one_line;
+use knowhow_base::{encoding, path};
 use knowhow_core::answer::LastMessage;
 use knowhow_core::delivery::{Delivery, Loader};
 use knowhow_core::engine::Engine;
@@ -20,7 +20,7 @@ use super::conversation::Conversation;
 use super::event::{HookEvent, Kind};
 use super::harness::{Harness, Losses, Reply};
 use super::record::{HookMemory, Record};
-use super::tools::ToolUse;
+use super::tools::{self, ToolUse};
 use super::watch::Watch;
 use super::{adapters, host, parts};
 
@@ -49,7 +49,7 @@ pub struct HookAnswer {
     pub usage: Vec<Recording>,
 }
 
-/// The answer to an event that can add nothing, which is most events. `None` if it takes the library to tell.
+/// The answer to an event that can add nothing, as most do. It holds only a record. `None` if it takes the library to tell.
 pub fn answer_without_library(event: &HookEvent, memory: &HookMemory) -> Option<HookAnswer> {
     let Some(mut record) = Record::after(event, memory, adapters::harness(&event.details.harness)) else {
         return Some(HookAnswer::default());
@@ -204,7 +204,10 @@ impl<F: FileSystem> Responder<'_, F> {
             }
             Kind::Tool(uses) => {
                 message.files = uses.iter().filter_map(ToolUse::path).map(str::to_owned).collect();
-                if !conversation.lacks_standing_skills {
+                let Conversation { history, kept, recent, .. } = conversation;
+                // What is withdrawn in the middle of a task needs its new text at once.
+                let has_outdated = !history.outdated(&self.engine.library, kept, &recent.stopped).is_empty();
+                if !conversation.lacks_standing_skills && !has_outdated {
                     message.occasion = Occasion::FileUse;
                 }
             }
@@ -259,9 +262,11 @@ impl<F: FileSystem> Responder<'_, F> {
     async fn skill_read_whole(&self, file: &str, lines: Option<usize>) -> Option<SkillId> {
         let library = &self.engine.library;
         let skill = skill_in(library, file)?;
-        let Some(lines) = lines else { return Some(skill) };
         let bytes = load::read_skill_file(self.fs, &library[skill]).await.ok()?;
-        (bytes.trim_ascii_end().split(|&byte| byte == b'\n').count() <= lines).then_some(skill)
+        let text = encoding::decode_lossy(&bytes);
+        let is_whole = lines.is_none_or(|lines| text.trim_end().lines().count() <= lines);
+        let is_shown = self.event.details.tool_output.as_ref().is_none_or(|output| tools::shows(output, &text));
+        (is_whole && is_shown).then_some(skill)
     }
 
     /// The warnings that this conversation has not yet shown, as one line.

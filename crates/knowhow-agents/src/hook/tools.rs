@@ -63,13 +63,15 @@ impl ToolUse {
             let range_from_top = |word: &String| word.strip_prefix("1,")?.strip_suffix('p')?.parse().ok();
             let lines = match program.as_str() {
                 "cat" | "nl" | "bat" | "type" | "Get-Content" => None,
+                "head" if arguments.iter().any(|word| word.starts_with("-c") || word.starts_with("--bytes")) => Some(0),
                 "head" => Some(arguments.iter().find_map(number).unwrap_or(DEFAULT_HEAD_LINES)),
                 "sed" => Some(arguments.iter().find_map(range_from_top).unwrap_or(0)),
                 "tail" => Some(0),
                 _ => continue,
             };
             // Nothing says how much of the file a later program lets through.
-            let lines = if rest.is_empty() { lines } else { Some(0) };
+            let is_redirected = arguments.iter().any(|word| word.contains('>') && !word.starts_with("2>"));
+            let lines = if rest.is_empty() && !is_redirected { lines } else { Some(0) };
             let paths = arguments.iter().filter(|word| !word.starts_with('-') && word.contains(char::is_alphabetic));
             uses.extend(paths.map(|path| Self::Read { path: path.clone(), lines }));
         }
@@ -89,4 +91,11 @@ impl ToolUse {
             Self::Skill(_) | Self::LoadSkill(_) => None,
         }
     }
+}
+
+/// Whether a command's `output` has every line of a file, in order. Each may have a number in front.
+pub fn shows(output: &str, file: &str) -> bool {
+    let mut shown = output.lines();
+    let mut wanted = file.lines().map(str::trim).filter(|line| !line.is_empty());
+    wanted.all(|line| shown.any(|candidate| candidate.trim_end().ends_with(line)))
 }

@@ -20,6 +20,8 @@ pub struct TranscriptTail {
 pub struct TranscriptState {
     /// The ids of the entries that a new message may follow, in a transcript that is a tree.
     pub leaves: Vec<String>,
+    /// In such a transcript, how many of the messages that the hook has answered are yet to appear.
+    pub awaited_messages: u8,
     /// The model has finished its answer to the last message.
     pub is_answered: bool,
 }
@@ -33,6 +35,15 @@ pub enum Loss {
     Rewind,
     /// Any of it, since a summary has taken its place.
     Compaction,
+}
+
+impl TranscriptState {
+    /// Notes a new message. Returns whether an earlier one never entered the tree, and so was stopped or blocked.
+    pub fn start_message(&mut self) -> bool {
+        let has_lost_message = self.awaited_messages > 0 && !self.leaves.is_empty();
+        self.awaited_messages = if has_lost_message { 1 } else { self.awaited_messages.saturating_add(1) };
+        has_lost_message
+    }
 }
 
 impl TranscriptTail {

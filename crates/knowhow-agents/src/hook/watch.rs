@@ -8,6 +8,7 @@ use knowhow_core::history::{Form, History};
 use knowhow_core::library::{Library, Skill, State};
 use knowhow_core::message::Kept;
 use knowhow_skill::address::SKILL_FILE;
+use knowhow_sources::config::CONFIG_FILE;
 use serde::{Deserialize, Serialize};
 
 use super::tools::ToolUse;
@@ -48,7 +49,8 @@ impl Watch {
     pub fn may_matter(&self, tool_use: &ToolUse) -> bool {
         let Some(file) = tool_use.path() else { return true };
         let is_in_root = || self.roots.iter().any(|root| path::contains(root, file));
-        if path::file_name(file).eq_ignore_ascii_case(SKILL_FILE) || (file.contains(".md") && is_in_root()) {
+        let name = path::file_name(file);
+        if name.eq_ignore_ascii_case(SKILL_FILE) || name == CONFIG_FILE || (file.contains(".md") && is_in_root()) {
             return true;
         }
         let mut within_folders = self.folders.iter().filter_map(|folder| path::relative(folder, file));

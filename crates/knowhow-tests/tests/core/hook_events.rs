@@ -151,7 +151,7 @@ fn each_event_has_this_output() {
 fn a_record_has_this_layout() {
     let mut agent = Agent::with_big_skill("vscode");
     agent.say("feed the quokka");
-    agent.compact("auto");
+    agent.compact("manual");
     agent.say("stop using style");
     agent.event("SubagentStart", json!({ "agent_id": "a" }));
     insta::assert_snapshot!(agent.records.values().next().unwrap().escape_ascii());
@@ -245,6 +245,11 @@ fn resending_stops_once_it_has_caused_a_compaction() {
         for number in 1..=15 {
             let text = agent.say(&format!("step {number}"));
             assert!(text.contains("skills/big"), "{harness} {number}");
+            assert!(
+                (harness, number) != ("copilot", 5)
+                    || text.contains("has left your context. Read one when you need it: big"),
+                "{text}"
+            );
             if text.contains(BIG) {
                 sent.push(number);
                 agent.compact("auto");
@@ -462,4 +467,77 @@ fn a_typed_command_is_the_users_use_and_a_notice_is_no_message() {
     assert!(matches!(counts[..], [counts] if counts.invoked == 1 && counts.loaded + counts.offered == 0), "{counts:?}");
     agent.say("<task-notification>feed the quokka</task-notification>");
     assert!(agent.last.last_message.is_none() && agent.last.usage.is_empty());
+}
+
+#[test]
+fn a_skill_that_changes_during_a_task_is_replaced_or_withdrawn_at_once() {
+    let mut agent = Agent::new("claude");
+    agent.say("hello");
+    agent.project.file(".claude/skills/style/SKILL.md", "---\ndescription: House style\n---\nNew style.");
+    let text = agent.tool("Edit", json!({ "file_path": "/repo/.claude/skills/style/SKILL.md" }));
+    assert!(text.contains("no longer holds") && text.contains("New style."), "{text}");
+    agent.project.file("knowhow.json", r#"{"disabled": ["style"]}"#);
+    let text = agent.tool("Write", json!({ "file_path": "/repo/knowhow.json" }));
+    assert!(text.contains("no longer holds") && !text.contains("New style."), "{text}");
+}
+
+#[test]
+fn a_read_counts_as_a_load_only_if_it_showed_the_whole_skill() {
+    const FILE: &str = "/repo/skills/long/SKILL.md";
+    const TEXT: &str = "---\ndescription: Long\npaths: '*.txt'\n---\nFirst rule.\n\nLast rule.\n";
+    let is_loaded = |harness, tool: &str, input: Value, response: Value| {
+        let mut agent = Agent::new(harness);
+        agent.project.file(FILE, TEXT);
+        agent.event("PostToolUse", json!({ "tool_name": tool, "tool_input": input, "tool_response": response }));
+        !agent.say("look at a.txt").contains("Last rule.")
+    };
+    let numbered: String = TEXT.lines().enumerate().map(|(number, line)| format!("{number}\t{line}\n")).collect();
+    for (command, output, is_whole) in [
+        ("cat FILE", json!(TEXT), true),
+        ("nl -ba FILE 2>/dev/null", json!(numbered), true),
+        ("cd gone && cat FILE", json!("cd: gone: No such file or directory"), false),
+        ("cat FILE", json!(TEXT.replace("First rule.", "…3 tokens truncated…")), false),
+        ("head -c 20 FILE", Value::Null, false),
+        ("cat FILE > copy.md", Value::Null, false),
+        ("cat >> FILE <<END", Value::Null, false),
+    ] {
+        let input = json!({ "command": command.replace("FILE", FILE) });
+        assert_eq!(is_loaded("codex", "Bash", input, output), is_whole, "{command}");
+    }
+    for (lines, is_whole) in [(7, true), (5, false)] {
+        let response = json!({ "file": { "numLines": lines, "totalLines": 7 } });
+        assert_eq!(is_loaded("claude", "Read", json!({ "file_path": FILE }), response), is_whole);
+    }
+}
+
+#[test]
+fn a_message_that_never_entered_claudes_transcript_gave_the_model_nothing() {
+    let entry = |kind, id, parent: Value| json!({ "type": kind, "uuid": id, "parentUuid": parent });
+    let first_exchange = [entry("user", "u1", Value::Null), entry("assistant", "a1", "u1".into())];
+    let mut agent = Agent::new("claude");
+    agent.say("hello");
+    agent.write_transcript(&first_exchange);
+    assert!(agent.say("look at a.sql").contains(SQL));
+    let text = agent.say("look at a.sql");
+    assert!(text.contains(SQL) && !text.contains(STYLE), "{text}");
+
+    let mut agent = Agent::new("claude");
+    agent.say("a message that another hook blocks");
+    agent.say("hello");
+    agent.write_transcript(&first_exchange);
+    assert!(agent.say("go on").contains(STYLE));
+}
+
+#[test]
+fn cursor_may_read_one_file_twice_in_a_turn() {
+    let mut agent = Agent::new("cursor");
+    let read = |id: &str| {
+        json!({
+            "hook_event_name": "postToolUse", "conversation_id": "s", "generation_id": "g", "tool_use_id": id,
+            "tool_name": "Read", "tool_input": { "file_path": "/repo/a.sql" },
+        })
+    };
+    assert!(agent.run(&read("1")).contains(SQL));
+    agent.event("preCompact", json!({ "trigger": "auto" }));
+    assert!(agent.run(&read("2")).contains(SQL));
 }

@@ -108,7 +108,11 @@ fn tool_uses(input: &Input) -> Vec<ToolUse> {
     let arguments = &input.json["tool_input"];
     let path = text_in(arguments, &["file_path", "notebook_path"]);
     match input.text(&["tool_name"]) {
-        Some("Read") => ToolUse::read(path, arguments["offset"].as_u64(), arguments["limit"].as_u64()),
+        Some("Read") => {
+            // It may show fewer lines than were asked for.
+            let lines = input.json["tool_response"]["file"]["numLines"].as_u64().or(arguments["limit"].as_u64());
+            ToolUse::read(path, arguments["offset"].as_u64(), lines)
+        }
         Some("Edit" | "MultiEdit" | "Write" | "NotebookEdit") => ToolUse::edit(path),
         Some("Skill") => ToolUse::skill(arguments),
         _ => Vec::new(),
@@ -153,6 +157,7 @@ fn find_rewind(tail: &TranscriptTail, state: &mut TranscriptState) -> Option<Los
                 loss = Some(Loss::Rewind);
             }
             state.leaves.clear();
+            state.awaited_messages = state.awaited_messages.saturating_sub(1);
         }
         state.leaves.extend(entry.uuid);
     }

@@ -85,7 +85,7 @@ fn read<'a>(input: &'a Input) -> Result<Option<Reading<'a>>, HookError> {
         (Some("SubagentStart"), _) => Some(Kind::Start),
         _ => None,
     };
-    Ok(kind.map(|kind| Reading::new(input, kind)))
+    Ok(kind.map(|kind| Reading { tool_output: input.json["tool_response"].as_str(), ..Reading::new(input, kind) }))
 }
 
 /// Codex adds a skill of its own wherever a message has `$name`.

@@ -75,7 +75,7 @@ fn read<'a>(input: &'a Input) -> Result<Option<Reading<'a>>, HookError> {
     };
     Ok(Some(Reading {
         session: input.text(&["conversation_id", "session_id"]),
-        stamp: input.text(&["generation_id"]).map(str::to_owned),
+        stamp: input.text(&["tool_use_id", "generation_id"]).map(str::to_owned),
         folders: elements(&input.json["workspace_roots"]).filter_map(Value::as_str).map(location).collect(),
         // A user's hook starts in Cursor's own folder.
         project: input.variable("CURSOR_PROJECT_DIR"),
