@@ -8,3 +8,4 @@ mod placeholders;
 pub mod skill_file;
 pub mod spec;
 mod template;
+pub mod variable;

@@ -12,6 +12,7 @@ use crate::arguments::Arguments;
 use crate::format::{Format, rule_digest};
 use crate::frontmatter::{Frontmatter, Key, value};
 use crate::template::Template;
+use crate::variable;
 
 pub const MAX_SKILL_BYTES: usize = 2 * 1024 * 1024;
 const MAX_NAME_CHARS: usize = 200;
@@ -28,6 +29,8 @@ pub struct SkillFile {
     argument_names: Vec<String>,
     /// It has an `argument-hint` or `arguments`, or its body has a place for arguments.
     pub takes_arguments: bool,
+    /// The names of the variables in its body, such as `CLAUDE_SKILL_DIR`.
+    pub variables: Vec<String>,
     /// The globs under `paths`, `globs` and `applyTo`.
     pub paths: Vec<String>,
     pub always_apply: bool,
@@ -70,6 +73,7 @@ impl SkillFile {
         file.body_tokens = tokens::estimate(&body);
         file.takes_arguments =
             file.argument_hint.is_some() || !file.argument_names.is_empty() || body.contains("$ARGUMENTS");
+        file.variables = variable::names_in(&body);
         file.runs_commands = has_command(&body);
         file.digest = digest(bytes);
         Ok((file, body))

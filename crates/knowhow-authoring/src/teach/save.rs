@@ -136,7 +136,8 @@ async fn rewrite_config(
     for addition in additions {
         let skill = addition.skill;
         let has_own_name = skill.local().is_some() && !skill.qualified;
-        let key = if has_own_name { skill.name().to_owned() } else { skill.uri(&engine.library.workspace) };
+        let own_name = || has_own_name.then(|| skill.name().to_owned());
+        let key = skill.plugin_name().or_else(own_name).unwrap_or_else(|| skill.uri(&engine.library.workspace));
         for phrase in addition.phrases() {
             file.add(&["triggers", &key], phrase)?;
         }

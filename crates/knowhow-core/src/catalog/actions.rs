@@ -69,11 +69,17 @@ pub fn why_no_effect(skill: &Skill, change: Change) -> Option<String> {
         return Some(format!("The skill {} is {}. {}.", skill.name(), restriction.summary(), restriction.remedy()));
     }
     let cause = match (change, skill.remote()) {
+        (Change::Pin, _) if skill.file.user_only && skill.is_rule() => {
+            "is a manual rule, which is sent only when you name it"
+        }
         (Change::Pin, _) if skill.file.user_only => {
             "is sent only when you name it, as it has disable-model-invocation: true"
         }
         (Change::Pin, Some(remote)) if remote.approval != Approval::Approved => {
             "can be pinned only once it is approved"
+        }
+        (Change::Unpin, None) if skill.file.always_apply && skill.is_rule() => {
+            "is a rule for every file. Give it some files in its frontmatter, or disable it"
         }
         (Change::Unpin, None) if skill.file.always_apply => "pins itself with alwaysApply: true. Remove that line",
         (Change::Unpin, Some(remote)) if skill.file.always_apply && !remote.has_pin => {

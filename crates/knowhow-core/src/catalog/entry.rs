@@ -15,6 +15,9 @@ use crate::library::{Library, Remote, Skill, State};
 #[serde(rename_all = "camelCase")]
 pub struct CatalogEntry {
     pub name: String,
+    /// Such as `charts:bar-chart`, for a plugin's skill.
+    #[tsify(optional)]
+    pub plugin_name: Option<String>,
     pub description: String,
     pub uri: String,
     pub source: String,
@@ -56,6 +59,7 @@ pub fn entry(library: &Library, skill: &Skill, every_message: &FxHashSet<&str>) 
     let every_message = every_message.contains(uri.as_str());
     CatalogEntry {
         name: skill.name().to_owned(),
+        plugin_name: skill.plugin_name(),
         description: skill.file.description.clone(),
         source: skill.source(workspace),
         label: skill.label(workspace),

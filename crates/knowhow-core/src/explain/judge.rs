@@ -127,6 +127,7 @@ impl Judge<'_> {
     fn why_chosen(&self, choice: &Choice, skill: &Skill) -> String {
         match choice.reason {
             Reason::Named => "You asked for it.".to_owned(),
+            Reason::Pinned if skill.file.always_apply && skill.is_rule() => "It is a rule for every file.".to_owned(),
             Reason::Pinned if skill.file.always_apply => "It has alwaysApply: true.".to_owned(),
             Reason::Pinned => format!("It is pinned in {CONFIG_FILE}."),
             Reason::All => "The workspace's skills all fit in the budget.".to_owned(),
@@ -178,6 +179,10 @@ impl Judge<'_> {
             let remedy = format!("{}, or {}.", restriction.remedy(), remedies.ask());
             return Some(Ruling::new(Status::ManualOnly, format!("It is {}.", restriction.summary()), remedy));
         }
+        if skill.file.user_only && skill.is_rule() && skill.file.description.is_empty() && skill.file.paths.is_empty() {
+            let because = "It is a rule with no description and no files, which makes it manual only.";
+            return Some(Ruling::new(Status::ManualOnly, because, format!("Give it either, or {}.", remedies.ask())));
+        }
         if skill.file.user_only {
             let because = "It is manual only (disable-model-invocation: true).";
             let edit = if remedies.is_editable() { "Remove that line, or" } else { "To have it sent," };
@@ -203,8 +208,9 @@ impl Judge<'_> {
             return "It shares no distinctive word with the message.".to_owned();
         };
         let matches = &self.selection.matches;
-        let name_at =
-            |place: usize| matches.skills.get(place).map_or("another", |&id| self.selection.library[id].name());
+        let name_at = |place: usize| {
+            matches.skills.get(place).map_or("another".to_owned(), |&id| self.selection.library[id].shown_name())
+        };
         if matches.place(id) != Some(0) {
             return format!("{rank}, behind {}.", name_at(0));
         }

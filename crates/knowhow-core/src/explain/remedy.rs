@@ -38,7 +38,7 @@ impl Remedies<'_> {
     /// The advice for a skill that competed and did not match clearly.
     pub fn for_a_miss(&self) -> String {
         let (skill, budget) = (self.skill(), self.selection.budget);
-        let target = self.plain_name().map_or_else(|| self.uri(), str::to_owned);
+        let target = self.plain_name().unwrap_or_else(|| self.uri());
         let mut ways = Vec::new();
         if self.is_teachable() {
             ways.push(format!("teach it a phrase from such messages with knowhow teach {target} \"PHRASE\""));
@@ -85,7 +85,7 @@ impl Remedies<'_> {
 
     /// Whether an edit to the skill's file is the user's to make, and would last.
     pub fn is_editable(&self) -> bool {
-        self.skill().local().is_some_and(|local| local.root.plugin().is_none())
+        self.skill().is_users_own()
     }
 
     fn skill(&self) -> &Skill {
@@ -111,10 +111,10 @@ impl Remedies<'_> {
     }
 
     /// Its name, if that is one word and always means this skill. A namesake takes it while its files are in play.
-    fn plain_name(&self) -> Option<&str> {
+    fn plain_name(&self) -> Option<String> {
         let skill = self.skill();
         let has_namesake = self.selection.library.skills.iter().any(|other| other.state == State::Shadowed(self.id));
-        let is_word = skill.name().chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
-        (is_word && !skill.qualified && !has_namesake).then(|| skill.name())
+        let name = if skill.qualified || has_namesake { skill.plugin_name()? } else { skill.name().to_owned() };
+        name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c)).then_some(name)
     }
 }

@@ -215,7 +215,7 @@ impl Skill {
         if let Some(name) = copy.file.plugin_name() {
             self.triggers.extend(scan.configs.triggers(root.scope, &name, String::new));
         }
-        if let Some(config) = scan.checkout_config(root) {
+        if let Some((_, config)) = scan.checkout_config(root) {
             self.triggers.extend(config.triggers.selecting(copy.name, String::new).map(|entry| entry.phrases.clone()));
         }
         self.restrict(copy);
@@ -258,7 +258,7 @@ fn order_claims(copies: &mut [Copy]) {
 }
 
 fn is_listed_as_pinned(scan: &Scan, file: &ScannedFile) -> bool {
-    let (scope, checkout_config) = (file.root.scope, scan.checkout_config(file.root));
+    let (scope, checkout_config) = (file.root.scope, scan.checkout_config(file.root).map(|(_, config)| config));
     if !scan.configs.governing(scope).chain(checkout_config).any(|config| config.pinned.may_select(file.name())) {
         return false;
     }

@@ -134,7 +134,7 @@ fn own_restrictions(scan: &Scan, file: &ScannedFile) -> Vec<Restriction> {
         };
         restrictions.extend(Restriction::by_config(scan, &skill));
     }
-    if let Some((checkout, config)) = file.root.checkout().zip(scan.checkout_config(file.root)) {
+    if let Some((checkout, config)) = scan.checkout_config(file.root) {
         let location = || path::join(&checkout.top, CONFIG_FILE);
         restrictions.extend(Restriction::by_file(scan, checkout.scope, config, location, &identity(scan, file)));
     }

@@ -11,6 +11,7 @@ use knowhow_skill::address;
 use knowhow_skill::arguments::Arguments;
 use knowhow_skill::format::Format;
 use knowhow_skill::skill_file::SkillFile;
+use knowhow_skill::variable::Variable;
 use knowhow_sources::local::agents::Agent;
 use knowhow_sources::local::{FoundFile, Root};
 
@@ -18,9 +19,6 @@ use super::identity::qualified_id;
 use super::remote::Remote;
 use super::restriction::Restriction;
 use crate::message::Requester;
-
-/// What each agent calls the top folder of a plugin, in a skill's body.
-const PLUGIN_VARIABLES: [&str; 4] = ["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT", "extensionPath"];
 
 /// Identifies a skill in its library, until the library is built again. Ids are ordered by precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,23 +106,35 @@ impl Skill {
 
     /// The body as the model gets it, with its placeholders filled in.
     pub fn fill(&self, workspace: &Workspace, body: String, arguments: &Arguments) -> String {
-        let mut variables = Vec::new();
-        if let (Some(local), Some(folder)) = (self.local(), self.folder()) {
-            variables.push(("CLAUDE_SKILL_DIR", folder));
-            let project = local.root.superproject().or(workspace.folder_of(local.root.scope));
-            if let Some(project) = project.or(workspace.folders.first().map(String::as_str)) {
-                variables.push(("CLAUDE_PROJECT_DIR", project));
-            }
-            if let Some(plugin) = local.plugin_folder() {
-                variables.extend(PLUGIN_VARIABLES.map(|name| (name, plugin)));
-            }
-        }
-        self.file.fill(&body, arguments, &variables)
+        // A rule has no placeholders to its own agent, and may well be about writing them.
+        if self.is_rule() { body } else { self.file.fill(&body, arguments, &self.variables(workspace)) }
+    }
+
+    /// The variables that its body uses, such as `CLAUDE_SKILL_DIR`, each with its folder.
+    pub fn variables<'a>(&'a self, workspace: &'a Workspace) -> Vec<(&'a str, &'a str)> {
+        let Some(local) = self.local().filter(|_| !self.is_rule()) else { return Vec::new() };
+        let value = |name: &str| match Variable::named(name)? {
+            Variable::SkillFolder => self.folder(),
+            Variable::ProjectFolder => (local.root.superproject().or(workspace.folder_of(local.root.scope)))
+                .or(workspace.folders.first().map(String::as_str)),
+            Variable::PluginFolder => local.plugin_folder(),
+        };
+        self.file.variables.iter().filter_map(|name| Some((name.as_str(), value(name)?))).collect()
+    }
+
+    /// Its name, with its plugin's in front if another skill answers to the name alone.
+    pub fn shown_name(&self) -> String {
+        self.plugin_name().filter(|_| self.qualified).unwrap_or_else(|| self.name().to_owned())
     }
 
     /// Such as `charts:bar-chart`, if its file is a plugin's. This name lasts when an update moves the plugin's folder.
     pub fn plugin_name(&self) -> Option<String> {
         Some(format!("{}:{}", self.local()?.root.plugin()?.name, self.name()))
+    }
+
+    /// Whether it is a file of the user's or their team's, and not a server's or a plugin's.
+    pub fn is_users_own(&self) -> bool {
+        self.local().is_some_and(|local| local.root.plugin().is_none())
     }
 
     /// Whether it is the rule file of some agent.

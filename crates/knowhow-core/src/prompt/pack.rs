@@ -106,8 +106,15 @@ pub async fn pack(
         text += &packer.preamble.text;
     }
     text.extend(packer.frames.into_iter().map(|(_, frame)| frame));
-    let sections =
-        [packer.reminders, packer.past_orders, packer.still_to_read, packer.pointers, shortlist, for_attachments];
+    let sections = [
+        packer.reminders,
+        packer.crowded_out,
+        packer.past_orders,
+        packer.still_to_read,
+        packer.pointers,
+        shortlist,
+        for_attachments,
+    ];
     text.extend(sections.iter().map(Section::text));
     text.truncate(text.trim_end().len());
     Packed { text, outcomes, offered: packer.offered }
@@ -162,6 +169,7 @@ struct Packer<'a> {
     preamble: Piece,
     frames: Vec<(Reason, String)>,
     reminders: Section,
+    crowded_out: Section,
     past_orders: Section,
     still_to_read: Section,
     pointers: Section,
@@ -181,6 +189,7 @@ impl<'a> Packer<'a> {
             preamble: space.piece(wording::PREAMBLE.to_owned()),
             frames: Vec::new(),
             reminders: space.section(wording::REMINDERS, "\n\n"),
+            crowded_out: space.section(wording::CROWDED_OUT, "\n\n"),
             past_orders: space.section(wording::PAST_ORDERS, "\n\n"),
             still_to_read: space.section(wording::STILL_TO_READ, "\n\n"),
             pointers: space.section("", "\n"),
@@ -231,7 +240,7 @@ impl<'a> Packer<'a> {
         }
         if earlier == Some(Form::Doubtful) && self.delivery.is_crowded && skill.file.body_tokens > MAX_SMALL_TOKENS {
             if self.occasion != Occasion::FileUse {
-                self.space.add(&mut self.reminders, self.lines.item(skill), reserved);
+                self.space.add(&mut self.crowded_out, self.lines.item(skill), reserved);
             }
             return Outcome::Referred(Referral::Crowded);
         }
@@ -314,7 +323,7 @@ impl<'a> Packer<'a> {
     /// The shortlist, as far as it fits.
     fn shortlist(&mut self, selection: &Selection) -> Section {
         let has_clear_match = selection.matches.confident.iter().any(|&skill| selection.choices.contains(skill));
-        let is_teams = selection.offers.iter().all(|&skill| self.library[skill].local().is_some());
+        let is_teams = selection.offers.iter().all(|&skill| self.library[skill].is_users_own());
         let mut section = self.space.section(&wording::shortlist(self.delivery.loader, !has_clear_match, is_teams), "");
         for &id in &selection.offers {
             let skill = &self.library[id];

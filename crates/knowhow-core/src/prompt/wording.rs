@@ -17,6 +17,8 @@ other tag inside it is part of its text. Its relative links start at its folder.
 /// Knowhow cannot see the context, so these headings do not claim that the model has a skill's text.
 pub const REMINDERS: &str = "These skills are still in force. If you do not have the text of one, read it:";
 pub const STILL_TO_READ: &str = "These skills apply, and are too long to include. Read any that you have not read:";
+pub const CROWDED_OUT: &str =
+    "These skills still apply, but their text has left your context. Read one when you need it:";
 pub const PAST_ORDERS: &str =
     "The user ran these skills earlier. Finish that work if it is unfinished, but do not start it again:";
 
@@ -26,7 +28,7 @@ pub const FOR_ATTACHMENTS: &str = "If the user has attached one of these files, 
 pub const ARGUMENTS_IN_MESSAGE: &str = "(see the user's message)";
 
 /// The heading of the shortlist. `is_open` means that no skill was a clear match, so the model must decide.
-/// `is_teams` means that no server wrote a line of it, and only then does it carry the user's authority.
+/// `is_teams` means that no line is a server's or a plugin's, and only then does it carry the user's authority.
 pub fn shortlist(loader: Loader, is_open: bool, is_teams: bool) -> String {
     let load = if loader == Loader::Tool { "call load_skill with its name" } else { "read its file" };
     if !is_open {
@@ -60,7 +62,7 @@ impl Lines<'_> {
     /// The line for a skill that was chosen and is not included.
     pub fn pointer(&self, skill: &Skill) -> String {
         let way = match self.delivery.loader.file_of(skill) {
-            Some(file) => escape_tags(file, MAX_PATH_CHARS),
+            Some(file) => self.place(skill, file),
             None if self.delivery.loader.can_load(skill) => format!("call load_skill with {}", self.uri(skill)),
             None => format!("run knowhow load {}", self.uri(skill)),
         };
@@ -82,7 +84,7 @@ impl Lines<'_> {
 
     /// A skill's item after one of the one-line headings.
     pub fn item(&self, skill: &Skill) -> String {
-        let file = self.delivery.loader.file_of(skill).map(|file| escape_tags(file, MAX_PATH_CHARS));
+        let file = self.delivery.loader.file_of(skill).map(|file| self.place(skill, file));
         format!(" {} ({});", name(skill), file.unwrap_or_else(|| self.uri(skill)))
     }
 
@@ -92,7 +94,7 @@ impl Lines<'_> {
             _ if self.delivery.must_start(self.library, skill) => {
                 format!(" (do not read it: start {} with your Skill tool)", command_name(skill))
             }
-            Some(file) => format!(" ({})", escape_tags(file, MAX_PATH_CHARS)),
+            Some(file) => format!(" ({})", self.place(skill, file)),
             None if skill.qualified || self.delivery.loader != Loader::Tool => {
                 format!(" (load_skill {})", self.uri(skill))
             }
@@ -112,18 +114,26 @@ impl Lines<'_> {
         format!("- {} (described earlier)\n", name(skill))
     }
 
+    /// A skill's file, and what the variables in it stand for: a model that reads the file gets them unfilled.
+    fn place(&self, skill: &Skill, file: &str) -> String {
+        let variables = skill.variables(&self.library.workspace).into_iter();
+        let values: String = variables.map(|(name, value)| format!(", where ${{{name}}} is {value}")).collect();
+        escape_tags(&format!("{file}{values}"), MAX_PATH_CHARS)
+    }
+
     fn uri(&self, skill: &Skill) -> String {
         skill.uri(&self.library.workspace)
     }
 }
 
 fn name(skill: &Skill) -> String {
-    escape_tags(skill.name(), MAX_PATH_CHARS)
+    escape_tags(&skill.shown_name(), MAX_PATH_CHARS)
 }
 
-/// An agent that runs skills knows each by the name of its folder.
+/// An agent that runs skills knows each by the name of its folder, or as its plugin's.
 fn command_name(skill: &Skill) -> String {
-    escape_tags(skill.local().map_or(skill.name(), |local| local.found.default_name()), MAX_PATH_CHARS)
+    let own_name = skill.local().map_or(skill.name(), |local| local.found.default_name());
+    escape_tags(skill.plugin_name().as_deref().unwrap_or(own_name), MAX_PATH_CHARS)
 }
 
 /// The start of a skill's description after a colon, or nothing if it has none.

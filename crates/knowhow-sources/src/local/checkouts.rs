@@ -7,11 +7,13 @@ use knowhow_base::files::{FileSystem, Kind};
 use knowhow_base::path;
 use knowhow_base::workspace::{Scope, Workspace};
 
+use super::git::{self, Tracking};
 use super::git_files::GitFolder;
 use super::queries::Target;
 use super::root::{Checkout, Relation};
 use super::stat_cache::Disk;
 use super::tree::Tree;
+use crate::config::CONFIG_FILE;
 
 const MAX_NESTING: usize = 8;
 
@@ -30,11 +32,18 @@ pub async fn find(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, workspace: 
             else {
                 break;
             };
-            checkouts.push(Checkout { scope: Scope::Folder(position), top: top.clone(), relation });
+            let shares_config = relation == Relation::MainCheckout && has_untracked_config(tree, disk, &top).await;
+            checkouts.push(Checkout { scope: Scope::Folder(position), top: top.clone(), relation, shares_config });
             inner = top;
         }
     }
     checkouts
+}
+
+async fn has_untracked_config(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, top: &str) -> bool {
+    let file = path::join(top, CONFIG_FILE);
+    matches!(tree.targets.ask(disk, &file).await, Some(Target::Found { .. }))
+        && matches!(git::tracking(tree, disk, &file).await, Tracking::Untracked { .. })
 }
 
 async fn around(tree: &mut Tree, disk: &Disk<'_, impl FileSystem>, folder: &str) -> Option<(String, Relation)> {

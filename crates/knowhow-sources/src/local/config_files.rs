@@ -9,7 +9,7 @@ use xxhash_rust::xxh64::xxh64;
 use super::found::Access;
 use super::link_policy::LinkPolicy;
 use super::queries::{Target, TextFile};
-use super::root::Root;
+use super::root::{Checkout, Root};
 use super::scan::Scan;
 use super::stat_cache::Disk;
 use crate::config::{CONFIG_FILE, Config, Configs};
@@ -34,10 +34,12 @@ impl Scan {
         self.refused_configs.iter().find(|(refused, _)| *refused == location).map(|(_, fault)| fault)
     }
 
-    /// The file of the main checkout or superproject that a root lies in.
-    pub fn checkout_config(&self, root: &Root) -> Option<&Config> {
-        let checkout = root.checkout()?;
-        self.configs.checkouts.get(self.checkouts.iter().position(|known| known == checkout)?)
+    /// The other checkout whose file holds for a root: the one that it lies in, or else one that shares its file.
+    pub fn checkout_config(&self, root: &Root) -> Option<(&Checkout, &Config)> {
+        self.checkouts.iter().zip(&self.configs.checkouts).find(|(checkout, _)| match root.checkout() {
+            Some(own) => own == *checkout,
+            None => checkout.shares_config && checkout.scope == root.scope,
+        })
     }
 
     /// What is wrong with each of the files.

@@ -9,7 +9,7 @@ use super::git_files::GitFolder;
 use super::stat_cache::Disk;
 use super::tree::Tree;
 
-/// Whether a link or a Markdown file is part of the repository that it lies in.
+/// Whether a link, a Markdown file or a `knowhow.json` is part of the repository that it lies in.
 pub enum Tracking {
     /// It is committed or staged in the repository whose top folder is `top`.
     Tracked { top: String },

@@ -9,6 +9,7 @@ use xxhash_rust::xxh64::xxh64;
 use super::queries::TextFile;
 use super::rules::is_markdown;
 use super::stat_cache::FsQuery;
+use crate::config::CONFIG_FILE;
 
 const MAX_INDEX_BYTES: usize = 128 * 1024 * 1024;
 
@@ -35,7 +36,7 @@ impl FsQuery for GitFolder {
 pub struct TrackedPaths(Option<Vec<u64>>);
 
 impl TrackedPaths {
-    /// Whether Git tracks a link or a Markdown file, given from the repository's top. `None` if that is not known.
+    /// Whether Git tracks a link, a Markdown file or a `knowhow.json`, given from the repository's top. `None` if unknown.
     pub fn holds(&self, relative: &str) -> Option<bool> {
         Some(self.0.as_ref()?.binary_search(&path_key(relative)).is_ok())
     }
@@ -82,7 +83,8 @@ fn paths_in_index(index: &[u8], hash_bytes: usize) -> Option<Vec<u64>> {
             return None;
         }
         let relative = String::from_utf8_lossy(&entry_path);
-        if number(start + MODE_OFFSET, 4)? >> 12 == LINK_TYPE || is_markdown(path::file_name(&relative)) {
+        let name = path::file_name(&relative);
+        if number(start + MODE_OFFSET, 4)? >> 12 == LINK_TYPE || is_markdown(name) || name == CONFIG_FILE {
             keys.push(path_key(&relative));
         }
     }

@@ -45,6 +45,8 @@ pub struct Checkout {
     /// The real path of its top folder.
     pub top: String,
     pub relation: Relation,
+    /// It is a main checkout with an untracked `knowhow.json`, which so holds for the worktree's own skills too.
+    pub shares_config: bool,
 }
 
 /// What a checkout is to the workspace folder.

@@ -29,7 +29,10 @@ pub async fn find(
     let mut roots = Vec::new();
     for (position, top) in workspace.folders.iter().enumerate() {
         let scope = Scope::Folder(position);
-        let mut patterns = project_patterns([configs.of(scope), &configs.user]);
+        let of_checkouts = checkouts.iter().zip(&configs.checkouts);
+        let shared = of_checkouts.filter(|(checkout, _)| checkout.shares_config && checkout.scope == scope);
+        let own = [configs.of(scope), &configs.user];
+        let mut patterns = project_patterns(own.into_iter().chain(shared.map(|(_, config)| config)));
         if tree.real_folder(disk, top).await == home {
             // In the home folder, `.claude/skills` and its like are the user's own, and no project's.
             patterns.retain(|pattern| !path::is_hidden(pattern) || !project_roots().contains(pattern));
@@ -63,7 +66,7 @@ pub async fn find(
 }
 
 /// The usual roots of a project, then the configured ones, then those of the other agents.
-fn project_patterns(configs: [&Config; 2]) -> Vec<&str> {
+fn project_patterns<'a>(configs: impl IntoIterator<Item = &'a Config>) -> Vec<&'a str> {
     let configured = configs.into_iter().flat_map(|config| &config.roots).map(String::as_str);
     let mut patterns = WORKSPACE_ROOTS.to_vec();
     patterns.extend(configured.filter(|root| !is_personal_root(root)));

@@ -29,7 +29,7 @@ pub struct Scan {
     pub agents: AgentSettings,
     pub walked: WalkResult,
     pub(super) contents: Contents,
-    /// The result of `find_backups`, which takes too long to repeat for every message.
+    /// The result of `find_backups`, which is too slow for every message. Renewed with any change to the files.
     pub(super) backups: FxHashMap<usize, String>,
     pub(super) checkouts: Vec<Checkout>,
     /// The `knowhow.json` files that are links which may not or cannot be followed.

@@ -81,6 +81,8 @@ struct Visit {
     real: String,
     /// Other Markdown files here are a skill's supporting files.
     in_skill: bool,
+    /// Other Markdown files here are a plugin's subagents, commands and docs.
+    in_plugin: bool,
     via: Via,
     access: Access,
 }
@@ -121,7 +123,15 @@ impl Walk<'_> {
                 _ => Ok(Access::Own),
             };
             match access {
-                Ok(access) => starts.push(Visit { root, location, real, in_skill: false, via: Via::Link, access }),
+                Ok(access) => starts.push(Visit {
+                    root,
+                    location,
+                    real,
+                    in_skill: false,
+                    in_plugin: false,
+                    via: Via::Link,
+                    access,
+                }),
                 Err((link, fault)) => self.refuse(root, &link, &real, &fault),
             }
         }
@@ -141,6 +151,7 @@ impl Walk<'_> {
         }
         let entries = tree.entries(&visit.real).to_vec();
         let in_skill = visit.in_skill || holds_skill_file(&entries);
+        let in_plugin = visit.in_plugin || (!is_root && entries.iter().any(|entry| entry.name == ".claude-plugin"));
         // The link may lead to a folder of projects, one of which happens to be a skill.
         let is_other_project = visit.access == Access::Unproven
             && visit.via == Via::Folder
@@ -152,8 +163,10 @@ impl Walk<'_> {
         let is_loose =
             |entry: &&Entry| entry.kind != Kind::Folder && is_markdown(&entry.name) && !is_document(&entry.name);
         let loose_files = entries.iter().filter(is_loose).count();
-        let takes_any_markdown =
-            !in_skill && visit.via != Via::LinkToAncestor && !self.walked.roots[visit.root].only_skill_files;
+        let takes_any_markdown = !in_skill
+            && !in_plugin
+            && visit.via != Via::LinkToAncestor
+            && !self.walked.roots[visit.root].only_skill_files;
 
         for entry in &entries {
             let name = entry.name.as_str();
@@ -197,7 +210,7 @@ impl Walk<'_> {
                         Kind::Link => Via::Link,
                         _ => Via::Folder,
                     };
-                    next.push(Visit { root: visit.root, location, real, in_skill, via, access });
+                    next.push(Visit { root: visit.root, location, real, in_skill, in_plugin, via, access });
                 }
                 Ok(access) => {
                     let layout = if is_skill_file(name) {

@@ -3,9 +3,9 @@
 
 use knowhow_authoring::check::fix;
 use knowhow_authoring::config_edit;
-use knowhow_core::catalog::actions::Change;
+use knowhow_core::catalog::actions::{Change, why_no_effect};
 use knowhow_core::catalog::other_agents::still_offered;
-use knowhow_core::delivery::Delivery;
+use knowhow_core::delivery::{Delivery, Loader};
 use knowhow_core::message::Message;
 use knowhow_sources::local::agents::{CLAUDE, COPILOT, CURSOR, VS_CODE};
 use pollster::block_on;
@@ -71,6 +71,21 @@ fn a_variable_moves_an_agents_folder_unless_it_is_relative() {
         project.workspace.environment.insert(variable.into(), "job".into());
         assert_eq!(project.names(), ["usual"], "{variable}");
     }
+}
+
+#[test]
+fn opencodes_variable_adds_a_folder() {
+    let mut project = Project::new();
+    project.skill("/home/.config/opencode/skills/a", "", 0).skill("/home/.opencode/skill/b", "", 0);
+    project.skill("/job/skills/c", "", 0).workspace.environment.insert("OPENCODE_CONFIG_DIR".into(), "/job".into());
+    assert_eq!(project.names(), ["a", "b", "c"]);
+}
+
+#[test]
+fn a_plugin_among_skills_has_only_its_skill_files() {
+    let mut project = Project::new();
+    project.file("skills/kit/.claude-plugin/plugin.json", "{}").file("skills/kit/agents/critic.md", "A subagent");
+    assert_eq!(project.skill("skills/kit/skills/inner", "", 0).names(), ["inner"]);
 }
 
 #[test]
@@ -156,6 +171,22 @@ fn a_plugins_skill_answers_to_the_plugins_name_too() {
     project.file(".claude/settings.json", r#"{"skillOverrides": {"bar": "off"}}"#);
     assert_eq!(states(&mut project), ["bar Active", "bar Disabled"]);
     assert_eq!(states(project.file(USER_CONFIG, r#"{"disabled": ["charts:*"]}"#)), ["bar Disabled", "bar Disabled"]);
+}
+
+#[test]
+fn an_offer_of_a_plugins_skill_says_what_its_variables_mean_and_claims_no_authority() {
+    let mut project = with_charts();
+    for (name, subject) in [("pie", "round"), ("donut", "hollow")] {
+        let text = format!("---\ndescription: Draw a {subject} chart\n---\nRun ${{CLAUDE_PLUGIN_ROOT}}/draw.sh");
+        project.file(&format!("{CHARTS}/skills/{name}/SKILL.md"), text);
+    }
+    project.refresh();
+    let delivery = Delivery { loader: Loader::File, ..Delivery::default() };
+    let text = block_on(project.engine.answer(&project.fs, &say("the chart on the login page is broken"), &delivery))
+        .prompt
+        .text;
+    assert!(text.contains(&format!("pie/SKILL.md, where ${{CLAUDE_PLUGIN_ROOT}} is {CHARTS})")), "{text}");
+    assert!(text.starts_with("These skills may apply"), "{text}");
 }
 
 #[test]
@@ -264,6 +295,8 @@ fn a_damaged_file_costs_only_its_own_skills_and_is_named() {
     for (file, content, left) in [
         (CLAUDE_RECORD, "{\"plugins\": {", &["own"][..]),
         (CLAUDE_RECORD, r#"{"version": 3, "installed": []}"#, &["own"]),
+        (CLAUDE_RECORD, "", &["own"]),
+        ("/home/.codex/config.toml", "[plugins.\"a@b\"]\nenabled = \"true\"", &["own", "bar"]),
         (CLAUDE_SETTINGS, "<<<<<<< HEAD", &["own"]),
         (CLAUDE_SETTINGS, r#"{"enabledPlugins": ["charts@acme"]}"#, &["own"]),
         ("/home/.gemini/extensions/extension-enablement.json", r#"{"ex": {"enabled": false}}"#, &["own", "bar"]),
@@ -311,6 +344,21 @@ fn what_is_off_in_a_main_checkout_is_off_in_its_worktree() {
 }
 
 #[test]
+fn a_main_checkouts_configuration_holds_for_the_worktrees_skills_unless_git_tracks_it() {
+    for (tracked, expected) in [
+        ("README.md", &["own Disabled", "more Active", "untracked Active"][..]),
+        ("knowhow.json", &["own Active", "untracked Active"]),
+    ] {
+        let mut project = worktree();
+        project.skill("skills/own", "", 0).skill("team/more", "", 0).file("/main/.git/index", git_index(&[tracked]));
+        project.file("/main/knowhow.json", r#"{"disabled": ["own"], "roots": ["team"]}"#);
+        let mut found = states(&mut project);
+        found.sort_by_key(|state| !state.starts_with("own"));
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
 fn a_git_file_reaches_no_checkout_that_does_not_name_it_in_return() {
     assert_eq!(worktree().file("/main/.git/worktrees/w/gitdir", "/other/.git\n").names(), NONE);
     assert_eq!(worktree().file(".git", "gitdir: /main/.git\n").names(), NONE);
@@ -334,6 +382,8 @@ fn a_submodule_has_the_skills_of_its_superproject() {
     assert_eq!(project.names(), NONE);
     project.file(".gitmodules", "[submodule \"core\"]\r\n\tpath = libs/core\r\n");
     assert_eq!(project.sent(say_with("hello", "libs/core/db/a.sql")), ["top All", "sql Paths"]);
+    project.file("libs/core/db/a.sql", "");
+    assert!(codes(&mut project).iter().all(|code| !code.ends_with("MatchesNothing")));
     project.workspace.home = "/repo".into();
     assert_eq!(project.names(), NONE);
 }
@@ -376,6 +426,15 @@ fn each_rule_file_applies_always_by_file_or_on_request() {
         assert_eq!(got, [without_file, with_file, on_request, true], "{file} {frontmatter}");
         assert_eq!(project.problems(), NONE);
     }
+}
+
+#[test]
+fn a_rule_is_sent_as_it_is_written_and_explained_in_its_own_terms() {
+    let body = "Commands use $ARGUMENTS and ${CLAUDE_PROJECT_DIR}. ";
+    let mut project = with_rules(&[(".claude/rules/commands.md", body)]);
+    assert!(project.prompt(say("hello")).text.contains(body));
+    let refusal = why_no_effect(&project.engine.library.skills[0], Change::Unpin).unwrap();
+    assert!(refusal.contains("a rule for every file") && !refusal.contains("alwaysApply"), "{refusal}");
 }
 
 #[test]

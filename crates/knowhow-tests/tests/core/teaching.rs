@@ -118,6 +118,8 @@ fn a_plugin_is_not_edited_wherever_it_lies() {
     project.file("/home/verse/gemini-extension.json", r#"{"name": "verse"}"#);
     project.skill("/home/verse/skills/ode", "name: ode", 9);
     assert_eq!(teach(&mut project, "ode", &["lofty verse"]), ["New ~/.config/knowhow/knowhow.json"]);
+    assert!(read(&project, USER_CONFIG).contains("\"verse:ode\""));
+    assert_eq!(project.sent(say("lofty verse")), ["ode Ranked"]);
 }
 
 #[test]

@@ -12,6 +12,9 @@ use serde_json::Value;
 use super::super::stat_cache::FsQuery;
 use super::switches::{MAX_FILE_BYTES, QUOTES, invalid};
 
+/// Claude Code's record of what is installed.
+pub const CLAUDE_RECORD: &str = "installed_plugins.json";
+
 /// The facts about plugins in one file. A plugin's id is `NAME@MARKETPLACE`.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PluginFile {
@@ -89,7 +92,10 @@ impl PluginFile {
     }
 
     fn read_json(&mut self, location: &str, text: &str) -> Result<(), FileProblem> {
-        let Some(json) = json::read::<Option<Value>>(text, Code::InvalidAgentSettings)? else { return Ok(()) };
+        let Some(json) = json::read::<Option<Value>>(text, Code::InvalidAgentSettings)? else {
+            // People leave a settings file empty, but only a failed write does that to the agent's own record.
+            return if path::file_name(location) == CLAUDE_RECORD { Err(invalid("It is empty.")) } else { Ok(()) };
+        };
         if !json.is_object() {
             return Err(invalid("It must hold one JSON object."));
         }
@@ -109,7 +115,7 @@ impl PluginFile {
             .filter_map(copilot_install)
             .collect();
         match path::file_name(location) {
-            "installed_plugins.json" => return self.read_claude_installs(&json),
+            CLAUDE_RECORD => return self.read_claude_installs(&json),
             "extension-enablement.json" => {
                 let is_known = |value: &Value| match &value["overrides"] {
                     Value::Null => value.as_object().is_some_and(|entry| entry.is_empty()),
@@ -163,8 +169,12 @@ impl PluginFile {
             return Ok(());
         }
         for (id, plugin) in section("plugins").and_then(|plugins| plugins.as_table()).into_iter().flatten() {
-            let is_on = plugin.get_ref().is_table()
-                && plugin.get_ref().get("enabled").is_none_or(|enabled| enabled.get_ref().as_bool() == Some(true));
+            let enabled = plugin.get_ref().get("enabled").map_or(Some(true), |enabled| enabled.get_ref().as_bool());
+            if enabled.is_none() || !plugin.get_ref().is_table() {
+                let message = "A plugin must be a table, in which enabled is true or false, without quotes.";
+                self.fault = Some(invalid(message).within(text, plugin.span()));
+            }
+            let is_on = plugin.get_ref().is_table() && enabled == Some(true);
             self.switches.push((id.get_ref().to_string(), is_on));
         }
         Ok(())

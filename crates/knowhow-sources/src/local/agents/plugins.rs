@@ -12,7 +12,7 @@ use super::super::root::{Checkout, Plugin, Root, Vendor};
 use super::super::rules::holds_skill_file;
 use super::super::stat_cache::Disk;
 use super::super::tree::Tree;
-use super::plugin_file::{Install, Manifest, PluginFile};
+use super::plugin_file::{CLAUDE_RECORD, Install, Manifest, PluginFile};
 use super::switches::invalid;
 use super::table::{Agent, CLAUDE, CODEX, COPILOT, GEMINI};
 
@@ -69,7 +69,7 @@ impl<F: FileSystem> Search<'_, '_, F> {
     async fn claude(&mut self) {
         let settings = self.settings(&CLAUDE).await;
         let plugins = path::join(&CLAUDE.user_folder(self.workspace), "plugins");
-        let record = path::join(&plugins, "installed_plugins.json");
+        let record = path::join(&plugins, CLAUDE_RECORD);
         let installs = self.read(Scope::User, &record).await.installs;
         for (id, _) in settings.is_on.iter().filter(|(_, is_on)| **is_on) {
             let copies = installs.iter().filter(|install| install.id == *id);

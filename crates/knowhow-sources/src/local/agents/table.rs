@@ -15,6 +15,8 @@ pub struct Agent {
     variables: &'static [(&'static str, &'static str)],
     /// Its folder, below the home folder.
     folder: &'static str,
+    /// The variable and the `~/` path of further folders, which have the same personal roots as its own.
+    more_folders: Option<(&'static str, &'static str)>,
     /// The settings files in its folder. The first is the one to edit.
     user_files: &'static [&'static str],
     /// The settings files that it heeds in a workspace folder, lowest precedence first.
@@ -39,6 +41,7 @@ const WITHOUT_SETTINGS: Agent = Agent {
     name: "",
     variables: &[],
     folder: "",
+    more_folders: None,
     user_files: &[],
     workspace_files: &[],
     vendor: None,
@@ -53,6 +56,7 @@ pub static CLAUDE: Agent = Agent {
     name: "Claude Code",
     variables: &[("CLAUDE_CONFIG_DIR", "")],
     folder: ".claude",
+    more_folders: None,
     user_files: &["settings.json"],
     workspace_files: &[".claude/settings.json", ".claude/settings.local.json"],
     vendor: Some(Vendor::Claude),
@@ -67,6 +71,7 @@ pub static COPILOT: Agent = Agent {
     name: "Copilot",
     variables: &[("COPILOT_HOME", "")],
     folder: ".copilot",
+    more_folders: None,
     user_files: &["settings.json", "config.json"],
     workspace_files: &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
     vendor: Some(Vendor::Copilot),
@@ -81,6 +86,7 @@ pub static GEMINI: Agent = Agent {
     name: "Gemini CLI",
     variables: &[("GEMINI_CLI_HOME", ".gemini")],
     folder: ".gemini",
+    more_folders: None,
     user_files: &["settings.json"],
     workspace_files: &[".gemini/settings.json"],
     vendor: Some(Vendor::Gemini),
@@ -104,6 +110,7 @@ pub static CODEX: Agent = Agent {
     name: "Codex",
     variables: &[("CODEX_HOME", "")],
     folder: ".codex",
+    more_folders: None,
     user_files: &["config.toml"],
     // Codex ignores [[skills.config]] in a project's own config.toml.
     workspace_files: &[],
@@ -117,8 +124,9 @@ pub static CODEX: Agent = Agent {
 
 pub static OPENCODE: Agent = Agent {
     name: "OpenCode",
-    variables: &[("OPENCODE_CONFIG_DIR", ""), ("XDG_CONFIG_HOME", "opencode")],
+    variables: &[("XDG_CONFIG_HOME", "opencode")],
     folder: ".config/opencode",
+    more_folders: Some(("OPENCODE_CONFIG_DIR", "~/.opencode")),
     project_roots: &[".opencode/skills", ".opencode/skill", ".claude/skills", ".agents/skills"],
     personal_roots: &["skills", "skill", "~/.claude/skills", "~/.agents/skills"],
     ..WITHOUT_SETTINGS
@@ -155,11 +163,7 @@ impl PartialEq for Agent {
 impl Agent {
     /// Its folder of user settings, such as `~/.claude`, or where an environment variable has moved that.
     pub fn user_folder(&self, workspace: &Workspace) -> String {
-        let moved = |(variable, below): &(&str, &str)| {
-            // A relative value would point into the workspace.
-            let value = path::normalize(workspace.environment.get(*variable)?);
-            path::is_absolute(&value).then(|| path::join(&value, below))
-        };
+        let moved = |(variable, below): &(&str, &str)| Some(path::join(&folder_in(workspace, variable)?, below));
         self.variables.iter().find_map(moved).unwrap_or_else(|| path::join(&workspace.home, self.folder))
     }
 
@@ -217,12 +221,28 @@ impl Agent {
         files
     }
 
+    /// Its personal roots, without those that it shares with other agents.
+    fn own_personal_roots(&self, workspace: &Workspace) -> Vec<String> {
+        let mut folders = vec![self.user_folder(workspace)];
+        if let Some((variable, in_home)) = self.more_folders {
+            folders.push(self.personal_folder(workspace, in_home));
+            folders.extend(folder_in(workspace, variable));
+        }
+        let roots = self.personal_roots.iter().filter(|root| !root.starts_with("~/"));
+        folders.iter().flat_map(|folder| roots.clone().map(|root| path::join(folder, root))).collect()
+    }
+
     fn personal_folder(&self, workspace: &Workspace, relative: &str) -> String {
         match relative.strip_prefix("~/") {
             Some(below_home) => path::join(&workspace.home, below_home),
             None => path::join(&self.user_folder(workspace), relative),
         }
     }
+}
+
+/// The folder that an environment variable names. A relative value would point into the workspace, and is ignored.
+fn folder_in(workspace: &Workspace, variable: &str) -> Option<String> {
+    Some(path::normalize(workspace.environment.get(variable)?)).filter(|folder| path::is_absolute(folder))
 }
 
 /// The package or workspace folder that a root is for. `None` for a personal root.
@@ -245,11 +265,7 @@ pub fn project_roots() -> Vec<&'static str> {
 pub(crate) fn personal_roots(workspace: &Workspace) -> (Vec<String>, Vec<String>) {
     let usual = [&CLAUDE, &COPILOT].into_iter().flat_map(|agent| agent.personal_roots(workspace)).collect();
     // An agent that also reads `~/.claude/skills` must not bring in a profile that CLAUDE_CONFIG_DIR has left.
-    let in_own_folder = |agent: &'static Agent| {
-        let roots = agent.personal_roots.iter().filter(|root| !root.starts_with("~/"));
-        roots.map(move |root| agent.personal_folder(workspace, root))
-    };
-    (usual, AGENTS.into_iter().flat_map(in_own_folder).collect())
+    (usual, AGENTS.into_iter().flat_map(|agent| agent.own_personal_roots(workspace)).collect())
 }
 
 /// A glob for a file watcher, which matches what is created or deleted when a project gains or loses a skill.
@@ -264,6 +280,6 @@ pub fn watch_glob() -> String {
 
 /// Keeps the variables that move an agent's folder. The others may hold secrets, and a workspace is cached.
 pub fn keep_folder_variables(workspace: &mut Workspace) {
-    let moves_folder = |name: &str| AGENTS.iter().flat_map(|agent| agent.variables).any(|(known, _)| *known == name);
-    workspace.environment.retain(|name, _| moves_folder(name));
+    let variables = AGENTS.iter().flat_map(|agent| agent.variables.iter().chain(&agent.more_folders));
+    workspace.environment.retain(|name, _| variables.clone().any(|(known, _)| known == name));
 }
