@@ -40,6 +40,14 @@ test("a patch brings its file's skill, and a name that Codex expands is not sent
   expect(bodiesIn(await codex.say("use $css"))).toEqual({ style: 1, sql: 1, css: 1 });
 });
 
+test("a skill that the model has printed is not sent, unless the command failed", async () => {
+  for (const start of ["cd .", "cd gone"]) {
+    const codex = await open(taskProject());
+    model.willAnswer(shell(`${start} && cat .agents/skills/sql/SKILL.md`), shell("cat db/a.sql"));
+    expect(bodiesIn(await codex.say("hello")).sql, start).toBe(1);
+  }
+});
+
 test("a subagent gets the standing skills once", async () => {
   const codex = await open(taskProject());
   const spawn = { namespace: "multi_agent_v1", name: "spawn_agent", input: { message: "SUBTASK" } };

@@ -6,9 +6,6 @@ use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = "export type Refusable<T> = { Ok: T } | { Err: Refusal };";
-
 /// Reads a parameter. Throws if the host breaks its type.
 pub fn from_ts<T: Tsify + DeserializeOwned>(value: Ts<T>) -> T {
     from_js(value.into())

@@ -16,6 +16,8 @@ export interface Task<T, Request = FileRequest> {
     step(answer: unknown): Request | undefined;
     finish(): T;
 }
+
+export type Refusable<T> = { Ok: T } | { Err: Refusal };
 "#;
 
 /// Carries one request to the host, and then its answer back.

@@ -1,8 +1,7 @@
 // The first step of a hook is in both WASM modules, and the small one loads in a third of the time.
-import type * as Binding from "#triage";
-import { wasm } from "../../host/wasm";
+import { wasm, type Wasm } from "../../host/wasm";
 
-export type Triage = Pick<typeof Binding, "readHookEvent" | "answerHookWithoutLibrary">;
+export type Triage = Pick<Wasm, "readHookEvent" | "answerHookWithoutLibrary">;
 
 /** Most tool calls need no more, and most other events need the large module in the end. A wrong guess costs only time. */
 export function triageFor(input: string): Triage {
