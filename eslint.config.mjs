@@ -21,7 +21,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     // The core is loaded again after a trap, and heavy bundles and modules only when needed.
     rules: {
-      "@typescript-eslint/no-require-imports": ["error", { allow: ["^#core$", "^node:", "^\\./[\\w-]+\\.js$"] }],
+      "@typescript-eslint/no-require-imports": [
+        "error",
+        { allow: ["^#(core|triage)$", "^node:", "^\\./[\\w-]+\\.js$"] },
+      ],
     },
   },
   // Imports point one way, and only the editor's part runs in the editor.
