@@ -92,7 +92,7 @@ test("an edit is in the next request, and the model can call load_skill", async 
 test("any message is explained without chat, and a miss links to teaching", async () => {
   const workbench = new Workbench(editor.page);
   await editor.command("View: Close All Editors");
-  writeFiles(folder, { ".claude/settings.json": "{" });
+  writeFiles(folder, { ".claude/settings.json": '{"skillOverrides": {' });
   await editor.command("Knowhow: Explain a Message");
   await workbench.answer("Explain a Message", "my <b>loaf</b> is flat");
   await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "baking" }).click();
