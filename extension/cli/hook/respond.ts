@@ -1,7 +1,7 @@
 // Gathers what the core needs for an event, and carries out its answer.
 import type { HookCall } from "#core";
 import { windowRecords } from "../../host/hook/windows";
-import { preferQuickStart } from "../../host/wasm";
+import { preferQuickStart, wasm } from "../../host/wasm";
 import { granted } from "../command";
 import { printExactly } from "../output";
 import type { HookArguments } from "./arguments";
@@ -17,7 +17,8 @@ export async function respond(entry: HookArguments, input: string, relay: Relay)
   const { host, part } = entry;
   const given = entry.folders && (await import("../workspace")).workspaceFolders(entry.folders);
   const call: HookCall = { host, input, parts: part.count, environment: { ...process.env }, windows: windowRecords() };
-  const triage = triageFor(input);
+  // A project's entry needs the large module anyway, to look for the user's own entry.
+  const triage = entry.isProjectEntry ? wasm() : triageFor(input);
   const event = granted(triage.readHookEvent(call));
   if (!event || (entry.isProjectEntry && (await import("../../host/hook/hosts")).isInstalled(host))) return;
   attributeFailures(event.host);
