@@ -1,6 +1,5 @@
 import {
   appendFileSync,
-  closeSync,
   constants,
   existsSync,
   openSync,
@@ -18,7 +17,7 @@ import { isAbandonedDraft, isDraft } from "./drafts";
 import { isRunning } from "./is-running";
 import { pause } from "./pause";
 import { cacheFolder } from "./places";
-import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER, writeCacheFile, type Content } from "./write-file";
+import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER, useAndClose, writeCacheFile, type Content } from "./write-file";
 
 /** Without O_NONBLOCK, a pipe in the file's place would hang the process. */
 const APPEND = constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | constants.O_NONBLOCK;
@@ -59,12 +58,7 @@ export class Cache {
   /** Fills `bytes` from the start of a file, as far as it can. */
   readInto(key: string, bytes: Uint8Array): void {
     this.ifPossible((file, maxBytes) => {
-      const { descriptor } = openRegularFile(file, maxBytes);
-      try {
-        readSync(descriptor, bytes);
-      } finally {
-        closeSync(descriptor);
-      }
+      useAndClose(openRegularFile(file, maxBytes).descriptor, (descriptor) => readSync(descriptor, bytes));
     }, key);
   }
 
@@ -108,12 +102,7 @@ export class Cache {
     }, key);
     this.ifPossible((file) => {
       makeFolder(this.folder, PRIVATE_FOLDER);
-      const descriptor = openSync(file, APPEND, PRIVATE_FILE);
-      try {
-        appendFileSync(descriptor, text);
-      } finally {
-        closeSync(descriptor);
-      }
+      useAndClose(openSync(file, APPEND, PRIVATE_FILE), (descriptor) => appendFileSync(descriptor, text));
     }, key);
   }
 

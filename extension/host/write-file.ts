@@ -178,7 +178,7 @@ function overwrite(file: string, content: Content): void {
   });
 }
 
-function useAndClose(descriptor: number, use: (descriptor: number) => void): void {
+export function useAndClose(descriptor: number, use: (descriptor: number) => void): void {
   try {
     use(descriptor);
   } finally {

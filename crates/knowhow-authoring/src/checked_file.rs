@@ -64,8 +64,8 @@ impl<'a> CheckedFile<'a> {
         (self.found.layout == Layout::Folder).then(|| self.found.default_name())
     }
 
-    /// The folder that its `paths` start from: its package, superproject or workspace folder. A personal skill has none.
+    /// The folder that its `paths` start from. A personal skill has none.
     pub fn project_folder(&self) -> Option<&'a str> {
-        self.root.package.as_deref().or(self.root.superproject()).or_else(|| self.workspace.folder_of(self.root.scope))
+        self.root.project_folder(self.workspace)
     }
 }

@@ -1,12 +1,11 @@
 //! What the editor's chat asks of a refreshed library.
 
-use knowhow_base::problem::Refusal;
 use knowhow_core::answer::LastMessage;
 use knowhow_core::delivery::Delivery;
 use knowhow_core::load::{self, LoadRequest};
 use knowhow_core::message::{Kept, Message};
 use knowhow_core::prompt::Prompt;
-use knowhow_js::{from_ts, to_js};
+use knowhow_js::{from_ts, refusable, to_js};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use tsify::{Ts, Tsify};
@@ -50,7 +49,7 @@ impl Core {
     pub fn load_attachment(&self, request: Ts<LoadRequest>) -> Job {
         let request = from_ts(request);
         self.task(async move |engine, fs| {
-            to_js(&load::for_user(fs, &engine.library, &request).await.map(ByteBuf::from).map_err(Refusal::from))
+            refusable(load::for_user(fs, &engine.library, &request).await.map(ByteBuf::from))
         })
     }
 }

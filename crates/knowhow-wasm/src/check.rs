@@ -9,7 +9,7 @@ use knowhow_base::problem::Refusal;
 use knowhow_core::catalog::actions::Change;
 use knowhow_core::catalog::new_roots::Effort;
 use knowhow_core::explain::OutsideRoots;
-use knowhow_js::{from_ts, to_js};
+use knowhow_js::{from_ts, refusable, to_js};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -71,7 +71,7 @@ impl Core {
     #[wasm_bindgen(js_name = draftSkill, unchecked_return_type = "Task<Refusable<Draft>>")]
     pub fn draft_skill(&self, skill: Ts<NewSkill>) -> Job {
         let skill = from_ts(skill);
-        self.task(async move |engine, _| to_js(&new_skill::draft(&engine.library, &skill).map_err(Refusal::from)))
+        self.task(async move |engine, _| refusable(new_skill::draft(&engine.library, &skill)))
     }
 
     #[wasm_bindgen(js_name = skillsWithFiles, unchecked_return_type = "Task<string[]>")]
@@ -87,7 +87,7 @@ impl Core {
 
 #[wasm_bindgen(js_name = parseCode, unchecked_return_type = "Refusable<Code>")]
 pub fn parse_code(name: &str) -> JsValue {
-    to_js(&check::parse_code(name).map_err(Refusal::from))
+    refusable(check::parse_code(name))
 }
 
 /// The word that `typed` was probably meant to be.

@@ -39,6 +39,7 @@ const BUILD: &str = env!("KNOWHOW_BUILD");
 /// an empty engine behind, never a half-updated one.
 #[wasm_bindgen]
 pub struct Core {
+    /// `None` stands for an empty engine, which is slow to make for every task.
     engine: Rc<Cell<Option<Box<Engine>>>>,
     /// The standing skills of the present library, once `knowhow serve` has needed them.
     standing: Rc<Cell<Option<Standing>>>,

@@ -1,5 +1,4 @@
 // Where the user's own mcp.json files are, and where consent and listings go.
-import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { McpSettings } from "#core";
 import { Cache } from "../cache";
@@ -29,7 +28,6 @@ export function saveProfileFile(file: string): void {
 }
 
 function savedProfileFile(): string {
-  // A failed read costs a cold start more than this check.
-  const saved = existsSync(cache.folder) ? cache.read(PROFILE_KEY)?.toString() : undefined;
+  const saved = cache.read(PROFILE_KEY)?.toString();
   return saved && isAbsolute(saved) ? saved : join(dirname(configFolder()), "Code", "User", "mcp.json");
 }

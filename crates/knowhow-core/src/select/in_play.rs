@@ -64,7 +64,7 @@ impl<'a> InPlay<'a> {
             let Some(rest) = relative(self.workspace, base, file) else { return false };
             skill.file.paths.is_empty() || skill.file.holds_path(rest, self.workspace.ignores_case)
         };
-        match root.package.as_deref().or(root.superproject()).or(self.workspace.folder_of(root.scope)) {
+        match root.project_folder(self.workspace) {
             Some(project) => holds(project),
             None => self.workspace.folders.iter().any(|folder| holds(folder)),
         }

@@ -12,8 +12,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use gray_matter::Pod;
-use knowhow_base::lines::lines;
-use knowhow_base::lines::trimmed;
+use knowhow_base::lines::{lines, trimmed};
 use knowhow_base::problem::{Code, FileProblem};
 
 pub use self::fence::Fence;

@@ -79,6 +79,11 @@ impl Root {
         path::relative(top.unwrap_or(&self.location), location).unwrap_or(location)
     }
 
+    /// The folder that its skills' `paths` start from: its package, superproject or workspace folder. A personal root has none.
+    pub fn project_folder<'a>(&'a self, workspace: &'a Workspace) -> Option<&'a str> {
+        self.package.as_deref().or(self.superproject()).or(workspace.folder_of(self.scope))
+    }
+
     /// The top of the superproject that it lies in.
     pub fn superproject(&self) -> Option<&str> {
         self.checkout().filter(|checkout| checkout.relation == Relation::Superproject).map(|checkout| &*checkout.top)

@@ -140,6 +140,7 @@ impl<T: FsQuery + PartialEq> StatCache<T> {
     /// Brings every remembered answer up to date, and tells whether any of them is different.
     pub async fn revalidate(&mut self, disk: &Disk<'_, impl FileSystem>) -> bool {
         let outdated = self.outdated(disk.fs).await;
+        // Usually nothing has changed, and a new process then need not compile `fetch`.
         !outdated.is_empty() && self.fetch(disk, &outdated).await
     }
 
